@@ -1,0 +1,56 @@
+//! The one error type: a stable code, then what is wrong and what to do next.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The kinds of failure that clients can tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    NotFound,
+    Exists,
+    Ambiguous,
+    Conflict,
+    Linked,
+    Invalid,
+    Forbidden,
+    TooLarge,
+    AppClosed,
+    Internal,
+}
+
+/// A failure, which is also the body of the plugin's error replies.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Error {
+    #[serde(rename = "error")]
+    pub message: String,
+    pub code: Code,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.code.serialize(&mut *f)?;
+        write!(f, ": {}", self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Builds an [`Error`] from a [`Code`] and a format string.
+#[macro_export]
+macro_rules! error {
+    ($code:ident, $($message:tt)+) => {
+        $crate::Error { code: $crate::Code::$code, message: format!($($message)+) }
+    };
+}
+
+/// Returns early with an [`error!`].
+#[macro_export]
+macro_rules! bail {
+    ($($error:tt)+) => {
+        return Err($crate::error!($($error)+))
+    };
+}

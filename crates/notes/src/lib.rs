@@ -1,0 +1,34 @@
+//! Obsidian's formats as pure functions: no I/O, clock or async.
+//!
+//! The plugin and the server both build on this crate, so an edit leaves the same bytes with
+//! Obsidian open or closed. Edits splice the original text; nothing is rendered again.
+
+#[cfg(feature = "queries")]
+pub mod bases;
+pub mod canvas;
+#[cfg(feature = "queries")]
+pub mod dates;
+pub mod edit;
+mod error;
+pub mod fold;
+pub mod links;
+pub mod parse;
+pub mod path;
+pub mod protocol;
+#[cfg(feature = "queries")]
+pub mod search;
+pub mod settings;
+pub mod summary;
+pub mod tags;
+pub mod tasks;
+#[cfg(feature = "queries")]
+pub mod template;
+pub mod text;
+mod yaml;
+
+pub use error::{Code, Error, Result};
+
+/// A range of bytes in a file's text.
+pub type Span = std::ops::Range<usize>;
+/// A note's frontmatter, in the order it was written.
+pub type Properties = serde_json::Map<String, serde_json::Value>;

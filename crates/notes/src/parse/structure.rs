@@ -1,0 +1,142 @@
+//! A note's block structure, from pulldown-cmark's events.
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::{Block, Heading, ListItem};
+use crate::Span;
+
+#[derive(Default)]
+pub(super) struct Layout {
+    pub headings: Vec<Heading>,
+    pub items: Vec<ListItem>,
+    pub blocks: Vec<Block>,
+    /// Code, maths and HTML, in order. Nothing in them is a link or a tag.
+    pub literal: Vec<Span>,
+    /// Each `[label](destination)` with the end of its label's text.
+    pub markdown_links: Vec<(Span, usize)>,
+}
+
+pub(super) fn read(text: &str, start: usize) -> Layout {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_FOOTNOTES;
+    let mut reader = Reader { text, ..Reader::default() };
+    for (event, span) in Parser::new_ext(&text[start..], options).into_offset_iter() {
+        reader.take(event, start + span.start..start + span.end);
+    }
+    let mut layout = reader.layout;
+    for item in &layout.items {
+        layout.blocks.extend(trailing_id(text, &item.span));
+    }
+    layout.blocks.sort_by_key(|block| block.id.start);
+    layout.blocks.dedup_by_key(|block| block.id.start);
+    layout
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    text: &'a str,
+    layout: Layout,
+    depth: usize,
+    open_items: Vec<usize>,
+    /// The last top-level block, which an id on a line of its own names.
+    previous_block: Option<Span>,
+    previous_end: usize,
+}
+
+impl Reader<'_> {
+    fn take(&mut self, event: Event<'_>, span: Span) {
+        let end = span.end;
+        match event {
+            Event::Start(tag) => {
+                self.open(&tag, span.clone());
+                self.depth += 1;
+                self.previous_end = span.start;
+                return;
+            }
+            Event::End(tag) => {
+                self.depth = self.depth.saturating_sub(1);
+                match tag {
+                    TagEnd::Item => drop(self.open_items.pop()),
+                    TagEnd::Link | TagEnd::Image => self.layout.markdown_links.push((span, self.previous_end)),
+                    _ => {}
+                }
+            }
+            Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) | Event::InlineHtml(_) => {
+                self.layout.literal.push(span);
+            }
+            _ => {}
+        }
+        self.previous_end = end;
+    }
+
+    fn open(&mut self, tag: &Tag<'_>, span: Span) {
+        match tag {
+            Tag::Heading { level, .. } => self.layout.headings.push(heading(self.text, *level as usize, &span)),
+            Tag::CodeBlock(_) | Tag::HtmlBlock | Tag::Link { link_type: LinkType::Autolink, .. } => {
+                self.layout.literal.push(span.clone());
+            }
+            Tag::Item => self.open_item(&span),
+            _ => {}
+        }
+        if self.depth == 0 {
+            let span = trimmed(self.text, &span);
+            let block = trailing_id(self.text, &span).filter(|_| !matches!(tag, Tag::CodeBlock(_) | Tag::List(_)));
+            self.layout.blocks.extend(block.map(|block| match &self.previous_block {
+                Some(previous) if block.content.is_empty() => Block { content: previous.clone(), ..block },
+                _ => block,
+            }));
+            self.previous_block = Some(span);
+        }
+    }
+
+    fn open_item(&mut self, span: &Span) {
+        let text = self.text;
+        let is_marker = |c: char| c.is_ascii_digit() || "-*+".contains(c);
+        let start = text[span.clone()].find(is_marker).map_or(span.start, |at| span.start + at);
+        let parent = self.open_items.last().copied();
+        if let Some(own) = parent.map(|parent| &mut self.layout.items[parent].span) {
+            let before_child =
+                text[own.start..start.max(own.start)].trim_end_matches(|c: char| c.is_whitespace() || c == '>');
+            own.end = own.end.min(own.start + before_child.len());
+        }
+        let span = trimmed(text, &(start..span.end));
+        self.open_items.push(self.layout.items.len());
+        self.layout.items.push(ListItem { status: task_status(text, &span), span, parent });
+    }
+}
+
+fn trimmed(text: &str, span: &Span) -> Span {
+    span.start..span.start + text[span.clone()].trim_end().len()
+}
+
+fn heading(text: &str, level: usize, span: &Span) -> Heading {
+    let span = trimmed(text, span);
+    let written = &text[span.clone()];
+    let (skipped, own) = match written.rsplit_once('\n') {
+        Some((above_underline, _)) => (0, above_underline),
+        None => {
+            let opened = written.trim_start().trim_start_matches('#');
+            let unclosed = opened.trim_end_matches('#');
+            (written.len() - opened.len(), if unclosed.ends_with([' ', '\t']) { unclosed } else { opened })
+        }
+    };
+    let start = span.start + skipped + own.len() - own.trim_start().len();
+    Heading { level, text: start..start + own.trim().len(), span }
+}
+
+fn task_status(text: &str, item: &Span) -> Option<Span> {
+    let after_number = text[item.clone()].trim_start_matches(|c: char| c.is_ascii_digit());
+    let inside = after_number.get(1..)?.trim_start_matches([' ', '\t']).strip_prefix('[')?;
+    let status = inside.chars().next().filter(|c| !matches!(c, '\r' | '\n'))?;
+    let rest = inside[status.len_utf8()..].strip_prefix(']')?;
+    let start = item.end - inside.len();
+    rest.chars().next().is_none_or(char::is_whitespace).then_some(start..start + status.len_utf8())
+}
+
+/// The ` ^id` that ends the text at `span`.
+fn trailing_id(text: &str, span: &Span) -> Option<Block> {
+    let before_id = text[span.clone()].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+    let content = before_id.strip_suffix('^')?;
+    let id = span.start + before_id.len()..span.end;
+    let stands_apart = content.is_empty() || content.ends_with(char::is_whitespace) || content.ends_with("]]");
+    (stands_apart && !id.is_empty()).then(|| Block { id, content: span.start..span.start + content.trim_end().len() })
+}

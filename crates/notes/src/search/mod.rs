@@ -1,0 +1,105 @@
+//! Search: Obsidian's query syntax, matched as substrings of folded text and ranked with BM25.
+//!
+//! Substrings find Japanese words without a dictionary, and need no index file.
+
+mod digest;
+mod matching;
+mod pattern;
+mod rank;
+mod syntax;
+mod terms;
+
+pub use digest::Digest;
+pub use matching::Source;
+pub use pattern::Pattern;
+pub use rank::{Ranking, Tally};
+use serde::Deserialize;
+use syntax::{Field, Query};
+use terms::Term;
+
+use crate::protocol::MatchedIn;
+use crate::{Result, bail};
+
+const MAX_QUERY_CHARS: usize = 2000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Auto,
+    All,
+    Any,
+    Phrase,
+    Meaning,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub mode: Mode,
+    pub title_only: bool,
+    pub regex: bool,
+    pub case_sensitive: bool,
+}
+
+/// A query, ready to be tried on one file after another.
+pub struct Search {
+    /// What a file must satisfy. Without one, any of the terms is enough.
+    query: Option<Query>,
+    terms: Vec<Term>,
+    title_only: bool,
+}
+
+impl Search {
+    pub fn new(input: &str, options: Options) -> Result<Search> {
+        check_length(input)?;
+        let query = match options.mode {
+            _ if options.regex => Query::Text(Pattern::new(input, true, options.case_sensitive)?),
+            Mode::Phrase => Query::Quoted(Pattern::new(input.trim().trim_matches('"'), false, options.case_sensitive)?),
+            mode => match syntax::parse(input, options.case_sensitive) {
+                Query::All(parts) if mode == Mode::Any => Query::any_of(parts),
+                query => query,
+            },
+        };
+        let terms = terms::of_query(&query, input);
+        let query = if options.title_only { Query::In(Field::Title, Box::new(query)) } else { query };
+        Ok(Search { query: Some(query), terms, title_only: options.title_only })
+    }
+
+    /// A search for any of the words in `input`, read as a sentence: stems, and pairs of CJK characters.
+    pub fn loose(input: &str, title_only: bool) -> Search {
+        Search { query: None, terms: terms::of_sentence(input), title_only }
+    }
+
+    /// Whether the query is only words, so that [`Search::loose`] would drop no condition.
+    pub fn is_plain(&self) -> bool {
+        self.query.as_ref().is_none_or(Query::is_plain)
+    }
+
+    /// Whether the query asks only about names, which attachments have too.
+    pub fn finds_attachments(&self) -> bool {
+        self.query.as_ref().is_some_and(Query::requires_name)
+    }
+
+    /// Where a file that matched did so, and the text around its best match.
+    pub fn describe(&self, source: &impl Source) -> (MatchedIn, String) {
+        let text = source.prose().unwrap_or_default();
+        let in_name = self.query.as_ref().is_some_and(|query| query.finds_name(source))
+            || self.terms.iter().any(|term| term.needle.find(source.digest().name_path()).is_some());
+        let found = rank::best_offset(&self.terms, &text).or_else(|| self.query.as_ref()?.first_offset(&text));
+        let found = found.filter(|_| !self.title_only);
+        let body = &text[crate::parse::Frontmatter::locate(&text).body_start..];
+        let excerpt = found.map_or_else(|| crate::text::excerpt(body, 0), |at| crate::text::excerpt(&text, at));
+        (MatchedIn::new(found.is_some(), in_name), excerpt.replace("\r\n", "\n"))
+    }
+}
+
+fn check_length(input: &str) -> Result<()> {
+    if input.trim().is_empty() {
+        bail!(Invalid, "`query` is empty; give some words");
+    }
+    if input.chars().nth(MAX_QUERY_CHARS).is_some() {
+        bail!(TooLarge, "the query is longer than {MAX_QUERY_CHARS} characters; shorten it");
+    }
+    Ok(())
+}

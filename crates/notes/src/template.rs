@@ -1,0 +1,72 @@
+//! The `{{…}}` variables of the Templates, Daily notes and Periodic Notes plugins.
+
+use jiff::{Span, ZonedDateTime};
+
+use crate::Result;
+use crate::dates::{self, Locale};
+
+const WEEKDAYS: [&str; 7] = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+
+pub struct Variables<'a> {
+    pub title: &'a str,
+    /// The note's date, at the present time of day.
+    pub date: &'a ZonedDateTime,
+    pub date_format: &'a str,
+    pub time_format: &'a str,
+    pub locale: &'a Locale,
+}
+
+impl Variables<'_> {
+    /// Fills in the variables it knows, and leaves any other `{{…}}` as it is.
+    pub fn fill(&self, template: &str) -> Result<String> {
+        let mut pieces = template.split("{{");
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let known = piece.split_once("}}").and_then(|(variable, rest)| Some((self.value(variable)?, rest)));
+            match known {
+                Some((value, rest)) => filled.extend([value?.as_str(), rest]),
+                None => filled.extend(["{{", piece]),
+            }
+        }
+        Ok(filled)
+    }
+
+    fn value(&self, variable: &str) -> Option<Result<String>> {
+        let (name, format) =
+            variable.split_once(':').map_or((variable, None), |(name, format)| (name, Some(format.trim())));
+        let (name, offset) = name.split_at(name.find(['+', '-']).unwrap_or(name.len()));
+        let (days, default_format) = match name.trim().to_lowercase().as_str() {
+            "title" if offset.is_empty() => return Some(Ok(self.title.to_owned())),
+            "date" => (0, self.date_format),
+            "time" => (0, self.time_format),
+            "yesterday" => (-1, self.date_format),
+            "tomorrow" => (1, self.date_format),
+            weekday => {
+                let start = self.locale.week_start(self.date.date(), self.date_format).weekday();
+                let wanted = WEEKDAYS.iter().position(|day| *day == weekday)? as i8;
+                let from_start = (wanted - start.to_sunday_zero_offset()).rem_euclid(7);
+                (from_start - self.date.weekday().since(start), self.date_format)
+            }
+        };
+        let time = self.date.checked_add(Span::new().days(days)).ok()?.checked_add(shift(offset.trim())?).ok()?;
+        Some(dates::format(&time, format.unwrap_or(default_format), self.locale))
+    }
+}
+
+/// Reads an offset such as `+1d`.
+fn shift(offset: &str) -> Option<Span> {
+    let Some(unit) = offset.chars().next_back() else { return Some(Span::new()) };
+    let count = i64::from(offset.strip_suffix(unit)?.parse::<i32>().ok()?);
+    let span = match unit {
+        'y' => Span::new().try_years(count),
+        'q' | 'Q' => Span::new().try_months(count * 3),
+        'M' => Span::new().try_months(count),
+        'w' => Span::new().try_weeks(count),
+        'd' => Span::new().try_days(count),
+        'h' => Span::new().try_hours(count),
+        'm' => Span::new().try_minutes(count),
+        's' => Span::new().try_seconds(count),
+        _ => return None,
+    };
+    span.ok()
+}
