@@ -1,0 +1,63 @@
+//! The parts of Node, the page and `shim.js` that the plugin calls.
+
+use js_sys::{Function, Promise};
+use wasm_bindgen::prelude::*;
+
+use crate::js::Thrown;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = setTimeout)]
+    pub fn set_timeout(callback: &Function, milliseconds: u32);
+    #[wasm_bindgen(js_namespace = ["navigator", "clipboard"], js_name = writeText, catch)]
+    pub fn copy_to_clipboard(text: &str) -> Thrown<Promise>;
+
+    /// The plugin object's own members, which outlive a wasm instance.
+    pub type Shim;
+    #[wasm_bindgen(method)]
+    pub fn start(this: &Shim);
+    #[wasm_bindgen(method, getter)]
+    pub fn dispatch(this: &Shim) -> Function;
+    #[wasm_bindgen(method, getter)]
+    pub fn server(this: &Shim) -> Option<Server>;
+    #[wasm_bindgen(method, setter)]
+    pub fn set_server(this: &Shim, server: Option<&Server>);
+
+    pub type Emitter;
+    #[wasm_bindgen(method)]
+    pub fn on(this: &Emitter, event: &str, listener: &JsValue);
+    #[wasm_bindgen(method)]
+    pub fn off(this: &Emitter, event: &str, listener: &JsValue);
+
+    #[wasm_bindgen(extends = Emitter)]
+    pub type Server;
+    #[wasm_bindgen(js_namespace = nodeHttp, js_name = createServer)]
+    pub fn create_server(listener: &Function) -> Server;
+    #[wasm_bindgen(method)]
+    pub fn listen(this: &Server, port: u16, host: &str, listening: &Function);
+    #[wasm_bindgen(method)]
+    pub fn address(this: &Server) -> JsValue;
+    #[wasm_bindgen(method)]
+    pub fn close(this: &Server);
+    #[wasm_bindgen(method, js_name = closeAllConnections)]
+    pub fn close_all_connections(this: &Server);
+
+    #[wasm_bindgen(extends = Emitter)]
+    pub type Request;
+    #[wasm_bindgen(method, getter)]
+    pub fn method(this: &Request) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn url(this: &Request) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn headers(this: &Request) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    pub fn destroyed(this: &Request) -> bool;
+
+    pub type Response;
+    #[wasm_bindgen(method, setter = statusCode)]
+    pub fn set_status(this: &Response, status: u16);
+    #[wasm_bindgen(method, js_name = setHeader)]
+    pub fn set_header(this: &Response, name: &str, value: &str);
+    #[wasm_bindgen(method)]
+    pub fn end(this: &Response, body: &str);
+}
