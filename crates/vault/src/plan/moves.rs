@@ -1,0 +1,240 @@
+//! Plans that reach beyond one file: moves, deletes, and renamed headings and tags.
+
+use std::collections::HashSet;
+
+use notes::edit::{section, tag};
+use notes::links::{self, Move, Resolver};
+use notes::parse::Note;
+use notes::path::{self, Kind};
+use notes::summary::{Summary, name_hash};
+use notes::text::listing;
+use notes::{Error, Result, bail, error, protocol, tags};
+use rayon::prelude::*;
+
+use super::Draft;
+use crate::history::{Content, Step};
+use crate::names::Named;
+use crate::overlay::Slot;
+use crate::store::{Change, Via};
+
+/// A file's text before and after its links are mended.
+struct Mended {
+    path: String,
+    old: String,
+    new: String,
+    links: usize,
+}
+
+/// All that an agent ever learns of a hidden note.
+fn guarded_links() -> Error {
+    error!(
+        Forbidden,
+        "this would change the links of a note that is off limits; set `force` to leave those as they are"
+    )
+}
+
+impl Draft<'_> {
+    /// The path and text of each file, hidden ones too, that the plan has touched or that `wanted` picks.
+    fn texts(&mut self, wanted: impl Fn(&Summary) -> bool + Sync) -> Result<Vec<(String, String)>> {
+        let (overlay, policy) = (&self.overlay, &self.session().policy);
+        let untouched =
+            || overlay.all_files().in_folder(None).filter(|entry| !overlay.slots.contains_key(&*entry.path));
+        let mut paths: Vec<&str> =
+            untouched().filter(|entry| wanted(entry.summary())).map(|entry| &*entry.path).collect();
+        paths.extend(
+            overlay.slots.iter().filter(|(_, slot)| !matches!(slot, Slot::Gone)).map(|(path, _)| path.as_str()),
+        );
+        let texts = paths.par_iter().filter_map(|path| Some((path.to_string(), self.text(path).ok()?))).collect();
+        let unreadable: Vec<&str> = (untouched()
+            .filter(|entry| entry.summary().problem.is_some() && entry.text().is_err()))
+        .map(|entry| &*entry.path)
+        .filter(|path| !policy.is_hidden(path))
+        .collect();
+        let remark = (!unreadable.is_empty())
+            .then(|| format!("these could not be read, so were not checked: {}", listing(unreadable)));
+        self.outcome.remarks.extend(remark);
+        Ok(texts)
+    }
+
+    /// The files that may link to any of `targets`, and those in `sources`.
+    fn linkers(&mut self, targets: &[String], sources: &[String]) -> Result<Vec<(String, String)>> {
+        let names: HashSet<u32> = targets.iter().map(|target| name_hash(target)).collect();
+        let mut texts = self.texts(|summary| summary.links.iter().any(|link| names.contains(&link.name)))?;
+        texts.extend(sources.iter().filter_map(|path| Some((path.clone(), self.text(path).ok()?))));
+        texts.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        texts.dedup_by(|a, b| a.0 == b.0);
+        Ok(texts)
+    }
+
+    fn all_links(&self) -> Resolver {
+        self.overlay.resolver(self.overlay.all_files())
+    }
+
+    fn write_mended(&mut self, mended: Vec<Mended>, force: bool) -> Result<()> {
+        let policy = &self.session().policy;
+        for file in mended.into_iter().filter(|file| file.links > 0) {
+            if policy.is_writable(&file.path) {
+                self.outcome.links_rewritten += file.links;
+                self.replace(&file.path, &file.old, &file.new, Via::Whole)?;
+            } else if !force {
+                return Err(guarded_links());
+            } else if !policy.is_hidden(&file.path) {
+                self.outcome.links_broken += file.links;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a note, attachment or folder, so that every link still reaches what it did.
+    pub fn rename(&mut self, from: &str, to: &str, update_links: bool, force: bool) -> Result<()> {
+        let (from, is_folder) = self.source_of_move(from)?;
+        let to = self.target_of_move(&from, is_folder, to)?;
+        let (before, old_paths) = (self.all_links(), self.carried_by(&from)?);
+        let new_paths: Vec<String> = old_paths.iter().map(|old| path::moved(old, &from, &to)).collect();
+        let linkers = self.linkers(&[&old_paths[..], &new_paths].concat(), &old_paths)?;
+        self.move_only(&from, &to)?;
+        let (after, policy) = (self.all_links(), &self.session().policy);
+        let moved =
+            Move { from: &from, to: &to, before: &before, after: &after, is_secret: &|path| policy.is_hidden(path) };
+        let mend = |(source, old): (String, String)| {
+            let relinked = moved
+                .relink(&source, &old)
+                .map_err(|cause| if policy.is_hidden(&source) { guarded_links() } else { cause })?;
+            if relinked.withheld && update_links && !force {
+                return Err(guarded_links());
+            }
+            Ok(Mended { path: path::moved(&source, &from, &to), old, new: relinked.text, links: relinked.rewritten })
+        };
+        let mended: Vec<Mended> = linkers.into_par_iter().map(mend).collect::<Result<_>>()?;
+        if update_links {
+            return self.write_mended(mended, force);
+        }
+        self.outcome.links_broken +=
+            mended.iter().filter(|file| !policy.is_hidden(&file.path)).map(|file| file.links).sum::<usize>();
+        Ok(())
+    }
+
+    pub(super) fn move_only(&mut self, from: &str, to: &str) -> Result<()> {
+        let (from, to) = (from.to_owned(), to.to_owned());
+        self.push(Change::Move { from: from.clone(), to: to.clone() }, Step::Move { from, to })
+    }
+
+    /// A folder at exactly that path wins over a note that only has the name.
+    fn source_of_move(&mut self, name: &str) -> Result<(String, bool)> {
+        let (written, _) = self.overlay.literal(name)?;
+        let (spelled, is_file) = self.locate_writable(&written)?;
+        let is_empty_folder = || {
+            self.session().vault.files.locate(&spelled).is_ok_and(|place| place.disk.is_dir())
+                && !self.overlay.slots.keys().any(|path| path::is_within(path, &spelled))
+        };
+        if !is_file && !name.contains("[[") && (!self.overlay.files_in(&spelled).is_empty() || is_empty_folder()) {
+            if !name.ends_with(['/', '\\']) && self.overlay.locate(&format!("{written}.md"))?.1 {
+                bail!(Ambiguous, "{written} is both a folder and a note; write {written}/ or {written}.md");
+            }
+            return Ok((spelled, true));
+        }
+        match self.look_up(name)? {
+            Named::File(path) => Ok((path, false)),
+            Named::Nothing(path, _) => Err(self.overlay.not_found(&path)),
+        }
+    }
+
+    fn target_of_move(&self, from: &str, is_folder: bool, name: &str) -> Result<String> {
+        let into_folder = name.ends_with(['/', '\\']) && !is_folder;
+        let written = match into_folder {
+            true => path::join(&path::clean_folder(Some(name))?.unwrap_or_default(), path::name(from)),
+            false => self.overlay.literal(name)?.0,
+        };
+        let extension = path::extension(from);
+        let wanted = match written {
+            _ if is_folder || extension.is_empty() || path::extension(&written).eq_ignore_ascii_case(extension) => {
+                written
+            }
+            _ if path::with_default_extension(&written) != written => format!("{written}.{extension}"),
+            _ if Kind::of(&written) == Kind::of(from) => written,
+            _ => bail!(Invalid, "{from} cannot become another kind of file; keep the extension .{extension}"),
+        };
+        if path::is_within(&path::key(path::parent(&wanted)), &path::key(from)) {
+            bail!(Invalid, "{from} cannot move into itself; choose another path");
+        }
+        let recased = path::join(path::parent(from), path::name(&wanted));
+        if self.locate_writable(&wanted)?.0 == from && recased != from {
+            return path::check_new_name(path::name(&recased)).map(|()| recased);
+        }
+        self.free_path(&wanted)
+    }
+
+    /// Moves a file to the trash. One that other notes link to takes `force`.
+    pub fn delete(&mut self, name: &str, force: bool) -> Result<()> {
+        let (path, false) = self.source_of_move(name)? else {
+            bail!(Invalid, "{name} is a folder; delete its files one by one, or in a transaction");
+        };
+        self.session().policy.check_switch("delete")?;
+        let (resolver, policy) = (self.all_links(), &self.session().policy);
+        let count = |(source, text): (String, String)| {
+            let links = links::in_file(&source, &text);
+            let count = links.iter().filter(|link| resolver.resolve(&link.path, &source) == Some(&path)).count();
+            (count > 0 && source != path).then_some((source, count))
+        };
+        let linking = self.linkers(std::slice::from_ref(&path), &[])?.into_iter().filter_map(count);
+        let (hidden, visible): (Vec<_>, Vec<_>) = linking.partition(|(source, _)| policy.is_hidden(source));
+        if !force && !visible.is_empty() {
+            bail!(
+                Linked,
+                "{path} is linked from {}; set `force` to break those links",
+                listing(visible.iter().map(|(source, _)| source))
+            );
+        }
+        if !force && !hidden.is_empty() {
+            bail!(Linked, "{path} is linked from a note that is off limits; set `force` to break that link");
+        }
+        self.outcome.links_broken += visible.iter().map(|(_, count)| count).sum::<usize>();
+        self.trash(&path)
+    }
+
+    pub(super) fn trash(&mut self, path: &str) -> Result<()> {
+        let bytes = self.overlay.read(path)?.ok_or_else(|| self.overlay.not_found(path))?;
+        let step = Step::Trash { path: path.to_owned(), content: Content::new(&bytes) };
+        self.push(Change::Trash { path: path.to_owned(), expected: protocol::version(&bytes) }, step)
+    }
+
+    /// Renames heading `index` of a note that was found, and the links to it.
+    pub fn rename_heading(&mut self, path: &str, index: usize, content: &str, force: bool) -> Result<()> {
+        let (text, title, resolver) = (self.text(path)?, section::new_title(content)?, self.all_links());
+        let note = Note::parse(&text);
+        let mend = |(source, old): (String, String)| {
+            let reaches_note = |link: &str| resolver.resolve(link, &source) == Some(path);
+            let (new, links) = links::retitle((&source, &old), (&text, &note), (index, title), reaches_note);
+            Mended { path: source, old, new, links }
+        };
+        let mended = self.linkers(&[path.to_owned()], &[])?.into_iter().map(mend).collect();
+        self.write_mended(mended, force)?;
+        self.edit(path, |text| section::edit_heading(text, &Note::parse(text), index, section::Action::Rename, title))
+    }
+
+    /// Renames a tag in every note. Hidden notes are passed over, as if they did not exist.
+    pub fn rename_tag(&mut self, from: &str, to: &str, force: bool) -> Result<()> {
+        let [from, to] = [from, to].map(|tag| tag.trim().trim_start_matches('#').trim_end_matches('/'));
+        if let Some(bad) = [from, to].into_iter().find(|tag| !tags::is_valid(tag)) {
+            bail!(Invalid, "{bad:?} is not a tag; use letters, digits, _, - and /, with no spaces");
+        }
+        let (policy, mut found) = (&self.session().policy, false);
+        for (path, old) in self.texts(|summary| summary.has_tag(from))? {
+            let new = if Kind::of(&path) == Kind::Note && !policy.is_hidden(&path) {
+                tag::rename(&old, from, to)
+            } else {
+                continue;
+            };
+            found |= new != old;
+            if policy.is_writable(&path) {
+                self.replace(&path, &old, &new, Via::Whole)?;
+            } else if new != old && !force {
+                bail!(Forbidden, "{path} has the tag and is protected; set `force` to leave it as it is");
+            }
+        }
+        if !found && from != to {
+            bail!(NotFound, "no note has the tag #{from}; see list_tags");
+        }
+        Ok(())
+    }
+}
