@@ -1,1 +1,18 @@
+//! The `my-bridge` binary: tools, transports, authentication and the command line.
 
+mod cli;
+mod handler;
+mod http;
+mod resources;
+mod server;
+mod tools;
+
+// Public so that no helper turns into a dead-code warning when the owner deletes a tool's line.
+#[doc(hidden)]
+pub mod media;
+#[doc(hidden)]
+pub mod tool;
+
+pub use cli::run;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

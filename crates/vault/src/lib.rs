@@ -75,7 +75,7 @@ impl Vault {
         if options.config_dir.as_ref().is_some_and(|name| !name.starts_with('.') || name.contains(['/', '\\'])) {
             bail!(Invalid, "--config-dir must be the name of a dot folder in the vault, such as .obsidian");
         }
-        let id = notes::protocol::version(root.as_os_str().as_encoded_bytes());
+        let id = id_of(&root);
         let files = Arc::new(files::Files::new(root, &options.linked_folders)?);
         let state_dir = std::path::absolute(&options.state_dir).unwrap_or_default();
         if state_dir.strip_prefix(files.root()).is_ok_and(|inside| !inside.to_string_lossy().starts_with('.')) {
@@ -98,6 +98,11 @@ impl Vault {
         self.files.root()
     }
 
+    /// What tells this vault's state from that of others.
+    pub fn id(&self) -> String {
+        id_of(self.root())
+    }
+
     /// The folder's name, which is what Obsidian calls the vault.
     pub fn name(&self) -> String {
         notes::path::nfc(&self.root().file_name().unwrap_or_default().to_string_lossy())
@@ -107,6 +112,10 @@ impl Vault {
     pub fn keep_warm(&self) {
         self.index.keep_warm();
     }
+}
+
+fn id_of(root: &Path) -> String {
+    notes::protocol::version(root.as_os_str().as_encoded_bytes())
 }
 
 /// Locks even after a panic elsewhere. What these locks guard is replaced whole, never half changed.

@@ -112,6 +112,14 @@ impl Session<'_> {
         Ok(if active.path.as_ref().is_some_and(|path| self.can_see(path)) { active } else { Default::default() })
     }
 
+    /// Dataview's answer as Markdown.
+    pub fn dataview(&self, query: &str) -> Result<String> {
+        if self.policy.hides_anything() {
+            bail!(Forbidden, "Dataview would see the notes that the owner has hidden; use query_base or search_meta");
+        }
+        self.app()?.post("/dataview", &protocol::Dataview { query: query.to_owned() })
+    }
+
     /// Whether a path that the plugin named may be shown. Obsidian follows symlinks that we do not.
     pub fn can_see(&self, path: &str) -> bool {
         !self.policy.is_hidden(path) && self.vault.files.locate(path).is_ok()

@@ -32,6 +32,7 @@ struct Count {
 }
 
 /// The ids of the files that matched, with their scores, best first. Equal scores are in order of id.
+/// A score of about 1 means that the file is full of every term.
 pub type Ranking = Vec<(usize, f32)>;
 
 impl Term {
@@ -94,13 +95,14 @@ impl Search {
         let rarity = |holders: u32| (1.0 + (tally.files as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln();
         let weights: Vec<f32> =
             self.terms.iter().zip(&tally.holders).map(|(term, &n)| term.weight * rarity(n)).collect();
+        let ideal = (weights.iter().sum::<f32>() * (SATURATION + 1.0)).max(f32::EPSILON);
         let score = |(index, &(id, length)): (usize, &(usize, usize))| {
             let norm = 1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / average_length;
             let of_term = |(count, weight): (&Count, &f32)| {
                 let frequency = count.body / norm + 1.5 * count.headings.min(2.0) + 3.0 * count.naming;
                 weight * (frequency * (SATURATION + 1.0) / (frequency + SATURATION) + 0.6 * count.naming)
             };
-            (id, tally.counts[index * weights.len()..].iter().zip(&weights).map(of_term).sum::<f32>())
+            (id, tally.counts[index * weights.len()..].iter().zip(&weights).map(of_term).sum::<f32>() / ideal)
         };
         let mut ranking: Ranking = tally.matches.iter().enumerate().map(score).collect();
         // Scores are never negative, so their bits sort as they do, and faster.

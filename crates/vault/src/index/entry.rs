@@ -62,6 +62,8 @@ pub struct Entry {
     digest: OnceLock<Digest>,
     summary: OnceLock<Summary>,
     pub path: Arc<str>,
+    /// The keys of the passages' vectors, for search by meaning.
+    pub passages: OnceLock<Box<[u64]>>,
     disk: Box<Path>,
     pub(super) stamp: Stamp,
     /// The bytes of text that the whole index may still cache.
@@ -80,6 +82,7 @@ impl Entry {
             path: found.path.into(),
             disk: found.disk.into(),
             stamp: found.stamp,
+            passages: OnceLock::new(),
             digest,
             summary,
             room,

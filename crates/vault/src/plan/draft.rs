@@ -147,6 +147,11 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// The file that `name` means, after the changes so far, for a plan that only refers to it.
+    pub fn find_to_read(&self, name: &str) -> Result<String> {
+        self.overlay.find_to_read(name)
+    }
+
     /// As [`Self::find`], for a Markdown note.
     pub fn find_note(&mut self, name: &str) -> Result<String> {
         self.find(name).and_then(require_note)

@@ -15,6 +15,8 @@ use serde_json::Value;
 
 use crate::{Entry, Session};
 
+type Property = (String, Value);
+
 pub struct Listed {
     pub path: String,
     pub modified: Timestamp,
@@ -66,6 +68,11 @@ impl Session<'_> {
         Ok(files.into_iter().filter(|file| is_shown(file)).map(list).collect())
     }
 
+    /// The files that could not be read in full, each with the reason.
+    pub fn skipped(&self) -> Vec<(&str, &str)> {
+        self.snapshot().in_folder(None).filter_map(|entry| Some((&*entry.path, entry.summary().problem.as_deref()?))).collect()
+    }
+
     /// Each tag with its count, most used first.
     pub fn tags(&self) -> Result<Vec<(String, usize)>> {
         // The plugin does not know what the server's flags hide.
@@ -94,7 +101,7 @@ impl Session<'_> {
         key: Option<&str>,
         value: Option<&str>,
         folder: Option<&str>,
-    ) -> Result<Vec<(&Entry, Option<(String, Value)>)>> {
+    ) -> Result<Vec<(&Entry, Option<Property>)>> {
         if tag.is_none() && key.is_none() && value.is_none() {
             bail!(Invalid, "there is nothing to look for; give `tag`, `key` or `value`");
         }

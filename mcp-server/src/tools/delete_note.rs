@@ -1,0 +1,23 @@
+use notes::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use vault::Draft;
+
+use crate::tool::Tool;
+
+/// Move a note or attachment to the trash.
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    path: String,
+    /// Delete even if other notes link to it
+    #[serde(default)]
+    force: bool,
+}
+
+pub fn tool() -> Tool {
+    Tool::edit(plan)
+}
+
+fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
+    draft.delete(&args.path, args.force)
+}

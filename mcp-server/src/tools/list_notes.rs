@@ -1,0 +1,38 @@
+use notes::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::tool::{Call, Page, Reply, Tool};
+
+/// List notes, newest first.
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    folder: Option<String>,
+    #[serde(default)]
+    sort: Sort,
+    /// Also list attachments, canvases and bases
+    #[serde(default)]
+    attachments: bool,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Sort {
+    #[default]
+    Modified,
+    Path,
+}
+
+pub fn tool() -> Tool {
+    Tool::list(50, run)
+}
+
+fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
+    let mut files = call.session.list(args.folder.as_deref(), args.attachments)?;
+    match args.sort {
+        Sort::Modified => files.sort_by_key(|file| std::cmp::Reverse(file.modified)),
+        Sort::Path => files.sort_by(|a, b| a.path.cmp(&b.path)),
+    }
+    Ok(page.of(files, |file| json!({ "path": file.path, "modified": format!("{:.0}", file.modified) })))
+}

@@ -1,0 +1,18 @@
+use notes::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::tool::{Call, Page, Reply, Tool};
+
+/// List the vault's tags, most used first.
+#[derive(Deserialize, JsonSchema)]
+struct Args {}
+
+pub fn tool() -> Tool {
+    Tool::list(100, run)
+}
+
+fn run(call: &Call<'_>, _: Args, page: Page) -> Result<Reply> {
+    Ok(page.of(call.session.tags()?, |(tag, count)| json!({ "tag": tag, "count": count })))
+}

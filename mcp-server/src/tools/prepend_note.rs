@@ -1,0 +1,23 @@
+use notes::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use notes::edit::body;
+use vault::Draft;
+
+use crate::tool::Tool;
+
+/// Add text at the start of a note, below its frontmatter.
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    path: String,
+    content: String,
+}
+
+pub fn tool() -> Tool {
+    Tool::edit(plan).only_adds()
+}
+
+fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
+    let path = draft.find_note(&args.path)?;
+    draft.edit(&path, |text| Ok(body::prepend(text, &args.content)))
+}

@@ -1,0 +1,46 @@
+use notes::bases::View;
+use notes::path::Kind;
+use notes::{Result, bail};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::tool::{Call, Page, Reply, Tool};
+
+/// The rows of a view of an Obsidian Base. Give a .base file, or a base's YAML for a query of your own.
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    path: Option<String>,
+    yaml: Option<String>,
+    /// Default: the first
+    view: Option<String>,
+    /// The note that `this` stands for
+    this: Option<String>,
+}
+
+pub fn tool() -> Tool {
+    Tool::list(50, run)
+}
+
+fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
+    let session = call.session;
+    let (path, yaml) = match (args.path, args.yaml) {
+        (None, Some(yaml)) => (None, yaml),
+        (Some(name), None) => {
+            // A base is often the namesake of a note.
+            let path = session.find(&format!("[[{name}.base]]")).or_else(|_| session.find(&name))?;
+            if Kind::of(&path) != Kind::Base {
+                bail!(Invalid, "{path} is not a .base file; give one, or give the YAML of a base block as `yaml`");
+            }
+            let yaml = session.read(&path)?.content;
+            (Some(path), yaml)
+        }
+        _ => bail!(Invalid, "the base is not clear; give either `path` or `yaml`"),
+    };
+    let view = View::parse(&yaml, args.view.as_deref())?;
+    let this = args.this.map(|name| session.find(&name)).transpose()?.or(path);
+    let (total, rows) = session.query_base(&view, this.as_deref(), page.range())?;
+    let names: Vec<&str> = view.names.iter().take(30).map(|name| notes::text::head(name, 60)).collect();
+    let views = json!((names.len() > 1 && args.view.is_none()).then_some(names));
+    Ok(page.beside(&views).of_part(total, rows).with("views", views))
+}

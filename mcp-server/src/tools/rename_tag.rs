@@ -1,0 +1,24 @@
+use notes::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use vault::Draft;
+
+use crate::tool::Tool;
+
+/// Rename a tag and the tags nested in it, in the text and properties of every note.
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    from: String,
+    to: String,
+    /// Go on even if protected notes must keep the old tag
+    #[serde(default)]
+    force: bool,
+}
+
+pub fn tool() -> Tool {
+    Tool::edit_many(plan)
+}
+
+fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
+    draft.rename_tag(&args.from, &args.to, args.force)
+}

@@ -1,0 +1,32 @@
+use notes::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use notes::search::Pattern;
+
+use crate::tool::{Call, Page, Reply, Tool};
+
+const MAX_CONTEXT_LINES: usize = 20;
+
+/// Find every line that holds a text or matches a regular expression, like grep.
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    query: String,
+    #[serde(default)]
+    regex: bool,
+    #[serde(default)]
+    case_sensitive: bool,
+    /// Up to 20
+    #[serde(default)]
+    context_lines: usize,
+    folder: Option<String>,
+}
+
+pub fn tool() -> Tool {
+    Tool::list(50, run)
+}
+
+fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
+    let (pattern, context) = (Pattern::new(&args.query, args.regex, args.case_sensitive)?, args.context_lines.min(MAX_CONTEXT_LINES));
+    let (total, lines) = call.session.search_lines(&pattern, context, args.folder.as_deref(), page.range())?;
+    Ok(page.of_part(total, lines))
+}

@@ -1,0 +1,35 @@
+use notes::edit::property::Action;
+use notes::edit::property_type::PropertyType;
+use notes::{Result, bail};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+use vault::Draft;
+
+use crate::tool::Tool;
+
+/// Set or delete one property, or add or remove list items. The rest of the note stays as it is.
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    path: String,
+    key: String,
+    /// For a list, a JSON array
+    #[serde(default)]
+    value: Value,
+    /// Default: the type that the property has
+    #[serde(rename = "type")]
+    kind: Option<PropertyType>,
+    #[serde(default)]
+    action: Action,
+}
+
+pub fn tool() -> Tool {
+    Tool::edit(plan)
+}
+
+fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
+    if args.value.is_null() && args.action != Action::Delete {
+        bail!(Invalid, "`value` is missing; give it, or use the action delete");
+    }
+    draft.set_property(&args.path, &args.key, args.action, args.value, args.kind)
+}
