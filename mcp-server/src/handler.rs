@@ -37,16 +37,26 @@ impl Handler {
         std::mem::forget(self.write_turn.lock().await);
     }
 
-    async fn off_thread<T: Send + 'static>(&self, work: impl FnOnce(&Server) -> notes::Result<T> + Send + 'static) -> notes::Result<T> {
+    async fn off_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Server) -> notes::Result<T> + Send + 'static,
+    ) -> notes::Result<T> {
         let server = Arc::clone(&self.server);
         let done = tokio::task::spawn_blocking(move || work(&server)).await;
         done.map_err(|_| error!(Internal, "the server failed on this call; report it, with the server's log"))?
     }
 
-    async fn run_tool(&self, request: CallToolRequestParams, context: &RequestContext<RoleServer>) -> notes::Result<Reply> {
+    async fn run_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> notes::Result<Reply> {
         let (writes, caller) = (self.server.tools.get(&request.name)?.writes(), caller(context));
         if writes && !caller.may_write {
-            notes::bail!(Forbidden, "the owner granted this client read-only access; they can connect it again with write access");
+            notes::bail!(
+                Forbidden,
+                "the owner granted this client read-only access; they can connect it again with write access"
+            );
         }
         let turn = if writes { Some(Arc::clone(&self.write_turn).lock_owned().await) } else { None };
         if context.ct.is_cancelled() {
@@ -61,7 +71,8 @@ impl Handler {
 }
 
 fn caller(context: &RequestContext<RoleServer>) -> Caller {
-    let over_http = context.extensions.get::<hyper::http::request::Parts>().and_then(|parts| parts.extensions.get::<Caller>());
+    let over_http =
+        context.extensions.get::<hyper::http::request::Parts>().and_then(|parts| parts.extensions.get::<Caller>());
     // Without a session, rmcp stands in for an older client that did not say who it is.
     let own_name = context.client_info().map(|client| client.name).filter(|name| name != "rmcp" || over_http.is_none());
     match (over_http.cloned(), own_name) {
@@ -96,7 +107,11 @@ impl ServerHandler for Handler {
             .with_instructions(INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, context: Context) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Result<ListToolsResult, ErrorData> {
         let (may_write, vaults) = (caller(&context).may_write, self.server.vault_names());
         let usable = self.server.tools.offered().iter().filter(|tool| may_write || !tool.writes());
         Ok(ListToolsResult::with_all_items(usable.map(|tool| tool.definition(&vaults)).collect()))
@@ -104,28 +119,50 @@ impl ServerHandler for Handler {
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
         let failed = |cause: notes::Error| {
-            CallToolResult::error(vec![ContentBlock::text(notes::text::head(&cause.to_string(), self.server.max_reply))])
+            CallToolResult::error(vec![ContentBlock::text(notes::text::head(
+                &cause.to_string(),
+                self.server.max_reply,
+            ))])
         };
-        Ok(self.run_tool(request, &context).await.map_or_else(failed, |reply| CallToolResult::success(blocks(reply))).into())
+        Ok(self
+            .run_tool(request, &context)
+            .await
+            .map_or_else(failed, |reply| CallToolResult::success(blocks(reply)))
+            .into())
     }
 
-    async fn list_resources(&self, request: Option<PaginatedRequestParams>, _: Context) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(
+        &self,
+        request: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListResourcesResult, ErrorData> {
         let cursor = request.and_then(|request| request.cursor);
         self.off_thread(move |server| resources::list(server, cursor.as_deref())).await.map_err(protocol_error)
     }
 
-    async fn list_resource_templates(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListResourceTemplatesResult, ErrorData> {
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
         Ok(ListResourceTemplatesResult::with_all_items(resources::templates(&self.server)))
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, _: Context) -> Result<ReadResourceResponse, ErrorData> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: Context,
+    ) -> Result<ReadResourceResponse, ErrorData> {
         let contents = self.off_thread(move |server| resources::read(server, &request.uri)).await;
         contents.map(|contents| ReadResourceResult::new(vec![contents]).into()).map_err(protocol_error)
     }
 
     async fn complete(&self, request: CompleteRequestParams, _: Context) -> Result<CompleteResult, ErrorData> {
-        let Some(template) = request.r#ref.as_resource_uri().map(str::to_owned) else { return Ok(CompleteResult::default()) };
-        let names = self.off_thread(move |server| resources::complete(server, &template, &request.argument.value)).await;
+        let Some(template) = request.r#ref.as_resource_uri().map(str::to_owned) else {
+            return Ok(CompleteResult::default());
+        };
+        let names =
+            self.off_thread(move |server| resources::complete(server, &template, &request.argument.value)).await;
         names.map(CompleteResult::new).map_err(protocol_error)
     }
 }

@@ -23,7 +23,8 @@ fn uri(vault: &Vault, path: &str) -> String {
 fn parse<'a>(server: &'a Server, uri: &str) -> Result<(&'a Vault, String)> {
     let decoded = percent_decode_str(uri).decode_utf8_lossy();
     let parts = decoded.strip_prefix(SCHEME).and_then(|rest| rest.split_once('/'));
-    let (vault, path) = parts.ok_or_else(|| error!(NotFound, "that is not a note's address; write {SCHEME}VAULT/PATH"))?;
+    let (vault, path) =
+        parts.ok_or_else(|| error!(NotFound, "that is not a note's address; write {SCHEME}VAULT/PATH"))?;
     Ok((server.vault(Some(vault))?, path.to_owned()))
 }
 
@@ -32,13 +33,15 @@ fn may_list(server: &Server) -> bool {
 }
 
 pub fn templates(server: &Server) -> Vec<ResourceTemplate> {
-    let template = |vault: &Vault| ResourceTemplate::new(uri(vault, "") + "{+path}", format!("A note in {}", vault.name()));
+    let template =
+        |vault: &Vault| ResourceTemplate::new(uri(vault, "") + "{+path}", format!("A note in {}", vault.name()));
     let readable = server.vaults.iter().filter(|_| server.tools.get("read_note").is_ok());
     readable.map(|vault| template(vault).with_mime_type(MARKDOWN)).collect()
 }
 
 pub fn list(server: &Server, cursor: Option<&str>) -> Result<ListResourcesResult> {
-    let start: usize = cursor.unwrap_or("0").parse().map_err(|_| error!(Invalid, "that cursor is unknown; start without one"))?;
+    let start: usize =
+        cursor.unwrap_or("0").parse().map_err(|_| error!(Invalid, "that cursor is unknown; start without one"))?;
     let mut notes = Vec::new();
     for vault in server.vaults.iter().filter(|_| may_list(server)) {
         let session = vault.session(Author::default())?;
@@ -47,9 +50,14 @@ pub fn list(server: &Server, cursor: Option<&str>) -> Result<ListResourcesResult
     }
     notes.sort_by_key(|(_, modified, _)| std::cmp::Reverse(*modified));
     notes.truncate(MAX_LISTED);
-    let page = notes.iter().skip(start).take(PAGE).map(|(vault, _, path)| Resource::new(uri(vault, path), &**path).with_mime_type(MARKDOWN));
+    let page = notes
+        .iter()
+        .skip(start)
+        .take(PAGE)
+        .map(|(vault, _, path)| Resource::new(uri(vault, path), &**path).with_mime_type(MARKDOWN));
     let mut result = ListResourcesResult::with_all_items(page.collect());
-    result.next_cursor = Some(start.saturating_add(PAGE)).filter(|&next| next < notes.len()).map(|next| next.to_string());
+    result.next_cursor =
+        Some(start.saturating_add(PAGE)).filter(|&next| next < notes.len()).map(|next| next.to_string());
     Ok(result)
 }
 
@@ -63,7 +71,11 @@ pub fn read(server: &Server, uri: &str) -> Result<ResourceContents> {
     }
     let (text, room) = (session.read(&path)?.content, server.max_reply - 100);
     let shown = notes::text::head(&text, room);
-    let rest = if shown.len() < text.len() { format!("\n\n[Cut here. read_note with offset {room} gives the rest.]") } else { String::new() };
+    let rest = if shown.len() < text.len() {
+        format!("\n\n[Cut here. read_note with offset {room} gives the rest.]")
+    } else {
+        String::new()
+    };
     Ok(ResourceContents::text(format!("{shown}{rest}"), uri).with_mime_type(MARKDOWN))
 }
 

@@ -21,7 +21,8 @@ fn powershell(words: &[&str]) -> String {
             return word.to_string();
         }
         // PowerShell takes curly quotes for straight ones.
-        let doubled: String = word.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from("'‘’‚‛".contains(c)))).collect();
+        let doubled: String =
+            word.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from("'‘’‚‛".contains(c)))).collect();
         format!("'{doubled}'")
     };
     let line = words.iter().map(quote).collect::<Vec<_>>().join(" ");
@@ -33,12 +34,16 @@ pub fn registration(binary: &Path, vault: &Path, config_dir: Option<&str>) -> St
     let mut variables = vec![format!("VAULT_PATH={vault}")];
     variables.extend(config_dir.map(|name| format!("MY_BRIDGE_CONFIG_DIR={name}")));
     let flagged = |flag: &'static str| variables.iter().flat_map(|variable| [flag, variable]).collect::<Vec<&str>>();
-    let arguments: Vec<&str> = [vault].into_iter().chain(config_dir.into_iter().flat_map(|name| ["--config-dir", name])).collect();
+    let arguments: Vec<&str> =
+        [vault].into_iter().chain(config_dir.into_iter().flat_map(|name| ["--config-dir", name])).collect();
     let line = |start: &[&str], rest: &[&str]| command_line(&[start, rest].concat());
     let entry = json!({ "mcpServers": { NAME: { "command": binary, "args": arguments } } }).to_string();
     let clients = [
         // On Windows, `--env` before the command fails.
-        ("Claude Code", line(&["claude", "mcp", "add", NAME, binary], &[&flagged("--env")[..], &["-s", "user"]].concat())),
+        (
+            "Claude Code",
+            line(&["claude", "mcp", "add", NAME, binary], &[&flagged("--env")[..], &["-s", "user"]].concat()),
+        ),
         ("Claude Desktop: Settings > Developer > Edit Config", entry.clone()),
         ("Cursor: .cursor/mcp.json in your home folder", entry),
         ("Codex", line(&["codex", "mcp", "add", NAME, "--", binary], &arguments)),
@@ -54,5 +59,8 @@ pub fn registration(binary: &Path, vault: &Path, config_dir: Option<&str>) -> St
 
 #[test]
 fn powershell_words_stay_text() {
-    assert_eq!(powershell(&[r"C:\My Tools\a.exe", "--", "doctor", r"D:\Bob’s $x"]), r"& 'C:\My Tools\a.exe' '--' doctor 'D:\Bob’’s $x'");
+    assert_eq!(
+        powershell(&[r"C:\My Tools\a.exe", "--", "doctor", r"D:\Bob’s $x"]),
+        r"& 'C:\My Tools\a.exe' '--' doctor 'D:\Bob’’s $x'"
+    );
 }

@@ -59,11 +59,14 @@ fn folder(vault: &Vault) -> Result<Finding> {
 
 fn plugin_files(vault: &Vault) -> Result<Finding> {
     const MEND: &str = "run `my-bridge install VAULT`, then restart Obsidian";
-    let (code, manifest) = (fs::read(vault.plugin_dir().join("main.js")).ok(), vault.config("plugins/my-bridge/manifest.json")?);
+    let (code, manifest) =
+        (fs::read(vault.plugin_dir().join("main.js")).ok(), vault.config("plugins/my-bridge/manifest.json")?);
     match (code, manifest["version"].as_str()) {
         (None, None) => Ok(Notice(format!("not installed, so the server works on the files alone; to add it, {MEND}"))),
         (None, _) | (_, None) => bail!("main.js or manifest.json is missing; {MEND}"),
-        (_, Some(version)) if version != crate::VERSION => bail!("it is version {version}, and the server is {}; {MEND}", crate::VERSION),
+        (_, Some(version)) if version != crate::VERSION => {
+            bail!("it is version {version}, and the server is {}; {MEND}", crate::VERSION)
+        }
         (Some(code), _) if !install::MAIN_JS.is_empty() && code != install::MAIN_JS.as_bytes() => {
             Ok(Notice(format!("it is from another build than this server; {MEND}")))
         }
@@ -86,9 +89,13 @@ fn port(vault: &Vault, backend: Backend) -> Result<Finding> {
     match vault.session(Default::default())?.app() {
         Ok(app) => Ok(Fine(format!("this vault's plugin answers on {}, and accepts the token", app.port()))),
         Err(cause) if cause.code == Code::AppClosed => {
-            let is_taken = |port: &u16| TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, *port).into(), Duration::from_millis(150)).is_ok();
-            let taken: Vec<u16> = vault.settings()?.port.into_iter().chain(notes::protocol::PORTS).filter(is_taken).collect();
-            let others = if taken.is_empty() { String::new() } else { format!(" Another vault or program holds {taken:?}.") };
+            let is_taken = |port: &u16| {
+                TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, *port).into(), Duration::from_millis(150)).is_ok()
+            };
+            let taken: Vec<u16> =
+                vault.settings()?.port.into_iter().chain(notes::protocol::PORTS).filter(is_taken).collect();
+            let others =
+                if taken.is_empty() { String::new() } else { format!(" Another vault or program holds {taken:?}.") };
             Ok(Notice(format!("the plugin does not answer, so Obsidian is closed or the plugin is off.{others}")))
         }
         Err(cause) => Err(cause.into()),
@@ -109,7 +116,11 @@ fn handshake() -> Result<Finding> {
     let tools = super::runtime()?.block_on(async { tokio::time::timeout(Duration::from_secs(10), list_tools).await? });
     let tools = tools.context("the server does not answer; build it again, and check that no antivirus blocks it")?;
     for tool in &tools {
-        ensure!(is_plain(&tool.schema_as_json_value()), "clients would reject the schema of {}; report this", tool.name);
+        ensure!(
+            is_plain(&tool.schema_as_json_value()),
+            "clients would reject the schema of {}; report this",
+            tool.name
+        );
     }
     Ok(Fine(format!("the handshake works, with {} tools and every schema valid", tools.len())))
 }
@@ -117,7 +128,9 @@ fn handshake() -> Result<Finding> {
 fn is_plain(schema: &Value) -> bool {
     ["$ref", "oneOf", "anyOf", "allOf", "format"].iter().all(|keyword| schema.get(keyword).is_none())
         && match schema["type"].as_str() {
-            Some("object") => schema["properties"].as_object().is_some_and(|properties| properties.values().all(is_plain)),
+            Some("object") => {
+                schema["properties"].as_object().is_some_and(|properties| properties.values().all(is_plain))
+            }
             Some("array") => is_plain(&schema["items"]),
             kind => kind.is_some(),
         }

@@ -19,7 +19,9 @@ pub fn run(options: &Options, path: PathBuf) -> Result<()> {
     let registration = clients::registration(&binary, vault.root(), options.config_dir.as_deref());
     if MAIN_JS.is_empty() {
         print(&format!("The server works on the vault's files without the plugin.\n\n{registration}"))?;
-        anyhow::bail!("this binary was built by cargo alone and carries no plugin; to get one, run `./build.sh install VAULT` in a checkout");
+        anyhow::bail!(
+            "this binary was built by cargo alone and carries no plugin; to get one, run `./build.sh install VAULT` in a checkout"
+        );
     }
     ensure!(
         vault.config_dir().is_dir(),
@@ -44,8 +46,12 @@ pub fn run(options: &Options, path: PathBuf) -> Result<()> {
 
 pub fn list_known_vaults() -> Result<()> {
     let sandboxed = [".var/app/md.obsidian.Obsidian/config", "snap/obsidian/current/.config"];
-    let folders = dirs::config_dir().into_iter().chain(sandboxed.iter().filter_map(|folder| Some(dirs::home_dir()?.join(folder))));
-    let lists = folders.filter_map(|folder| serde_json::from_slice::<Value>(&fs::read(folder.join("obsidian/obsidian.json")).ok()?).ok());
+    let folders = dirs::config_dir()
+        .into_iter()
+        .chain(sandboxed.iter().filter_map(|folder| Some(dirs::home_dir()?.join(folder))));
+    let lists = folders.filter_map(|folder| {
+        serde_json::from_slice::<Value>(&fs::read(folder.join("obsidian/obsidian.json")).ok()?).ok()
+    });
     let (binary, mut commands) = (std::env::current_exe()?, String::new());
     for list in lists {
         for path in list["vaults"].as_object().into_iter().flatten().filter_map(|(_, vault)| vault["path"].as_str()) {

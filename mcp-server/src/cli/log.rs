@@ -12,7 +12,8 @@ pub fn show(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
     let session = vault.session(Default::default())?;
     let operations = session.history(path)?;
     for operation in operations.iter().take(limit) {
-        let diff: String = session.operation(&operation.op)?.1.lines().map(|line| painted(style_of(line), line)).collect();
+        let diff: String =
+            session.operation(&operation.op)?.1.lines().map(|line| painted(style_of(line), line)).collect();
         print(&format!("{}{diff}\n", painted(AnsiColor::Yellow.on_default(), &title(operation))))?;
     }
     match operations.len() {

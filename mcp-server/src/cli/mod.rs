@@ -109,7 +109,9 @@ pub fn run() -> Result<ExitCode> {
         Command::Call { tool, arguments } => return call::from_shell(&options.server(&given)?, &tool, &arguments),
         Command::Doctor { vaults } => return doctor::run(&options, &[given, vaults].concat()),
         Command::Undo { op, vault } => log::undo(&options.server(&given)?, op, vault)?,
-        Command::Log { path, limit, vault } => log::show(options.server(&given)?.vault(vault.as_deref())?, path.as_deref(), limit)?,
+        Command::Log { path, limit, vault } => {
+            log::show(options.server(&given)?.vault(vault.as_deref())?, path.as_deref(), limit)?
+        }
         Command::Install { vault: None } => install::list_known_vaults()?,
         Command::Install { vault: Some(vault) } => install::run(&options, vault)?,
         #[cfg(feature = "meaning")]

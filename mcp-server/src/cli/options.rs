@@ -24,7 +24,14 @@ pub struct Options {
     #[arg(long, global = true, value_name = "TOOLS", value_delimiter = ',', help_heading = "Limits")]
     disable: Vec<String>,
     /// Offer only these tools. `core` is the twelve that have an endpoint each
-    #[arg(long, global = true, env = "MY_BRIDGE_ONLY", value_name = "TOOLS", value_delimiter = ',', help_heading = "Limits")]
+    #[arg(
+        long,
+        global = true,
+        env = "MY_BRIDGE_ONLY",
+        value_name = "TOOLS",
+        value_delimiter = ',',
+        help_heading = "Limits"
+    )]
     only: Vec<String>,
     /// Let agents read this file or folder, and never change it. Repeatable [env: MY_BRIDGE_PROTECT]
     #[arg(long, global = true, value_name = "GLOB", help_heading = "Limits")]
@@ -33,7 +40,14 @@ pub struct Options {
     #[arg(long, global = true, value_name = "GLOB", help_heading = "Limits")]
     hide: Vec<String>,
     /// A command that may run in spite of other limits. Repeatable
-    #[arg(long, global = true, env = "MY_BRIDGE_ALLOW_COMMAND", value_name = "GLOB", value_delimiter = ',', help_heading = "Limits")]
+    #[arg(
+        long,
+        global = true,
+        env = "MY_BRIDGE_ALLOW_COMMAND",
+        value_name = "GLOB",
+        value_delimiter = ',',
+        help_heading = "Limits"
+    )]
     allow_command: Vec<String>,
     /// A folder outside the vault that its symlinks may lead to. Repeatable
     #[arg(long, global = true, env = "MY_BRIDGE_ALLOW_LINK", value_name = "FOLDER", help_heading = "Limits")]
@@ -49,10 +63,24 @@ pub struct Options {
     #[arg(long, global = true, env = "MY_BRIDGE_STATE_DIR", value_name = "FOLDER", help_heading = "Rarely needed")]
     state_dir: Option<PathBuf>,
     /// The most note text to hold in memory, for each vault
-    #[arg(long, global = true, env = "MY_BRIDGE_CACHE_MB", value_name = "MB", default_value_t = 512, help_heading = "Rarely needed")]
+    #[arg(
+        long,
+        global = true,
+        env = "MY_BRIDGE_CACHE_MB",
+        value_name = "MB",
+        default_value_t = 512,
+        help_heading = "Rarely needed"
+    )]
     cache_mb: usize,
     /// The most characters in a reply, from 1000 up
-    #[arg(long, global = true, env = "MY_BRIDGE_MAX_REPLY", value_name = "CHARS", default_value_t = 20_000, help_heading = "Rarely needed")]
+    #[arg(
+        long,
+        global = true,
+        env = "MY_BRIDGE_MAX_REPLY",
+        value_name = "CHARS",
+        default_value_t = 20_000,
+        help_heading = "Rarely needed"
+    )]
     #[arg(value_parser = clap::value_parser!(u32).range(1000..))]
     max_reply: u32,
     /// The language of dates in daily notes (en, en-gb or ja), if the plugin has not saved it
@@ -92,7 +120,8 @@ impl Options {
     }
 
     pub fn server(&self, vaults: &[PathBuf]) -> Result<Server> {
-        let (only, disable) = (trimmed(self.only.iter().map(String::as_str)), with_variable(&self.disable, "MY_BRIDGE_DISABLE"));
+        let (only, disable) =
+            (trimmed(self.only.iter().map(String::as_str)), with_variable(&self.disable, "MY_BRIDGE_DISABLE"));
         let tools = Toolset::choose(crate::tools::all(), &only, &disable, self.read_only)?;
         let options = vault::Options {
             backend: self.backend,
@@ -110,9 +139,14 @@ impl Options {
             locale: self.locale.clone(),
             daily_format: self.daily_format.clone(),
         };
-        let variable = ["VAULT_PATH", "MY_BRIDGE_VAULT_PATH"].iter().filter_map(env::var_os).find(|path| !path.is_empty());
-        let paths: Vec<PathBuf> = if vaults.is_empty() { variable.iter().map(PathBuf::from).collect() } else { vaults.to_vec() };
-        ensure!(!paths.is_empty(), "no vault is given; set VAULT_PATH to your vault's folder, or see `my-bridge --help`");
+        let variable =
+            ["VAULT_PATH", "MY_BRIDGE_VAULT_PATH"].iter().filter_map(env::var_os).find(|path| !path.is_empty());
+        let paths: Vec<PathBuf> =
+            if vaults.is_empty() { variable.iter().map(PathBuf::from).collect() } else { vaults.to_vec() };
+        ensure!(
+            !paths.is_empty(),
+            "no vault is given; set VAULT_PATH to your vault's folder, or see `my-bridge --help`"
+        );
         ensure!(paths.len() == 1 || self.plugin_url.is_none(), "--plugin-url fits only one vault; leave it out");
         let vaults = paths.iter().map(|path| Vault::open(path, options.clone())).collect::<notes::Result<Vec<_>>>()?;
         let names: HashSet<String> = vaults.iter().map(|vault| notes::path::key(&vault.name())).collect();

@@ -22,8 +22,11 @@ const MAX_HEADER_BYTES: usize = 64 << 10;
 const TIME_TO_FINISH: Duration = Duration::from_secs(8);
 
 /// Serves until `stop`, then lets the requests in progress finish.
-pub async fn run<F>(socket: TcpListener, answer: impl Fn(Request) -> F + Clone + Send + 'static, stop: impl Future<Output = ()>)
-where
+pub async fn run<F>(
+    socket: TcpListener,
+    answer: impl Fn(Request) -> F + Clone + Send + 'static,
+    stop: impl Future<Output = ()>,
+) where
     F: Future<Output = Response> + Send + 'static,
 {
     let (slots, open, mut stop) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new(), pin!(stop));
@@ -59,4 +62,5 @@ where
     _ = tokio::time::timeout(TIME_TO_FINISH, open.shutdown()).await;
 }
 
-const BUSY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
+const BUSY: &[u8] =
+    b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";

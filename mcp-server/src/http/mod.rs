@@ -51,10 +51,12 @@ pub async fn serve(handler: Handler, site: Site, state_dir: &Path, stop: impl Fu
     let token = bearer_token(state_dir)?;
     let owner_secret = secret::from_variable("MY_BRIDGE_OWNER_SECRET").unwrap_or_else(|| token.clone());
     ensure!(
-        !site.is_exposed() || [&token, &owner_secret].iter().all(|secret| secret.chars().count() >= MIN_EXPOSED_SECRET_CHARS),
+        !site.is_exposed()
+            || [&token, &owner_secret].iter().all(|secret| secret.chars().count() >= MIN_EXPOSED_SECRET_CHARS),
         "MY_BRIDGE_HTTP_TOKEN or MY_BRIDGE_OWNER_SECRET could be guessed from the network; use {MIN_EXPOSED_SECRET_CHARS} characters or more"
     );
-    let oauth = site.public_url().map(|url| oauth::Authority::new(url, owner_secret, state_dir).map(Arc::new)).transpose()?;
+    let oauth =
+        site.public_url().map(|url| oauth::Authority::new(url, owner_secret, state_dir).map(Arc::new)).transpose()?;
     // Without sessions there is nothing for a client to leave behind. `Site` checks Host and Origin for every route.
     let config = (StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true))
         .disable_allowed_hosts()
@@ -105,7 +107,10 @@ impl Front {
     }
 
     fn challenge(&self, parts: &Parts) -> Response {
-        let metadata = self.site.public_url().map(|url| format!("resource_metadata=\"{url}/.well-known/oauth-protected-resource\""));
+        let metadata = self
+            .site
+            .public_url()
+            .map(|url| format!("resource_metadata=\"{url}/.well-known/oauth-protected-resource\""));
         let error = parts.headers.contains_key(header::AUTHORIZATION).then(|| "error=\"invalid_token\"".to_owned());
         let challenge = format!("Bearer {}", metadata.into_iter().chain(error).collect::<Vec<_>>().join(", "));
         let advice = "A valid bearer token is needed. On the server, `my-bridge token` prints it.\n";
@@ -117,11 +122,19 @@ fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     headers.get(name).map(|value| value.to_str().unwrap_or("?"))
 }
 
-async fn read_body(parts: &Parts, body: Body, max_bytes: usize, max_time: Duration) -> Result<Bytes, (StatusCode, &'static str)> {
+async fn read_body(
+    parts: &Parts,
+    body: Body,
+    max_bytes: usize,
+    max_time: Duration,
+) -> Result<Bytes, (StatusCode, &'static str)> {
     let too_large = (StatusCode::PAYLOAD_TOO_LARGE, "The request is too large; send less at a time.\n");
-    if text(&parts.headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok()) > Some(max_bytes as u64) {
+    if text(&parts.headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok())
+        > Some(max_bytes as u64)
+    {
         return Err(too_large);
     }
     let read = tokio::time::timeout(max_time, axum::body::to_bytes(body, max_bytes)).await;
-    read.map_err(|_| (StatusCode::REQUEST_TIMEOUT, "The request came too slowly; send it again.\n"))?.map_err(|_| too_large)
+    read.map_err(|_| (StatusCode::REQUEST_TIMEOUT, "The request came too slowly; send it again.\n"))?
+        .map_err(|_| too_large)
 }

@@ -22,24 +22,38 @@ pub struct Site {
 
 /// Whether nobody on the way can read what is sent to `url`.
 pub(super) fn is_private_channel(url: &Url) -> bool {
-    url.scheme() == "https" || (url.scheme() == "http" && url.host_str().is_some_and(|host| LOOPBACK_NAMES.contains(&host)))
+    url.scheme() == "https"
+        || (url.scheme() == "http" && url.host_str().is_some_and(|host| LOOPBACK_NAMES.contains(&host)))
 }
 
 fn host_of(authority: &str) -> Option<String> {
-    authority.parse::<Authority>().ok().filter(|_| !authority.contains('@')).map(|authority| authority.host().to_lowercase())
+    authority
+        .parse::<Authority>()
+        .ok()
+        .filter(|_| !authority.contains('@'))
+        .map(|authority| authority.host().to_lowercase())
 }
 
 impl Site {
     pub fn new(listen: SocketAddr, public_url: Option<&str>, allowed_hosts: &[String]) -> Result<Site> {
-        let mut site = Site { listen, hosts: LOOPBACK_NAMES.map(str::to_owned).into(), origin: None, prefix: String::new() };
+        let mut site =
+            Site { listen, hosts: LOOPBACK_NAMES.map(str::to_owned).into(), origin: None, prefix: String::new() };
         for name in allowed_hosts.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
-            site.hosts.push(host_of(name).with_context(|| format!("--allow-host {name:?} is not a host name; give one like nas.local"))?);
+            site.hosts.push(
+                host_of(name)
+                    .with_context(|| format!("--allow-host {name:?} is not a host name; give one like nas.local"))?,
+            );
         }
         site.hosts.extend(host_of(&listen.to_string()).filter(|_| !listen.ip().is_unspecified()));
         if let Some(given) = public_url.filter(|given| !given.is_empty()) {
             let url = Url::parse(given).ok().filter(is_private_channel);
-            let url = url.with_context(|| format!("--public-url {given:?} is not an https address; give one like https://home.example/obsidian"))?;
-            ensure!(url.query().is_none() && url.fragment().is_none(), "--public-url has a query or fragment; leave that out");
+            let url = url.with_context(|| {
+                format!("--public-url {given:?} is not an https address; give one like https://home.example/obsidian")
+            })?;
+            ensure!(
+                url.query().is_none() && url.fragment().is_none(),
+                "--public-url has a query or fragment; leave that out"
+            );
             let path = url.path().trim_end_matches('/');
             site.prefix = path.strip_suffix("/mcp").unwrap_or(path).to_owned();
             site.origin = Some(url.origin().ascii_serialization());
@@ -64,12 +78,18 @@ impl Site {
 
     /// Stops a web page from reaching the server through the owner's browser.
     pub(super) fn check(&self, headers: &HeaderMap) -> Result<(), &'static str> {
-        let host = text(headers, header::HOST).filter(|host| host_of(host).is_some_and(|host| self.hosts.contains(&host)));
+        let host =
+            text(headers, header::HOST).filter(|host| host_of(host).is_some_and(|host| self.hosts.contains(&host)));
         let host = host.ok_or("This host name is not allowed; the owner can allow it with --allow-host.\n")?;
         let is_own = |origin: &str| {
-            self.origin.as_deref() == Some(origin) || origin.split_once("://").is_some_and(|(_, theirs)| theirs.eq_ignore_ascii_case(host))
+            self.origin.as_deref() == Some(origin)
+                || origin.split_once("://").is_some_and(|(_, theirs)| theirs.eq_ignore_ascii_case(host))
         };
-        if text(headers, header::ORIGIN).is_none_or(is_own) { Ok(()) } else { Err("Requests from other web pages are not allowed.\n") }
+        if text(headers, header::ORIGIN).is_none_or(is_own) {
+            Ok(())
+        } else {
+            Err("Requests from other web pages are not allowed.\n")
+        }
     }
 
     /// What the owner needs at start-up. It holds no secret, since it ends up in logs.
@@ -78,14 +98,21 @@ impl Site {
         let mut lines = vec![format!("listening on http://{bound}/mcp; `my-bridge token` prints the bearer token")];
         if let Some(url) = self.public_url() {
             let funnel = |mount: &str, target: &str| {
-                let (mount, target) = (shell_escape::unix::escape(mount.into()), shell_escape::unix::escape(format!("http://{local}{target}").into()));
+                let (mount, target) = (
+                    shell_escape::unix::escape(mount.into()),
+                    shell_escape::unix::escape(format!("http://{local}{target}").into()),
+                );
                 format!("  tailscale funnel --bg --set-path {mount} {target}")
             };
-            lines.push(format!("Add {url}/mcp as a connector. Its consent page asks for MY_BRIDGE_OWNER_SECRET, else the bearer token."));
+            lines.push(format!(
+                "Add {url}/mcp as a connector. Its consent page asks for MY_BRIDGE_OWNER_SECRET, else the bearer token."
+            ));
             lines.push("To publish it with Tailscale Funnel:".to_owned());
             lines.push(funnel(if self.prefix.is_empty() { "/" } else { &self.prefix }, ""));
             // Clients look for these at the host's root, outside the mount.
-            for document in ["oauth-protected-resource", "oauth-authorization-server"].iter().filter(|_| !self.prefix.is_empty()) {
+            for document in
+                ["oauth-protected-resource", "oauth-authorization-server"].iter().filter(|_| !self.prefix.is_empty())
+            {
                 let path = format!("/.well-known/{document}{}", self.prefix);
                 lines.push(funnel(&path, &path));
             }

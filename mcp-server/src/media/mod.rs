@@ -1,4 +1,4 @@
 //! Attachments in the forms that a model can take in.
 
-pub mod picture;
 pub mod pdf;
+pub mod picture;

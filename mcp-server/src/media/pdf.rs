@@ -29,9 +29,11 @@ pub fn extract(path: &str, bytes: &[u8], page: Option<u32>, enough: usize) -> Re
         _ = child.stdin.take().map(|mut input| input.write_all(bytes));
         child.wait_with_output()
     };
-    let output = run().map_err(|cause| error!(Internal, "the PDF reader did not start ({cause}); restart the server"))?;
+    let output =
+        run().map_err(|cause| error!(Internal, "the PDF reader did not start ({cause}); restart the server"))?;
     let answer = output.stdout.rsplit(|&byte| byte == b'\n').next().and_then(|line| serde_json::from_slice(line).ok());
-    let answer: std::result::Result<Extract, String> = answer.unwrap_or(Err("it is broken, too slow to read, or in a form that is not supported".to_owned()));
+    let answer: std::result::Result<Extract, String> =
+        answer.unwrap_or(Err("it is broken, too slow to read, or in a form that is not supported".to_owned()));
     answer.map_err(|cause| error!(Invalid, "{path} gives no text: {cause}; open it in Obsidian"))
 }
 
@@ -60,7 +62,11 @@ fn read(bytes: &[u8], enough: usize, page: Option<u32>) -> anyhow::Result<Extrac
         let mut own = String::new();
         pdf_extract::output_doc_page(&document, &mut pdf_extract::PlainTextOutput::new(&mut own), number)?;
         // Fonts often map a kanji to the radical that looks the same, which no search would find.
-        let own: String = own.trim().chars().map(|c| if matches!(c, '\u{2f00}'..='\u{2fdf}') { notes::fold::fold(&c.to_string()) } else { c.into() }).collect();
+        let own: String = own
+            .trim()
+            .chars()
+            .map(|c| if matches!(c, '\u{2f00}'..='\u{2fdf}') { notes::fold::fold(&c.to_string()) } else { c.into() })
+            .collect();
         let own = if page.is_none() && pages > 1 { format!("[page {number}]\n{own}\n\n") } else { own };
         length += own.chars().count();
         text.push_str(&own);

@@ -34,9 +34,11 @@ impl Arguments {
     }
 
     pub(super) fn parse<A: DeserializeOwned>(self) -> Result<A> {
-        serde_path_to_error::deserialize(Value::Object(self.0)).map_err(|cause| match cause.path().to_string().as_str() {
-            "." => error!(Invalid, "{}; give it", cause.inner()),
-            name => error!(Invalid, "`{name}`: {}; see the tool's schema", cause.inner()),
+        serde_path_to_error::deserialize(Value::Object(self.0)).map_err(|cause| {
+            match cause.path().to_string().as_str() {
+                "." => error!(Invalid, "{}; give it", cause.inner()),
+                name => error!(Invalid, "`{name}`: {}; see the tool's schema", cause.inner()),
+            }
         })
     }
 }

@@ -88,7 +88,9 @@ impl Tool {
             let page = Page { offset: given.take("offset")?.unwrap_or(0), limit, room: call.room };
             run(call, given.parse()?, page)
         };
-        Tool::new::<A>(Effect::Reads, Body::Run(Box::new(paged))).with("limit", "integer", "").with("offset", "integer", "")
+        Tool::new::<A>(Effect::Reads, Body::Run(Box::new(paged)))
+            .with("limit", "integer", "")
+            .with("offset", "integer", "")
     }
 
     /// A writer that names one file, and so takes `if_version`.

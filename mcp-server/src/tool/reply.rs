@@ -95,7 +95,11 @@ impl Page {
     }
 
     /// Pages a whole list. Only the items that are shown get described.
-    pub fn of<T, S: Serialize>(&self, all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>, describe: impl Fn(T) -> S) -> Reply {
+    pub fn of<T, S: Serialize>(
+        &self,
+        all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+        describe: impl Fn(T) -> S,
+    ) -> Reply {
         let all = all.into_iter();
         self.of_part(all.len(), all.skip(self.offset).take(self.range().len()).map(describe))
     }
@@ -104,7 +108,8 @@ impl Page {
     pub fn of_part<S: Serialize>(&self, total: usize, wanted: impl IntoIterator<Item = S>) -> Reply {
         let items = fitting(wanted.into_iter().map(|item| json!(item)), self.item_room());
         let next = self.offset.saturating_add(items.len());
-        Reply { lead: None, json: json!({ "total": total, "items": items }) }.with("next_offset", (next < total).then_some(next))
+        Reply { lead: None, json: json!({ "total": total, "items": items }) }
+            .with("next_offset", (next < total).then_some(next))
     }
 }
 
@@ -132,7 +137,9 @@ fn shrunk(value: Value, room: usize) -> Value {
                 let kept = items.iter().take(most / 8).map(|item| cut(item, most));
                 kept.chain((items.len() > most / 8).then(|| "…".into())).collect()
             }
-            Value::Object(fields) => fields.iter().take(most).map(|(name, field)| (head(name, most.max(20)), cut(field, most))).collect(),
+            Value::Object(fields) => {
+                fields.iter().take(most).map(|(name, field)| (head(name, most.max(20)), cut(field, most))).collect()
+            }
             other => other.clone(),
         }
     }

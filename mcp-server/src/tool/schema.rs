@@ -30,12 +30,16 @@ impl Schema {
     pub fn published(&self, vaults: &[String], needs_vault: bool) -> Properties {
         let (mut properties, mut required) = (self.properties.clone(), self.required.clone());
         // Clients reject a schema without a type, and any value can be written as a string.
-        properties.values_mut().filter(|schema| schema["type"].is_null()).for_each(|schema| schema["type"] = "string".into());
+        properties
+            .values_mut()
+            .filter(|schema| schema["type"].is_null())
+            .for_each(|schema| schema["type"] = "string".into());
         if vaults.len() > 1 {
             properties.insert("vault".to_owned(), json!({ "type": "string", "enum": vaults }));
             required.extend(needs_vault.then(|| "vault".to_owned()));
         }
-        let mut schema = Properties::from_iter([("type".to_owned(), "object".into()), ("properties".to_owned(), properties.into())]);
+        let mut schema =
+            Properties::from_iter([("type".to_owned(), "object".into()), ("properties".to_owned(), properties.into())]);
         schema.extend((!required.is_empty()).then(|| ("required".to_owned(), required.into())));
         schema
     }
@@ -50,7 +54,9 @@ fn simplified(schema: &Value) -> Value {
             ("description", Value::String(text)) if !text.is_empty() => text.replace('\n', " ").into(),
             ("enum", Value::Array(choices)) => choices.iter().filter(|choice| !choice.is_null()).cloned().collect(),
             ("items", _) => simplified(value),
-            ("properties", Value::Object(all)) => all.iter().map(|(name, inner)| (name.clone(), simplified(inner))).collect(),
+            ("properties", Value::Object(all)) => {
+                all.iter().map(|(name, inner)| (name.clone(), simplified(inner))).collect()
+            }
             _ => return None,
         };
         Some((name.clone(), value))

@@ -26,7 +26,9 @@ impl Toolset {
             let near = listing(nearest(unknown, all.iter().map(|tool| tool.name), |name| name, 3));
             bail!(Invalid, "there is no tool {unknown:?} (near names: {near}); mend --only or --disable");
         }
-        let is_offered = |tool: &Tool| (only.is_empty() || names(only, tool)) && !names(disable, tool) && !(read_only && tool.writes());
+        let is_offered = |tool: &Tool| {
+            (only.is_empty() || names(only, tool)) && !names(disable, tool) && !(read_only && tool.writes())
+        };
         let (offered, dropped): (Vec<_>, Vec<_>) = all.into_iter().partition(is_offered);
         Ok(Toolset { offered, dropped: dropped.iter().map(|tool| tool.name).collect() })
     }
@@ -43,7 +45,13 @@ impl Toolset {
         if self.dropped.contains(&name) {
             bail!(Forbidden, "the owner has dropped {name} from this server; ask them to do it");
         }
-        let unknown = || error!(Invalid, "there is no tool {name:?}; use one of {}", listing(self.offered.iter().map(|tool| tool.name)));
+        let unknown = || {
+            error!(
+                Invalid,
+                "there is no tool {name:?}; use one of {}",
+                listing(self.offered.iter().map(|tool| tool.name))
+            )
+        };
         self.offered.iter().find(|tool| tool.name == name).ok_or_else(unknown)
     }
 

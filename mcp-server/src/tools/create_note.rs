@@ -29,7 +29,9 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
 /// Templater makes only new notes, and only from the template alone.
 fn with_templater(call: &Call<'_>, args: Args) -> Result<Option<Outcome>> {
     match args.template {
-        Some(template) if args.content.is_empty() && !args.overwrite => call.session.create_with_templater(&args.path, &template),
+        Some(template) if args.content.is_empty() && !args.overwrite => {
+            call.session.create_with_templater(&args.path, &template)
+        }
         _ => Ok(None),
     }
 }

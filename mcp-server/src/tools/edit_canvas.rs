@@ -64,7 +64,11 @@ fn plan(draft: &mut Draft<'_>, mut args: Args) -> Result<()> {
     args.fields.file = args.fields.file.map(|name| draft.find_to_read(&name)).transpose()?;
     let mut fields: Properties = json!(args.fields).as_object().cloned().unwrap_or_default();
     fields.retain(|_, value| !value.is_null());
-    let list = if matches!(args.action, Action::AddNode | Action::UpdateNode | Action::RemoveNode) { List::Nodes } else { List::Edges };
+    let list = if matches!(args.action, Action::AddNode | Action::UpdateNode | Action::RemoveNode) {
+        List::Nodes
+    } else {
+        List::Edges
+    };
     let given_id = args.id.ok_or_else(|| error!(Invalid, "`id` is missing; read_note shows the ids"));
     match args.action {
         Action::AddNode | Action::AddEdge => {
@@ -72,7 +76,9 @@ fn plan(draft: &mut Draft<'_>, mut args: Args) -> Result<()> {
             draft.outcome.ids.push(id.clone());
             draft.edit(&path, |text| canvas::add(text, list, &id, fields))
         }
-        Action::UpdateNode | Action::UpdateEdge => draft.edit(&path, |text| canvas::update(text, list, &given_id?, &fields)),
+        Action::UpdateNode | Action::UpdateEdge => {
+            draft.edit(&path, |text| canvas::update(text, list, &given_id?, &fields))
+        }
         Action::RemoveNode | Action::RemoveEdge => draft.edit(&path, |text| canvas::remove(text, list, &given_id?)),
     }
 }

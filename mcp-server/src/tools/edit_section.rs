@@ -40,7 +40,9 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     };
     let heading = match (&args.heading, &args.block) {
         (Some(heading), None) => heading,
-        (None, Some(id)) => return draft.edit(&path, |text| section::edit_block(text, &Note::parse(text), id, action, content)),
+        (None, Some(id)) => {
+            return draft.edit(&path, |text| section::edit_block(text, &Note::parse(text), id, action, content));
+        }
         _ => bail!(Invalid, "the part to edit is not clear; give either `heading` or `block`"),
     };
     if action == Action::Rename {

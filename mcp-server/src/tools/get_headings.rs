@@ -30,5 +30,6 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     }
     let text = call.session.read(&path)?.content;
     let lines = Lines::new(&text);
-    Ok(page.of(Note::parse(&text).headings, |found| item(&text[found.text], found.level, lines.number(found.span.start))))
+    Ok(page
+        .of(Note::parse(&text).headings, |found| item(&text[found.text], found.level, lines.number(found.span.start))))
 }

@@ -1,8 +1,8 @@
 use notes::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use notes::fold::fold;
 use notes::protocol::Command;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::tool::{Call, Page, Reply, Tool};
 
@@ -23,8 +23,13 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     commands.retain(|command| {
         let label = format!("{} {}", command.id, command.name);
         // Templater and others make a command for each of some files, with the path in its id.
-        let file = command.id.split_once(':').map(|(_, rest)| rest.trim_start_matches("create-")).filter(|rest| rest.ends_with(".md"));
-        !file.is_some_and(|file| call.session.policy.is_hidden(file)) && query.split_whitespace().all(|word| fold(&label).contains(word))
+        let file = command
+            .id
+            .split_once(':')
+            .map(|(_, rest)| rest.trim_start_matches("create-"))
+            .filter(|rest| rest.ends_with(".md"));
+        !file.is_some_and(|file| call.session.policy.is_hidden(file))
+            && query.split_whitespace().all(|word| fold(&label).contains(word))
     });
     Ok(page.of(commands, |command| command))
 }

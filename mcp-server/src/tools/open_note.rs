@@ -1,9 +1,9 @@
 use notes::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use notes::edit::section;
 use notes::parse::Note;
 use notes::protocol::Open;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 

@@ -39,7 +39,12 @@ fn run(call: &Call<'_>, args: Args) -> Result<Reply> {
         return attachment(call, &path, &args);
     }
     let note = call.session.read(&path)?;
-    Ok(Reply::text(part(&note.content, &args)?, args.offset, json!({ "path": path, "version": note.version }), call.room))
+    Ok(Reply::text(
+        part(&note.content, &args)?,
+        args.offset,
+        json!({ "path": path, "version": note.version }),
+        call.room,
+    ))
 }
 
 fn part<'a>(text: &'a str, args: &Args) -> Result<&'a str> {
@@ -76,6 +81,7 @@ fn attachment(call: &Call<'_>, path: &str, args: &Args) -> Result<Reply> {
         about["pages"] = extract.pages.into();
         return Ok(Reply::text(&extract.text, args.offset, about, call.room));
     }
-    let text = String::from_utf8(bytes).map_err(|_| error!(Invalid, "{path} is not UTF-8 text, an image or a PDF; open it in Obsidian"))?;
+    let text = String::from_utf8(bytes)
+        .map_err(|_| error!(Invalid, "{path} is not UTF-8 text, an image or a PDF; open it in Obsidian"))?;
     Ok(Reply::text(part(&text, args)?, args.offset, about, call.room))
 }

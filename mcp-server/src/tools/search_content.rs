@@ -1,7 +1,7 @@
 use notes::Result;
+use notes::search::Pattern;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use notes::search::Pattern;
 
 use crate::tool::{Call, Page, Reply, Tool};
 
@@ -26,7 +26,8 @@ pub fn tool() -> Tool {
 }
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
-    let (pattern, context) = (Pattern::new(&args.query, args.regex, args.case_sensitive)?, args.context_lines.min(MAX_CONTEXT_LINES));
+    let (pattern, context) =
+        (Pattern::new(&args.query, args.regex, args.case_sensitive)?, args.context_lines.min(MAX_CONTEXT_LINES));
     let (total, lines) = call.session.search_lines(&pattern, context, args.folder.as_deref(), page.range())?;
     Ok(page.of_part(total, lines))
 }

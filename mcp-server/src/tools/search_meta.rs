@@ -19,7 +19,12 @@ pub fn tool() -> Tool {
 }
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
-    let found = call.session.with_metadata(args.tag.as_deref(), args.key.as_deref(), args.value.as_deref(), args.folder.as_deref())?;
+    let found = call.session.with_metadata(
+        args.tag.as_deref(),
+        args.key.as_deref(),
+        args.value.as_deref(),
+        args.folder.as_deref(),
+    )?;
     Ok(page.of(found, |(entry, property)| match property {
         None => json!({ "path": entry.path }),
         Some((_, value)) if args.key.is_some() => json!({ "path": entry.path, "value": value }),

@@ -40,10 +40,18 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         return in_app(call, &args, page);
     }
     let title_only = args.scope == Some(Scope::Title);
-    let options = Options { mode: args.mode.unwrap_or_default(), title_only, regex: args.regex, case_sensitive: args.case_sensitive };
+    let options = Options {
+        mode: args.mode.unwrap_or_default(),
+        title_only,
+        regex: args.regex,
+        case_sensitive: args.case_sensitive,
+    };
     if options.mode == Mode::Meaning {
         if title_only || args.regex || args.case_sensitive {
-            notes::bail!(Invalid, "a search by meaning reads whole notes; leave out `scope`, `regex` and `case_sensitive`");
+            notes::bail!(
+                Invalid,
+                "a search by meaning reads whole notes; leave out `scope`, `regex` and `case_sensitive`"
+            );
         }
         return by_meaning(call, &args, page);
     }
@@ -57,7 +65,8 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
 
 fn in_app(call: &Call<'_>, args: &Args, page: Page) -> Result<Reply> {
     // Every hit is fetched, because the total must be true.
-    let query = [("query", args.query.as_str()), ("folder", args.folder.as_deref().unwrap_or("")), ("limit", "1000000")];
+    let query =
+        [("query", args.query.as_str()), ("folder", args.folder.as_deref().unwrap_or("")), ("limit", "1000000")];
     let mut hits: Vec<SearchHit> = call.session.app()?.get("/search", &query)?;
     hits.retain(|hit| call.session.can_see(&hit.path));
     Ok(page.of(hits, |hit| hit))
@@ -66,7 +75,8 @@ fn in_app(call: &Call<'_>, args: &Args, page: Page) -> Result<Reply> {
 #[cfg(feature = "meaning")]
 fn by_meaning(call: &Call<'_>, args: &Args, page: Page) -> Result<Reply> {
     let found = call.server.meaning.search(call.session, &args.query, args.folder.as_deref())?;
-    let progress = (found.embedded < found.notes).then(|| format!("{} of {} notes so far", found.embedded, found.notes));
+    let progress =
+        (found.embedded < found.notes).then(|| format!("{} of {} notes so far", found.embedded, found.notes));
     Ok(page.of(&found.ranked, meaning::Match::describe).with("embedded", progress))
 }
 

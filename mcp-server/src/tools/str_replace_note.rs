@@ -1,7 +1,7 @@
 use notes::Result;
+use notes::edit::body;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use notes::edit::body;
 use vault::Draft;
 
 use crate::tool::Tool;

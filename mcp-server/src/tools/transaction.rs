@@ -32,7 +32,8 @@ fn run(call: &Call<'_>, args: Args) -> Result<Reply> {
     }
     call.write(|draft| {
         args.operations.iter().enumerate().try_for_each(|(index, step)| {
-            let planned = call.server.tools.get(&step.tool).and_then(|tool| tool.plan_step(draft, step.arguments.clone()));
+            let planned =
+                call.server.tools.get(&step.tool).and_then(|tool| tool.plan_step(draft, step.arguments.clone()));
             planned.map_err(|cause| Error { message: format!("step {}: {}", index + 1, cause.message), ..cause })
         })
     })

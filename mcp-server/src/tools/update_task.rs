@@ -1,8 +1,8 @@
 use notes::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use notes::edit::task;
 use notes::parse::Note;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use vault::Draft;
 
 use crate::tool::Tool;
@@ -29,7 +29,10 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     let tasks = notes::tasks::list(&text, &Note::parse(&text));
     let found = task::find(&tasks, args.line, args.text.as_deref())?;
     if found.recurs() && matches!(args.status.as_deref(), Some("done" | "x" | "X")) {
-        draft.outcome.remarks.push("this task recurs, and its next occurrence was not created; add it if it is wanted".to_owned());
+        draft
+            .outcome
+            .remarks
+            .push("this task recurs, and its next occurrence was not created; add it if it is wanted".to_owned());
     }
     draft.edit(&path, |text| task::update(text, found, args.status.as_deref(), args.due.as_deref()))
 }

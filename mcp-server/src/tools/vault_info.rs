@@ -43,7 +43,11 @@ fn run(call: &Call<'_>, _: Args) -> Result<Reply> {
     }
     if !skipped.is_empty() {
         info["skipped_total"] = skipped.len().into();
-        info["skipped"] = skipped.iter().take(MAX_SKIPPED_NAMED).map(|(path, reason)| json!({ "path": path, "reason": reason })).collect();
+        info["skipped"] = skipped
+            .iter()
+            .take(MAX_SKIPPED_NAMED)
+            .map(|(path, reason)| json!({ "path": path, "reason": reason }))
+            .collect();
     }
     Ok(Reply::json(info, call.room))
 }

@@ -94,7 +94,8 @@ impl Search {
     }
 }
 
-fn check_length(input: &str) -> Result<()> {
+/// Refuses a query that is empty or too long.
+pub fn check_length(input: &str) -> Result<()> {
     if input.trim().is_empty() {
         bail!(Invalid, "`query` is empty; give some words");
     }

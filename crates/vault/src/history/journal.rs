@@ -38,10 +38,6 @@ impl Journal {
         Journal { folder, writes: AtomicUsize::new(0) }
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
     fn pending(&self) -> PathBuf {
         self.folder.join("pending")
     }

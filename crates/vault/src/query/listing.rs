@@ -70,7 +70,10 @@ impl Session<'_> {
 
     /// The files that could not be read in full, each with the reason.
     pub fn skipped(&self) -> Vec<(&str, &str)> {
-        self.snapshot().in_folder(None).filter_map(|entry| Some((&*entry.path, entry.summary().problem.as_deref()?))).collect()
+        self.snapshot()
+            .in_folder(None)
+            .filter_map(|entry| Some((&*entry.path, entry.summary().problem.as_deref()?)))
+            .collect()
     }
 
     /// Each tag with its count, most used first.

@@ -18,20 +18,31 @@ impl Authority {
     pub(super) fn authorize(&self, encoded: &[u8], is_answer: bool) -> Result<Response, Refusal> {
         let (fields, stored) = (Fields::parse(encoded)?, self.store.read()?);
         let client = stored.clients.iter().find(|client| Some(&*client.id) == fields.get("client_id"));
-        let client = client.ok_or(refuse("invalid_client", "This client is not registered. Remove the connector and add it again."))?;
-        let redirect = client.redirect_uris.iter().find(|uri| fields.get("redirect_uri").map_or(client.redirect_uris.len() == 1, |given| given == *uri));
-        let (redirect, url) = (redirect.and_then(|uri| Some((uri, Url::parse(uri).ok()?))))
-            .ok_or(refuse("invalid_request", "The client did not register this redirect address, so nothing is sent there."))?;
+        let client = client
+            .ok_or(refuse("invalid_client", "This client is not registered. Remove the connector and add it again."))?;
+        let redirect = client
+            .redirect_uris
+            .iter()
+            .find(|uri| fields.get("redirect_uri").map_or(client.redirect_uris.len() == 1, |given| given == *uri));
+        let (redirect, url) = (redirect.and_then(|uri| Some((uri, Url::parse(uri).ok()?)))).ok_or(refuse(
+            "invalid_request",
+            "The client did not register this redirect address, so nothing is sent there.",
+        ))?;
         // Anyone can register an address, so a bad request is shown here and not bounced to it.
         let challenge = self.check_request(&fields)?;
-        let wants_write = fields.get("scope").is_none_or(|scope| scope.split(' ').any(|word| word == "write") || !scope.contains("read"));
+        let wants_write = fields
+            .get("scope")
+            .is_none_or(|scope| scope.split(' ').any(|word| word == "write") || !scope.contains("read"));
         let consent = Consent { client_name: &client.name, redirect: &url, fields: &fields, wants_write };
         if !is_answer {
             return Ok(consent.page(StatusCode::OK, ""));
         }
         let send_back = |name: &str, value: &str| {
             let mut url = url.clone();
-            url.query_pairs_mut().append_pair(name, value).extend_pairs(fields.get("state").map(|state| ("state", state))).append_pair("iss", &self.issuer);
+            url.query_pairs_mut()
+                .append_pair(name, value)
+                .extend_pairs(fields.get("state").map(|state| ("state", state)))
+                .append_pair("iss", &self.issuer);
             Redirect::to(url.as_str()).into_response()
         };
         if fields.get("deny").is_some() {
@@ -62,14 +73,19 @@ impl Authority {
         }
         self.check_audience(fields)?;
         let challenge = fields.get("code_challenge").filter(|challenge| challenge.len() == S256_CHARS);
-        challenge.filter(|_| fields.get("code_challenge_method") == Some("S256")).ok_or(refuse("invalid_request", "The client must use PKCE with S256."))
+        challenge
+            .filter(|_| fields.get("code_challenge_method") == Some("S256"))
+            .ok_or(refuse("invalid_request", "The client must use PKCE with S256."))
     }
 
     /// Once the guesses are spent even the right secret is refused, or guessing could go on.
     fn check_owner(&self, given: &str) -> Result<(), (StatusCode, &'static str)> {
         let mut wrong_guesses = locked(&self.wrong_guesses);
         if wrong_guesses.is_spent() {
-            return Err((StatusCode::TOO_MANY_REQUESTS, "There have been too many wrong secrets. Try again in five minutes."));
+            return Err((
+                StatusCode::TOO_MANY_REQUESTS,
+                "There have been too many wrong secrets. Try again in five minutes.",
+            ));
         }
         if !notes::protocol::is_secret(given, &self.owner_secret) {
             wrong_guesses.count();

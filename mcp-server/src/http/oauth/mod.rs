@@ -45,7 +45,11 @@ fn refuse(code: &'static str, description: &'static str) -> Refusal {
 impl From<anyhow::Error> for Refusal {
     fn from(cause: anyhow::Error) -> Refusal {
         eprintln!("my-bridge: {cause:#}");
-        Refusal(StatusCode::INTERNAL_SERVER_ERROR, "server_error", "The grants cannot be read or saved; see the server's log.")
+        Refusal(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "server_error",
+            "The grants cannot be read or saved; see the server's log.",
+        )
     }
 }
 
@@ -99,9 +103,13 @@ impl Authority {
         let query = parts.uri.query().unwrap_or_default().as_bytes();
         match (parts.method.as_str(), document.unwrap_or(route)) {
             ("GET", "oauth-protected-resource") => Json(self.resource_metadata()).into_response(),
-            ("GET", "oauth-authorization-server" | "openid-configuration") => Json(self.server_metadata()).into_response(),
+            ("GET", "oauth-authorization-server" | "openid-configuration") => {
+                Json(self.server_metadata()).into_response()
+            }
             ("GET", "jwks.json") => Json(json!({ "keys": [] })).into_response(),
-            ("POST", "/register") => self.register(body).map(|client| (StatusCode::CREATED, Json(client))).into_response(),
+            ("POST", "/register") => {
+                self.register(body).map(|client| (StatusCode::CREATED, Json(client))).into_response()
+            }
             ("GET", "/authorize") => self.authorize(query, false).unwrap_or_else(page::refusal),
             ("POST", "/authorize") => self.authorize(body, true).unwrap_or_else(page::refusal),
             ("POST", "/token") => Fields::parse(body).and_then(|fields| self.issue(&fields)).map(Json).into_response(),
@@ -113,14 +121,23 @@ impl Authority {
     /// Reads the grants afresh, so that a revocation holds from the next request on.
     pub fn holder_of(&self, token: &str) -> Option<Caller> {
         let (hash, stored) = (super::secret::hash(token), self.store.read().ok()?);
-        let grant = stored.grants.iter().find(|grant| grant.resource == self.resource && grant.access.iter().any(|held| held.is(&hash)))?;
+        let grant = stored
+            .grants
+            .iter()
+            .find(|grant| grant.resource == self.resource && grant.access.iter().any(|held| held.is(&hash)))?;
         Some(Caller { name: grant.client_name.clone(), may_write: grant.may_write, is_granted: true })
     }
 
     /// A client need not name the resource, since there is only one.
     fn check_audience(&self, fields: &Fields) -> Result<(), Refusal> {
-        let is_ours = |named: &str| url::Url::parse(named).is_ok_and(|named| named.as_str().trim_end_matches('/') == self.resource);
-        if fields.get("resource").is_none_or(is_ours) { Ok(()) } else { Err(refuse("invalid_target", "That resource is not this server's /mcp address.")) }
+        let is_ours = |named: &str| {
+            url::Url::parse(named).is_ok_and(|named| named.as_str().trim_end_matches('/') == self.resource)
+        };
+        if fields.get("resource").is_none_or(is_ours) {
+            Ok(())
+        } else {
+            Err(refuse("invalid_target", "That resource is not this server's /mcp address."))
+        }
     }
 
     fn resource_metadata(&self) -> Value {

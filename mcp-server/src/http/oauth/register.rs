@@ -22,26 +22,42 @@ struct Request {
 }
 
 fn is_safe_redirect(uri: &str) -> bool {
-    let is_plain = |url: Url| site::is_private_channel(&url) && url.fragment().is_none() && url.username().is_empty() && url.password().is_none();
+    let is_plain = |url: Url| {
+        site::is_private_channel(&url)
+            && url.fragment().is_none()
+            && url.username().is_empty()
+            && url.password().is_none()
+    };
     uri.len() <= MAX_REDIRECT_BYTES && Url::parse(uri).is_ok_and(is_plain)
 }
 
 impl Authority {
     pub(super) fn register(&self, body: &[u8]) -> Result<Value, Refusal> {
-        let request: Request = serde_json::from_slice(body).map_err(|_| refuse("invalid_client_metadata", "Send JSON with redirect_uris."))?;
-        if !(1..=MAX_REDIRECTS).contains(&request.redirect_uris.len()) || !request.redirect_uris.iter().all(|uri| is_safe_redirect(uri)) {
-            return Err(refuse("invalid_redirect_uri", "Give one to five short https or loopback addresses, without fragments."));
+        let request: Request = serde_json::from_slice(body)
+            .map_err(|_| refuse("invalid_client_metadata", "Send JSON with redirect_uris."))?;
+        if !(1..=MAX_REDIRECTS).contains(&request.redirect_uris.len())
+            || !request.redirect_uris.iter().all(|uri| is_safe_redirect(uri))
+        {
+            return Err(refuse(
+                "invalid_redirect_uri",
+                "Give one to five short https or loopback addresses, without fragments.",
+            ));
         }
         {
             let mut registrations = locked(&self.registrations);
             if registrations.is_spent() {
-                return Err(Refusal(StatusCode::TOO_MANY_REQUESTS, "temporarily_unavailable", "Too many clients have registered; try again in a minute."));
+                return Err(Refusal(
+                    StatusCode::TOO_MANY_REQUESTS,
+                    "temporarily_unavailable",
+                    "Too many clients have registered; try again in a minute.",
+                ));
             }
             registrations.count();
         }
         // Direction overrides could make the consent page read as something else.
         let is_shown = |c: &char| !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let name: String = request.client_name.unwrap_or_default().chars().filter(is_shown).take(MAX_NAME_CHARS).collect();
+        let name: String =
+            request.client_name.unwrap_or_default().chars().filter(is_shown).take(MAX_NAME_CHARS).collect();
         let name = if name.trim().is_empty() { "A client without a name".to_owned() } else { name };
         let client = Client { id: secret::random(), name, redirect_uris: request.redirect_uris };
         let reply = json!({

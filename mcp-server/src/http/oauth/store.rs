@@ -72,11 +72,19 @@ impl Store {
 
     pub fn read(&self) -> Result<Stored> {
         let read = || match std::fs::read(self.file()) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Stored { version: FORMAT_VERSION, clients: Vec::new(), grants: Vec::new() }),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                Ok(Stored { version: FORMAT_VERSION, clients: Vec::new(), grants: Vec::new() })
+            }
             bytes => anyhow::Ok(serde_json::from_slice(&bytes?)?),
         };
-        let mut stored = read().with_context(|| format!("{} cannot be read; mend it, or delete it to end every grant", self.file().display()))?;
-        ensure!(stored.version <= FORMAT_VERSION, "{} is from a newer My Bridge; update this one", self.file().display());
+        let mut stored = read().with_context(|| {
+            format!("{} cannot be read; mend it, or delete it to end every grant", self.file().display())
+        })?;
+        ensure!(
+            stored.version <= FORMAT_VERSION,
+            "{} is from a newer My Bridge; update this one",
+            self.file().display()
+        );
         stored.grants.retain(|grant| grant.refresh.is_live());
         Ok(stored)
     }
@@ -105,11 +113,19 @@ impl Stored {
 pub fn manage_grants(state_dir: &Path, revoke: Option<&str>) -> Result<()> {
     let store = Store::new(state_dir);
     if let Some(id) = revoke {
-        let grant = store.change(|stored| stored.revoke(id))?.with_context(|| format!("there is no grant {id:?}; see `my-bridge grants`"))?;
+        let grant = store
+            .change(|stored| stored.revoke(id))?
+            .with_context(|| format!("there is no grant {id:?}; see `my-bridge grants`"))?;
         return print(&format!("{} no longer has access.\n", grant.client_name));
     }
     let line = |grant: &Grant| {
-        format!("{}  {:.0}  {:14}  {}\n", grant.id, grant.granted, if grant.may_write { "read and write" } else { "read-only" }, grant.client_name)
+        format!(
+            "{}  {:.0}  {:14}  {}\n",
+            grant.id,
+            grant.granted,
+            if grant.may_write { "read and write" } else { "read-only" },
+            grant.client_name
+        )
     };
     let lines: String = store.read()?.grants.iter().map(line).collect();
     print(if lines.is_empty() { "No client has been granted access.\n" } else { &lines })

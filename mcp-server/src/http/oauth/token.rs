@@ -42,21 +42,34 @@ fn dead_grant() -> Refusal {
 impl Authority {
     pub(super) fn issue(&self, fields: &Fields) -> Result<Value, Refusal> {
         self.check_audience(fields)?;
-        let required = |name: &str| fields.get(name).ok_or(refuse("invalid_request", "A required parameter is missing."));
+        let required =
+            |name: &str| fields.get(name).ok_or(refuse("invalid_request", "A required parameter is missing."));
         let client_id = required("client_id")?;
         let tokens = match required("grant_type")? {
-            "authorization_code" => self.redeem(client_id, required("code")?, required("code_verifier")?, fields.get("redirect_uri")),
+            "authorization_code" => {
+                self.redeem(client_id, required("code")?, required("code_verifier")?, fields.get("redirect_uri"))
+            }
             "refresh_token" => self.refresh(client_id, required("refresh_token")?),
             _ => Err(refuse("unsupported_grant_type", "Use authorization_code or refresh_token.")),
         };
         // This error makes a client register again, which is its only way back.
         if tokens.is_err() && self.store.read()?.clients.iter().all(|client| client.id != client_id) {
-            return Err(Refusal(StatusCode::UNAUTHORIZED, "invalid_client", "This client is not registered; register again."));
+            return Err(Refusal(
+                StatusCode::UNAUTHORIZED,
+                "invalid_client",
+                "This client is not registered; register again.",
+            ));
         }
         tokens
     }
 
-    fn redeem(&self, client_id: &str, code: &str, verifier: &str, redirect_uri: Option<&str>) -> Result<Value, Refusal> {
+    fn redeem(
+        &self,
+        client_id: &str,
+        code: &str,
+        verifier: &str,
+        redirect_uri: Option<&str>,
+    ) -> Result<Value, Refusal> {
         let mut codes = locked(&self.codes);
         let code = codes.get_mut(&secret::hash(code)).filter(|code| code.is_live()).ok_or_else(dead_grant)?;
         if let Some(grant_id) = &code.spent_on {
@@ -65,7 +78,8 @@ impl Authority {
             return Err(dead_grant());
         }
         let id = code.spent_on.insert(hex::encode(rand::random::<[u8; 4]>())).clone();
-        let is_proved = (43..=128).contains(&verifier.len()) && notes::protocol::is_secret(&secret::hash(verifier), &code.challenge);
+        let is_proved = (43..=128).contains(&verifier.len())
+            && notes::protocol::is_secret(&secret::hash(verifier), &code.challenge);
         if !is_proved || client_id != code.client_id || redirect_uri.is_some_and(|uri| uri != code.redirect_uri) {
             return Err(dead_grant());
         }
@@ -89,7 +103,9 @@ impl Authority {
         let hash = secret::hash(token);
         let tokens = self.store.change(|stored| {
             stored.grants.retain(|grant| !grant.spent.contains(&hash));
-            let is_its_own = |grant: &&mut Grant| grant.refresh.is(&hash) && grant.client_id == client_id && grant.resource == self.resource;
+            let is_its_own = |grant: &&mut Grant| {
+                grant.refresh.is(&hash) && grant.client_id == client_id && grant.resource == self.resource
+            };
             let grant = stored.grants.iter_mut().find(is_its_own)?;
             grant.spent.insert(0, hash);
             grant.spent.truncate(SPENT_TOKENS_KEPT);

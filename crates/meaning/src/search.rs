@@ -1,0 +1,74 @@
+//! Ranks notes by their nearest passage and their keyword score together.
+//!
+//! Scores are added, not ranks. Some note always ranks first by keywords, however poorly it matches,
+//! and a sum of ranks would let it push aside a good paraphrase.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use notes::Result;
+use notes::protocol::{MatchedIn, SearchHit};
+use notes::search::Search;
+use vault::{Entry, Session};
+
+use crate::embedder::{self, Embedder};
+use crate::vectors::Packed;
+use crate::{broken, locked};
+
+/// What a note that is full of every word of the query gains, against a cosine.
+const KEYWORD_WEIGHT: f32 = 0.4;
+/// Every note is near a query to some degree, so the list is cut.
+const MAX_RESULTS: usize = 100;
+const EXCERPT_CHARS: usize = 300;
+
+pub struct Found<'a> {
+    pub ranked: Vec<Match<'a>>,
+    /// How many of the `notes` that were searched have all their vectors.
+    pub embedded: usize,
+    pub notes: usize,
+}
+
+pub struct Match<'a> {
+    entry: &'a Entry,
+    passage: usize,
+    score: f32,
+}
+
+impl Match<'_> {
+    /// The note, with the passage that was nearest.
+    pub fn describe(&self) -> SearchHit {
+        let passages = embedder::passages(self.entry);
+        let shown = passages.iter().skip(self.passage).find(|passage| !passage.body.is_empty());
+        let excerpt = shown.map_or("", |passage| notes::text::head(&passage.body, EXCERPT_CHARS)).to_owned();
+        let matched_in = if self.passage == 0 { MatchedIn::Name } else { MatchedIn::Content };
+        SearchHit { path: self.entry.path.to_string(), matched_in, excerpt }
+    }
+}
+
+pub fn run<'a>(
+    embedder: &Arc<Embedder>,
+    session: &'a Session<'_>,
+    query: &str,
+    folder: Option<&str>,
+) -> Result<Found<'a>> {
+    notes::search::check_length(query)?;
+    let notes = session.searchable(folder)?;
+    embedder.keep_up(session, &notes).map_err(broken)?;
+    let by_keywords = session.run_search(Search::loose(query, false), folder)?.ranked;
+    let keyword_scores: HashMap<&str, f32> = by_keywords.iter().map(|(entry, score)| (&*entry.path, *score)).collect();
+    let query = Packed::new(&embedder.model.embed(&[query]).map_err(broken)?.concat());
+    let (vectors, mut embedded) = (locked(&embedder.vectors), 0);
+    let score = |&entry: &&'a Entry| {
+        let keys = embedder::keys(entry);
+        let near = keys.iter().enumerate().filter_map(|(index, &key)| Some((vectors.nearness(key, &query)?, index)));
+        let near: Vec<(f32, usize)> = near.collect();
+        embedded += usize::from(near.len() == keys.len());
+        let (nearest, keywords) = (near.iter().max_by(|a, b| a.0.total_cmp(&b.0)), keyword_scores.get(&*entry.path));
+        let (nearness, passage) = nearest.copied().or(keywords.map(|_| (0.0, 1)))?;
+        Some(Match { entry, passage, score: nearness + KEYWORD_WEIGHT * keywords.unwrap_or(&0.0) })
+    };
+    let mut ranked: Vec<Match> = notes.iter().filter_map(score).collect();
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    ranked.truncate(MAX_RESULTS);
+    Ok(Found { ranked, embedded, notes: notes.len() })
+}
