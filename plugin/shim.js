@@ -19,6 +19,8 @@ class SettingsTab extends obsidian.PluginSettingTab {
 class MyBridge extends obsidian.Plugin {
   /** @type {Promise<Core> | undefined} */
   core;
+  /** Set by the wasm. @type {import("node:http").Server | undefined} */
+  server;
 
   /**
    * Outlives any one wasm instance, so that requests wait while a crashed one is replaced.

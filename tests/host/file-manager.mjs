@@ -1,0 +1,49 @@
+// Renames that update links, from whatever the metadata cache holds at that moment.
+import path from "node:path";
+
+import { Strict } from "./strict.mjs";
+
+export class FileManager extends Strict {
+  #vault;
+  #cache;
+  #queue = Promise.resolve();
+
+  /**
+   * @param {import("./vault.mjs").Vault} vault
+   * @param {import("./metadata.mjs").MetadataCache} cache
+   */
+  constructor(vault, cache) {
+    super();
+    [this.#vault, this.#cache] = [vault, cache];
+  }
+
+  /** @type {import("obsidian").FileManager["renameFile"]} */
+  renameFile(file, to) {
+    const renamed = this.#queue.then(() => this.#rename(file, to));
+    this.#queue = renamed.catch(() => {});
+    return renamed;
+  }
+
+  /**
+   * @param {import("obsidian").TAbstractFile} file
+   * @param {string} to
+   */
+  async #rename(file, to) {
+    const links = this.#cache.hostLinks().filter(({ target }) => `${target.path}/`.startsWith(`${file.path}/`));
+    await this.#vault.rename(file, to);
+    if (links.length > 0 && !this.#vault.getConfig("alwaysUpdateLinks")) {
+      console.error('the "Update links" dialog is open, and nobody will answer it');
+      await new Promise(() => {});
+    }
+    // Last first, so that the cached offsets of the others still hold.
+    for (const { source, target, link, start, encoded } of links.reverse()) {
+      const name = path.posix.basename(target.path);
+      const isUnique = this.#vault.getFiles().filter((other) => path.posix.basename(other.path) === name).length === 1;
+      const shortest = isUnique ? name : target.path;
+      const written = encoded ? shortest.replaceAll(" ", "%20") : shortest.replace(/\.md$/, "");
+      await this.#vault.process(/** @type {any} */ (source), (text) =>
+        text.startsWith(link, start) ? text.slice(0, start) + written + text.slice(start + link.length) : text,
+      );
+    }
+  }
+}
