@@ -1,0 +1,104 @@
+use notes::edit::{body, property, section, tag, task};
+use notes::parse::Note;
+use serde_json::json;
+
+/// Checks an edit on the note as it is given, and as Windows editors save it.
+#[track_caller]
+fn check(before: &str, after: &str, edit: impl Fn(&str) -> notes::Result<String>) {
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    assert_eq!(edit(before).unwrap(), after);
+    assert_eq!(edit(&windows(before)).unwrap(), windows(after));
+}
+
+#[test]
+fn appended_text_joins_a_list_and_is_not_swallowed() {
+    for (before, content, after) in [
+        ("- a\n", "- b", "- a\n- b"),
+        ("x\n- a", "text", "x\n- a\n\ntext"),
+        ("|a|\n|-|\n", "text\n", "|a|\n|-|\n\ntext\n"),
+        ("|a|\n|-|\n", "|b|\n", "|a|\n|-|\n|b|\n"),
+        ("title\n", "---\n", "title\n\n---\n"),
+    ] {
+        check(before, after, |text| Ok(format!("{text}{}", body::appendix(text, content))));
+    }
+}
+
+#[test]
+fn sections() {
+    use section::Action::*;
+    let before = "# A\n\n- a\n\n## B\nb\n\n# C";
+    for (heading, action, content, after) in [
+        ("A", Append, "- z", "# A\n\n- a\n- z\n\n## B\nb\n\n# C"),
+        ("a", Prepend, "- z\n", "# A\n\n- z\n- a\n\n## B\nb\n\n# C"),
+        ("# A", Replace, "z", "# A\n\nz\n\n# C"),
+        ("A#B", Delete, "", "# A\n\n- a\n\n# C"),
+        ("C", Append, "z", "# A\n\n- a\n\n## B\nb\n\n# C\nz"),
+        ("B", Rename, "## Z", "# A\n\n- a\n\n## Z\nb\n\n# C"),
+        ("A#New", Append, "z", "# A\n\n- a\n\n## B\nb\n\n## New\nz\n\n# C"),
+    ] {
+        check(before, after, |text| {
+            let text = &section::ensure(text, heading)?;
+            let note = Note::parse(text);
+            section::edit_heading(text, &note, section::find(text, &note, heading, None)?, action, content)
+        });
+    }
+}
+
+#[test]
+fn blocks_keep_their_id() {
+    use section::Action::*;
+    for (before, action, content, after) in [
+        ("old ^id\n", Replace, "new", "new ^id\n"),
+        ("old ^id\n", Append, "new", "old ^id\n\nnew\n"),
+        ("- a ^id\n  - b\n- c\n", Append, "- n", "- a ^id\n  - b\n- n\n- c\n"),
+        ("- a\n\n^id\n", Append, "- n", "- a\n- n\n\n^id\n"),
+    ] {
+        check(before, after, |text| section::edit_block(text, &Note::parse(text), "ID", action, content));
+    }
+}
+
+#[test]
+fn properties_change_only_their_own_bytes() {
+    use property::Action::*;
+    for (before, action, value, after) in [
+        ("k:   1 # why", Set, json!(2), "k:   2 # why"),
+        ("k: 'a'", Set, json!("it's"), "k: 'it''s'"),
+        ("k:", Set, json!("007"), "k: \"007\""),
+        ("k: |\n  a\n  b", Set, json!(["x"]), "k:\n  - x"),
+        ("k:\n- a # one\n- b", Add, json!("c"), "k:\n- a # one\n- b\n- c"),
+        ("k:\n  - a\n  - 'b'", Remove, json!("a"), "k:\n  - 'b'"),
+        ("k: [a,b]", Add, json!(["b", "c"]), "k: [a,b,c]"),
+        ("k: a", Add, json!("b"), "k:\n  - a\n  - b"),
+        ("k:\n  - a\n# note", Delete, json!(null), "# note"),
+    ] {
+        let note = |yaml: &str| format!("---\nid: 007\n{yaml}\nday: 2031-02-03\n---\nbody");
+        check(&note(before), &note(after), |text| property::edit(text, "k", action, &value));
+    }
+}
+
+#[test]
+fn a_property_that_others_depend_on_is_refused() {
+    assert!(property::edit("---\na: &x 1\nb: *x\n---\n", "a", property::Action::Set, &json!(2)).is_err());
+}
+
+#[test]
+fn tasks_keep_their_style_of_date() {
+    for (before, due, after) in [
+        ("- [ ] a 📅 2026-01-01 #t\n", "2026-02-02", "- [x] a 📅 2026-02-02 #t\n"),
+        ("- [/] a [due:: 2026-01-01] b\n", "none", "- [x] a b\n"),
+        ("1. [ ] a ^id\n", "2026-02-02", "1. [x] a 📅 2026-02-02 ^id\n"),
+    ] {
+        check(before, after, |text| {
+            task::update(text, &notes::tasks::list(text, &Note::parse(text))[0], Some("done"), Some(due))
+        });
+    }
+}
+
+#[test]
+fn tags_are_renamed_outside_code() {
+    let (before, after) = (
+        "---\ntags:\n  - \"#Job/a\"\n---\n#job #jobs `#job`\n",
+        "---\ntags:\n  - \"#仕事/a\"\n---\n#仕事 #jobs `#job`\n",
+    );
+    check(before, after, |text| Ok(tag::rename(text, "job", "仕事")));
+}
