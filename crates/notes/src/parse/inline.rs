@@ -37,17 +37,20 @@ fn wikilinks(text: &str, start: usize, literal: &[Span]) -> Vec<Link> {
     links
 }
 
-pub(super) fn tags(text: &str, start: usize, literal: &[Span], links: &[Link]) -> Vec<Span> {
+pub(super) fn tags(text: &str, start: usize, layout: &Layout, links: &[Link]) -> Vec<Span> {
     let links: Vec<Span> = links.iter().map(|link| link.span.clone()).collect();
     let hashes = memchr_iter(b'#', &text.as_bytes()[start..]).map(|at| start + at);
     hashes
-        .filter(|&at| at == start || text[..at].ends_with(char::is_whitespace))
+        .filter(|&at| {
+            let after_escape = matches!(text.as_bytes()[..at], [.., b'\\', escaped] if escaped.is_ascii_punctuation());
+            at == start || after_escape || text[..at].ends_with(char::is_whitespace)
+        })
         .map(|at| {
             let rest = &text[at + 1..];
             at + 1..at + 1 + rest.find(|c| !crate::tags::is_tag_char(c)).unwrap_or(rest.len())
         })
         .filter(|name| crate::tags::is_valid(&text[name.clone()]))
-        .filter(|name| !covers(literal, name.start) && !covers(&links, name.start))
+        .filter(|name| !covers(&layout.literal, name.start) && !covers(&links, name.start))
         .collect()
 }
 

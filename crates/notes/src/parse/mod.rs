@@ -65,15 +65,14 @@ impl Note {
         let start = self.frontmatter.body_start;
         let mut layout = structure::read(text, start);
         self.links.extend(inline::links(text, start, &layout));
-        // A `%%` block hides all but its links, and ends the lists around it.
+        self.tags = inline::tags(text, start, &layout, &self.links);
+        // A `%%` block hides all but its links and tags, and ends the lists around it.
         let comments = inline::block_comments(text, start, &layout.literal);
-        let mut visible = std::borrow::Cow::from(text);
         if !comments.is_empty() {
             let blank = |span: Span| text[span].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
-            visible = crate::text::splice(text, comments.into_iter().map(|span| (span.clone(), blank(span)))).into();
+            let visible = crate::text::splice(text, comments.into_iter().map(|span| (span.clone(), blank(span))));
             layout = structure::read(&visible, start);
         }
-        self.tags = inline::tags(&visible, start, &layout.literal, &self.links);
         self.blocks = layout.blocks;
         self.headings = layout.headings;
         self.items = layout.items;

@@ -28,7 +28,27 @@ pub(super) fn read(text: &str, start: usize) -> Layout {
     }
     layout.blocks.sort_by_key(|block| block.id.start);
     layout.blocks.dedup_by_key(|block| block.id.start);
+    layout.items = with_lists_inside_tasks(text, layout.items);
     layout
+}
+
+/// Obsidian reads a task's text as a block of its own, so `- [ ] 1. first` holds a second item.
+fn with_lists_inside_tasks(text: &str, items: Vec<ListItem>) -> Vec<ListItem> {
+    let (mut all, mut new_index) = (Vec::with_capacity(items.len()), Vec::with_capacity(items.len()));
+    for item in items {
+        let inner = item.status.as_ref().and_then(|status| text.get(status.end + 1..item.span.end)).and_then(|rest| {
+            let rest = rest.trim_start_matches([' ', '\t']);
+            let unnumbered = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+            let markers: &[char] = if unnumbered.len() < rest.len() { &['.', ')'] } else { &['-', '*', '+'] };
+            let span = item.span.end - rest.len()..item.span.end;
+            let is_item = unnumbered.strip_prefix(markers)?.starts_with(' ');
+            is_item.then_some(ListItem { span, parent: Some(all.len()), status: None })
+        });
+        new_index.push(all.len());
+        all.push(ListItem { parent: item.parent.map(|parent| new_index[parent]), ..item });
+        all.extend(inner);
+    }
+    all
 }
 
 #[derive(Default)]

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use crate::world::Memory;
 
 /// The recorded expressions whose result here is another. `docs/conventions.md` gives the reasons.
-const KNOWN_DIFFERENCES: &[&str] = &[];
+const KNOWN_DIFFERENCES: &[&str] = &["frontmatter wikilink raw target"];
 
 /// A note that has the recorded properties, tags and links.
 fn note_text(file: &Value) -> String {

@@ -76,6 +76,13 @@ fn code_maths_and_html_comments_hide_links_and_tags() {
 }
 
 #[test]
+fn a_comment_block_keeps_its_tags_and_hides_its_tasks() {
+    let found = parsed("%%\n- [ ] #a\n%%\n\n- [x] 1. \\[#b \\#c\n  - d\n");
+    assert_eq!(found["tags"], json!(["#a", "#b"]));
+    assert_eq!(found["listItems"], json!([[4, null, "x"], [4, 4, null], [5, 4, null]]));
+}
+
+#[test]
 fn yaml_past_its_limits_is_refused_and_the_body_still_reads() {
     let bomb: String = (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9))).collect();
     for yaml in [
