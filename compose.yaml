@@ -1,0 +1,29 @@
+# Put VAULT, PUBLIC_URL and TZ in a file named .env beside this one. See docs/remote.md.
+services:
+  my-bridge:
+    build: .
+    user: "1000:1000"
+    restart: unless-stopped
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    ports:
+      - "127.0.0.1:8751:8751"
+    volumes:
+      - type: bind
+        source: ${VAULT:?set VAULT to the folder of your vault}
+        target: /vault
+        bind:
+          create_host_path: false
+      - state:/state
+    environment:
+      TZ: ${TZ:-UTC}
+      MY_BRIDGE_PUBLIC_URL: ${PUBLIC_URL:-}
+      MY_BRIDGE_OWNER_SECRET: ${OWNER_SECRET:-}
+    healthcheck:
+      test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8751/health"]
+      interval: 30s
+      timeout: 5s
+
+volumes:
+  state:
