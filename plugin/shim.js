@@ -1,6 +1,5 @@
 // Obsidian needs real subclasses, which Rust cannot make. Everything else is in the wasm.
 // The build appends `WASM_BASE64` and `bindings`, whose code uses `obsidian` and `nodeHttp`.
-/* exported nodeHttp */
 const obsidian = require("obsidian");
 const nodeHttp = require("node:http");
 

@@ -14,7 +14,8 @@ export class FileManager extends Strict {
    */
   constructor(vault, cache) {
     super();
-    [this.#vault, this.#cache] = [vault, cache];
+    this.#vault = vault;
+    this.#cache = cache;
   }
 
   /** @type {import("obsidian").FileManager["renameFile"]} */

@@ -25,7 +25,8 @@ export class MetadataCache extends Strict {
    */
   constructor(tree, vault) {
     super();
-    [this.#tree, this.#vault] = [tree, vault];
+    this.#tree = tree;
+    this.#vault = vault;
     tree.files().forEach((file) => this.#index(file));
     tree.on("removed", (file) => this.#entries.delete(file));
     tree.on("changed", (file) => {

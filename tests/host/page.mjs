@@ -30,7 +30,8 @@ class Setting extends Strict {
     super();
     this.settingEl = add(container, "section");
     const info = add(this.settingEl, "div");
-    [this.nameEl, this.descEl] = [add(info, "div", { className: "name" }), add(info, "small")];
+    this.nameEl = add(info, "div", { className: "name" });
+    this.descEl = add(info, "small");
   }
 
   /** @param {string} name */

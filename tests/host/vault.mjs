@@ -20,7 +20,8 @@ export class Vault extends Strict {
   /** @param {import("./tree.mjs").Tree} tree */
   constructor(tree) {
     super();
-    [this.#tree, this.#disk] = [tree, tree.disk];
+    this.#tree = tree;
+    this.#disk = tree.disk;
     tree.on("changed", (file) => this.#texts.delete(file));
     /** @type {Pick<import("obsidian").FileSystemAdapter, "getBasePath" | "exists" | "read">} */
     this.adapter = strict("FileSystemAdapter", {

@@ -14,13 +14,16 @@ export class TextFileView extends Strict {
    */
   constructor(tree, file) {
     super();
-    [this.#tree, this.file, this.#saved] = [tree, file, tree.disk.text(file.path)];
+    this.#tree = tree;
+    this.file = file;
+    this.#saved = tree.disk.text(file.path);
   }
 
   /** @param {string} text */
   hostType(text) {
     if (!this.dirty) this.#saved = this.#tree.disk.text(this.file.path);
-    [this.#typed, this.dirty] = [this.#typed + text, true];
+    this.#typed = this.#typed + text;
+    this.dirty = true;
   }
 
   /** Another program's change is merged with the typing. */
@@ -32,7 +35,8 @@ export class TextFileView extends Strict {
   async save() {
     if (!this.dirty) return;
     this.#tree.disk.write(this.file.path, this.#saved + this.#typed);
-    [this.#typed, this.dirty] = ["", false];
+    this.#typed = "";
+    this.dirty = false;
     this.#tree.written(this.file);
   }
 }

@@ -65,9 +65,9 @@ export class Scene {
   #cleanUps = [];
 
   /** `files` is a folder to copy, or texts by path. */
-  constructor(files = {}) {
+  constructor(files = {}, name = "my vault 庫") {
     this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "my-bridge-")));
-    [this.vault, this.state] = [path.join(this.root, "my vault 庫"), path.join(this.root, "state")];
+    [this.vault, this.state] = [path.join(this.root, name), path.join(this.root, "state")];
     this.env = { VAULT_PATH: this.vault, MY_BRIDGE_STATE_DIR: this.state };
     fs.mkdirSync(this.file(".obsidian"), { recursive: true });
     if (typeof files === "string") fs.cpSync(files, this.vault, { recursive: true });

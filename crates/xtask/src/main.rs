@@ -16,7 +16,7 @@ const USAGE: &str = "\
 ./build.sh                  build dist/my-bridge and dist/plugin
 ./build.sh demo             show an MCP exchange on a copy of the sample vault
 ./build.sh test             lint and test everything
-./build.sh bench [VAULT]    measure speed and memory
+./build.sh bench [VAULT]    measure speed and memory; see docs/performance.md
 ./build.sh install [VAULT]  put the binary in a stable place, and the plugin in the vault
 ./build.sh package          make the release archive and the .mcpb in dist/release
 ./build.sh docs             generate docs/reference.md";
