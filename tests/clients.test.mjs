@@ -67,7 +67,7 @@ test("the twelve tools work on Obsidian's Japanese help", { skip: !fs.existsSync
   spawnSync(unpacker, ["--unpack", "help/ja", scene.vault]);
   scene.before = scene.files();
   await scene.openApp();
-  await useTheTwelve(scene, await scene.server("--backend", "app"), { note: "ユーザーインターフェース/設定.md", word: "設定" });
+  await useTheTwelve(scene, await scene.server("--backend", "app"), { note: "ユーザーインターフェイス/設定.md", word: "設定" });
 });
 
 test("the tool list is small, and every tool is described", async (t) => {

@@ -63,7 +63,7 @@ test("a guessable secret stops a server that others can reach", async (t) => {
 
 test("start-up prints the Funnel mounts of a sub-path", async (t) => {
   const server = await (await Scene.of(t, {})).listen("--public-url", "https://home.example/obsidian");
-  const mounts = await eventually(() => [...server.log.matchAll(/--set-path (\S+) (\S+)/g)].map(([, mount, target]) => [mount, target.slice(server.url.length)]));
+  const mounts = await eventually(() => [...server.log.matchAll(/--set-path (\S+) '(\S+)'/g)].map(([, mount, target]) => [mount, target.slice(server.url.length)]));
   const documents = ["oauth-protected-resource", "oauth-authorization-server"].map((name) => `/.well-known/${name}/obsidian`);
   assert.deepEqual(mounts, [["/obsidian", ""], ...documents.map((path) => [path, path])]);
 });

@@ -41,8 +41,9 @@ onBothStores("every tool answers as if the hidden notes did not exist", async (s
   for (const tool of await agents[0].tools()) {
     for (const values of new Map(probes(tool).map((values) => [JSON.stringify(values), values])).values()) {
       const [seen, expected] = await Promise.all(agents.map((agent) => answer(agent, tool.name, values)));
-      // The one thing that an agent may learn: that a move or a delete would break a link that is off limits.
-      if (/a note that is off limits/.test(seen)) assert.doesNotMatch(seen, /diary|zebra|okapi/i);
+      // A move or a delete must not break a link from a hidden note, nor take over a link to one.
+      const movesNamesake = /^(rename|delete)_note$/.test(tool.name) && (values.from ?? values.path) === "Twin";
+      if (movesNamesake || /a note that is off limits/.test(seen)) assert.doesNotMatch(seen, /diary|zebra|okapi/i);
       else assert.equal(seen, expected, `${tool.name} ${JSON.stringify(values)}`);
       compared++;
     }
@@ -76,6 +77,7 @@ onBothStores("a protected note is safe by every road", async (start) => {
 test("a symlink is no way around a limit", onLinux, async (t) => {
   const scene = await Scene.of(t, { "Kept/K.md": "k", "Diary/D.md": "d" });
   ["Kept", "Diary", ".obsidian"].forEach((target, index) => fs.symlinkSync(scene.file(target), scene.file(`link${index}`)));
+  scene.before = scene.files();
   const agent = await scene.server("--protect", "Kept", "--hide", "Di*");
   for (const path of ["link0/K", "link1/D", "link2/X"]) await agent.fails(/^forbidden/, "append_note", { path, content: "x" });
   await agent.fails(/^not_found/, "read_note", { path: "link1/D" });

@@ -1,6 +1,6 @@
 // A home server's copy of the vault and a laptop's, joined by Syncthing on loopback alone.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
@@ -11,7 +11,7 @@ const OFF = ["globalAnnounceEnabled", "localAnnounceEnabled", "relaysEnabled", "
 
 async function device(scene) {
   const home = path.join(scene.root, "syncthing");
-  const made = execFileSync("syncthing", ["generate", "--home", home, "--skip-port-probing"], { encoding: "utf8", stdio: "pipe", env: { ...process.env, HOME: scene.root } });
+  const made = spawnSync("syncthing", ["generate", "--home", home, "--skip-port-probing"], { env: { ...process.env, HOME: scene.root } }).output.join();
   return { scene, home, id: /(?:[A-Z0-9]{7}-){7}[A-Z0-9]{7}/.exec(made)[0], address: `tcp://127.0.0.1:${await freePort()}` };
 }
 

@@ -34,7 +34,7 @@ onBothStores("tasks are listed by due date and changed in place", async (start) 
   const scene = await start({ "T.md": text });
   const agent = await scene.server();
   const lines = async (values) => (await agent.items("list_tasks", values)).map((task) => task.line).sort();
-  assert.deepEqual([await lines(), await lines({ status: "done" }), await lines({ due_before: "2026-08-15" })], [[1, 2, 4], [3], [1]]);
+  assert.deepEqual([await lines(), await lines({ status: "done" }), await lines({ due_before: "2026-08-15" })], [[1, 4], [2, 3], [1]]);
   await agent.ok("update_task", { path: "T", text: "tax", due: "2026-10-01" });
   assert.match(JSON.stringify(await agent.ok("update_task", { path: "T", line: 4, status: "done" })), /next occurrence was not created/);
   await agent.fails(/^not_found/, "update_task", { path: "T", text: "code", status: "done" });
@@ -59,7 +59,7 @@ onBothStores("a canvas is searched, linked and edited with its unknown fields ke
   const card = { id: "a", type: "text", text: "灯台 [[A]]", x: 0, y: 0, width: 400, height: 300, custom: [1] };
   const scene = await start({ "A.md": "", "Map.canvas": JSON.stringify({ nodes: [card], edges: [], theme: "x" }, null, "\t") });
   const agent = await scene.server();
-  assert.deepEqual(await agent.paths("search_notes", { query: "灯台" }), ["Map.canvas"]);
+  assert.deepEqual(await agent.paths("search_notes", { query: "灯台", match: "all" }), ["Map.canvas"]);
   assert.deepEqual(await agent.paths("get_links", { path: "A", direction: "in" }), ["Map.canvas"]);
   await agent.ok("edit_canvas", { path: "Map.canvas", action: "add_node", id: "b", file: "A" });
   await agent.ok("edit_canvas", { path: "Map.canvas", action: "add_edge", id: "e", from_node: "a", to_node: "b" });

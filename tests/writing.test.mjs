@@ -119,6 +119,7 @@ for (const seed of [1, 2, 3, 4, 5, 6]) {
       const [first, second] = await Promise.all(agents.map(async (agent) => (await agent.call(tool, values)).content[0].text));
       const what = `${tool} ${JSON.stringify(values)}: ${first} / ${second}`;
       assert.doesNotMatch(first + second, /internal|conflict/, what);
+      assert.equal(second.replace(/"op":"\w+"/, ""), first.replace(/"op":"\w+"/, ""), what);
       assert.deepEqual(app.files(), disk.files(), what);
       assert.deepEqual(await linkTargets(disk, agents[0]), targets, what);
       if (first.startsWith('{"op"')) states.push(before);

@@ -118,6 +118,10 @@ impl ServerHandler for Handler {
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+        // MCP makes an unknown tool a protocol error. One that the owner dropped is refused in words for the agent.
+        if let Some(cause) = self.server.tools.get(&request.name).err().filter(|cause| cause.code == Code::Invalid) {
+            return Err(protocol_error(cause));
+        }
         let failed = |cause: notes::Error| {
             CallToolResult::error(vec![ContentBlock::text(notes::text::head(
                 &cause.to_string(),
@@ -153,8 +157,10 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         _: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
+        let data = Some(serde_json::json!({ "uri": request.uri }));
         let contents = self.off_thread(move |server| resources::read(server, &request.uri)).await;
-        contents.map(|contents| ReadResourceResult::new(vec![contents]).into()).map_err(protocol_error)
+        let contents = contents.map_err(|cause| ErrorData { data, ..protocol_error(cause) })?;
+        Ok(ReadResourceResult::new(vec![contents]).into())
     }
 
     async fn complete(&self, request: CompleteRequestParams, _: Context) -> Result<CompleteResult, ErrorData> {

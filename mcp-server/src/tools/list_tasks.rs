@@ -8,7 +8,7 @@ use crate::tool::{Call, Page, Reply, Tool};
 /// List tasks (checkboxes) across the vault.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
-    /// Default: open
+    /// Default: open. As in Obsidian, any mark but a space is done
     #[serde(default)]
     status: Status,
     folder: Option<String>,

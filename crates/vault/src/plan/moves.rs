@@ -158,7 +158,10 @@ impl Draft<'_> {
             bail!(Invalid, "{from} cannot move into itself; choose another path");
         }
         let recased = path::join(path::parent(from), path::name(&wanted));
-        if self.locate_writable(&wanted)?.0 == from && recased != from {
+        if self.locate_writable(&wanted)?.0 == from {
+            if recased == from {
+                bail!(Exists, "{from} is at that path already; choose another");
+            }
             return path::check_new_name(path::name(&recased)).map(|()| recased);
         }
         self.free_path(&wanted)
