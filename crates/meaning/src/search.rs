@@ -1,4 +1,7 @@
-//! Ranks notes by their nearest passage and their keyword score together.
+//! Ranks notes by the nearness of their passages and their keyword score together.
+//!
+//! The nearest passage counts as much as the mean of all. By itself it would favour long notes, in
+//! which some passage is near to anything.
 //!
 //! Scores are added, not ranks. Some note always ranks first by keywords, however poorly it matches,
 //! and a sum of ranks would let it push aside a good paraphrase.
@@ -16,7 +19,7 @@ use crate::vectors::Packed;
 use crate::{broken, locked};
 
 /// What a note that is full of every word of the query gains, against a cosine.
-const KEYWORD_WEIGHT: f32 = 0.4;
+const KEYWORD_WEIGHT: f32 = 0.45;
 /// Every note is near a query to some degree, so the list is cut.
 const MAX_RESULTS: usize = 100;
 const EXCERPT_CHARS: usize = 300;
@@ -65,7 +68,8 @@ pub fn run<'a>(
         embedded += usize::from(near.len() == keys.len());
         let (nearest, keywords) = (near.iter().max_by(|a, b| a.0.total_cmp(&b.0)), keyword_scores.get(&*entry.path));
         let (nearness, passage) = nearest.copied().or(keywords.map(|_| (0.0, 1)))?;
-        Some(Match { entry, passage, score: nearness + KEYWORD_WEIGHT * keywords.unwrap_or(&0.0) })
+        let mean = near.iter().map(|(nearness, _)| nearness).sum::<f32>() / near.len().max(1) as f32;
+        Some(Match { entry, passage, score: nearness.midpoint(mean) + KEYWORD_WEIGHT * keywords.unwrap_or(&0.0) })
     };
     let mut ranked: Vec<Match> = notes.iter().filter_map(score).collect();
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
