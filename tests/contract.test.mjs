@@ -65,6 +65,13 @@ test("search folds width and case, and keeps to its folder", async () => {
   ]);
 });
 
+test("search finds text in any spelling that folds to the query", async () => {
+  await create("Spelling/S.md", "Großstadt İZMİR ΟΔΟΣ J\u030c ｶﾞｽ か\u3099 ﬁn ㍿ 𝐁old (a+b)? \u1112\u1161\u11ab");
+  for (const query of ["GROSSSTADT", "ros", "sstadt", "İzmİr", "zmi", "οδος", "ǰ", "ガス", "が", "fin", "式会", "bold", "(a+b)?", "한"]) {
+    assert.equal((await get("/search", { query, folder: at("Spelling") })).length, 1, query);
+  }
+});
+
 test("links follow a rename, without the dialog or a changed setting", async () => {
   const settings = () => fs.existsSync(`${vault}/.obsidian/app.json`) && fs.readFileSync(`${vault}/.obsidian/app.json`, "utf8");
   const original = settings();

@@ -10,6 +10,7 @@ mod listener;
 mod node;
 mod obsidian;
 mod settings_tab;
+mod sieve;
 
 use std::cell::OnceCell;
 use std::rc::Rc;

@@ -11,6 +11,7 @@ use crate::bridge::Bridge;
 use crate::http::Input;
 use crate::js::{self, Pacer, Thrown, failed, field, finished};
 use crate::obsidian::{self, TFile, private};
+use crate::sieve::Sieve;
 
 const DEFAULT_LIMIT: usize = 20;
 /// Notes that are read at once, so that the disk works while the wasm scans.
@@ -57,6 +58,7 @@ pub(super) async fn search(bridge: &Bridge, input: &Input) -> Result<Vec<SearchH
     let limit = input.optional("limit").and_then(|limit| limit.parse::<f64>().ok()).filter(|&limit| limit >= 1.0);
     let limit = limit.map_or(DEFAULT_LIMIT, |limit| limit as usize);
     let (vault, mut pacer, mut hits) = (bridge.app.vault(), Pacer::new(), Vec::new());
+    let sieve = Sieve::new(&query);
     bridge.save_editors(None).await?;
     let mut notes = visible(bridge, vault.markdown_files(), &mut pacer).await?;
     if let Some(folder) = path::clean_folder(input.optional("folder"))?.map(|folder| path::key(&folder)) {
@@ -68,10 +70,11 @@ pub(super) async fn search(bridge: &Bridge, input: &Input) -> Result<Vec<SearchH
         // A note that cannot be read can still match by name, and must not fail the search.
         let outcomes: Array = finished(Ok(Promise::all_settled(&reads))).await?.unchecked_into();
         for ((note, _), outcome) in batch.iter().zip(outcomes) {
-            let content = field(&outcome, "value").as_string().unwrap_or_default();
+            let (content, in_name) = (field(&outcome, "value"), fold(note).contains(&query));
+            let is_worth_copying = in_name || sieve.passes(&content);
+            let content = is_worth_copying.then(|| content.as_string()).flatten().unwrap_or_default();
             let folded = fold(&content);
-            let (found, in_name) =
-                (memchr::memmem::find(folded.as_bytes(), query.as_bytes()), fold(note).contains(&query));
+            let found = memchr::memmem::find(folded.as_bytes(), query.as_bytes());
             if found.is_some() || in_name {
                 let excerpt =
                     text::excerpt(&content, found.map_or(0, |at| original_offset(&content, &folded, at))).to_owned();

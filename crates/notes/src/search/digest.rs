@@ -98,6 +98,11 @@ impl Digest {
         needle.hashes.iter().all(|&hash| is_set(slot(hash, self.signature.len())))
     }
 
+    /// Reads what [`Digest::may_hold`] will look at first, with no branch on what it finds.
+    pub(super) fn touch(&self, needle: &Needle) -> u64 {
+        needle.hashes.iter().take(3).fold(0, |seen, &hash| seen ^ self.signature[slot(hash, self.signature.len()).0])
+    }
+
     pub(super) fn path(&self) -> &str {
         &self.prominent[..self.path_end]
     }

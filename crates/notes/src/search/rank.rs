@@ -2,7 +2,7 @@
 
 use super::matching::Candidate;
 use super::terms::Term;
-use super::{Search, Source};
+use super::{Digest, Search, Source};
 use crate::fold::{fold, original_offset};
 
 const SATURATION: f32 = 1.2;
@@ -51,6 +51,13 @@ impl Term {
 impl Search {
     pub fn tally(&self) -> Tally {
         Tally { files: 0, bytes: 0, holders: vec![0; self.terms.len()], matches: Vec::new(), counts: Vec::new() }
+    }
+
+    /// Brings a few files' signatures into the processor's cache. Here its waits for memory overlap,
+    /// while in [`Search::visit`] they would come one after another, and take half of a search's time.
+    pub fn prefetch<'a>(&self, digests: impl Iterator<Item = &'a Digest>) {
+        let touch = |digest: &Digest| self.terms.iter().take(4).fold(0, |seen, term| seen ^ digest.touch(&term.needle));
+        std::hint::black_box(digests.fold(0, |seen, digest| seen ^ touch(digest)));
     }
 
     /// Tries the search on one file.

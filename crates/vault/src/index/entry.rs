@@ -94,6 +94,10 @@ impl Entry {
         folder_key.is_none_or(|folder| path::is_within(&path::key(path::parent(&self.path)), folder))
     }
 
+    pub(crate) fn ready_digest(&self) -> Option<&Digest> {
+        self.digest.get()
+    }
+
     pub fn size(&self) -> u64 {
         self.stamp.size
     }

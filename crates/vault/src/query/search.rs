@@ -1,5 +1,7 @@
 //! Ranked search, and search by line.
 
+use std::sync::Arc;
+
 use notes::Result;
 use notes::path;
 use notes::search::{Mode, Options, Pattern, Ranking, Search, Source, Tally};
@@ -9,6 +11,8 @@ use serde::Serialize;
 
 use crate::{Entry, Session};
 
+/// Files whose signatures are fetched together.
+const BATCH: usize = 64;
 const MAX_LINE_CHARS: usize = 400;
 
 pub struct Found<'a> {
@@ -43,13 +47,19 @@ impl Session<'_> {
     pub fn run_search(&self, search: Search, folder: Option<&str>) -> Result<Found<'_>> {
         let (folder, excluded) = (path::clean_folder(folder)?.map(|folder| path::key(&folder)), self.vault.excluded()?);
         let (files, any_kind) = (self.snapshot().files(), search.finds_attachments());
-        let visit = |mut tally: Tally, (id, entry): (usize, &std::sync::Arc<Entry>)| {
-            if (any_kind || entry.kind.is_page()) && entry.is_in(folder.as_deref()) && !excluded.covers(&entry.path) {
-                search.visit(&mut tally, id, &**entry);
+        let visit = |mut tally: Tally, (index, batch): (usize, &[Arc<Entry>])| {
+            search.prefetch(batch.iter().filter_map(|entry| entry.ready_digest()));
+            for (id, entry) in (index * BATCH..).zip(batch) {
+                // Even a look at the path is a wait for memory.
+                let is_included = excluded.is_empty() || !excluded.covers(&entry.path);
+                if is_included && (any_kind || entry.kind.is_page()) && entry.is_in(folder.as_deref()) {
+                    search.visit(&mut tally, id, &**entry);
+                }
             }
             tally
         };
-        let tally = files.par_iter().enumerate().fold(|| search.tally(), visit).reduce(|| search.tally(), Tally::merge);
+        let tallies = files.par_chunks(BATCH).enumerate().fold(|| search.tally(), visit);
+        let tally = tallies.reduce(|| search.tally(), Tally::merge);
         let ranking: Ranking = search.rank(tally);
         Ok(Found {
             ranked: ranking.into_iter().map(|(id, score)| (&*files[id], score)).collect(),
