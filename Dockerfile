@@ -7,7 +7,6 @@ RUN cargo build --locked --release --package my-bridge
 FROM debian:bookworm-slim
 # Certificates for `my-bridge embed`, curl for the health check, and time zones for daily notes.
 # A new volume takes its owner from the folder that it covers.
-# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates curl tzdata \
     && rm -rf /var/lib/apt/lists/* \

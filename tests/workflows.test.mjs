@@ -17,6 +17,8 @@ onBothStores("a write makes a daily note from its template, and a read does not"
   scene.changed({ "日記/2026/08-03.md": "# 8月3日 08-03\r\n- tea\r\n" });
   await agent.ok("undo");
   scene.changed({});
+  assert.match((await agent.ok("rename_note", { from: "Templates", to: "Old" })).remarks.join(), /settings for Daily notes/);
+  await agent.fails(/the template.*Old\/Day.md/, "append_note", { path: "daily:today", content: "x" });
 });
 
 test("weekly and monthly notes follow Periodic Notes, and today follows TZ", async (t) => {
@@ -48,10 +50,12 @@ onBothStores("a tag is renamed in bodies and properties, with its children", asy
 });
 
 test("a base gives its view's rows, and hidden notes are not among them", async (t) => {
-  const base = "filters: rating >= 4\nviews:\n  - name: Best\n    order: [file.name, rating]\n    sort: [{property: rating, direction: DESC}]\n";
+  const base = "filters: rating >= 4\nviews:\n  - name: Best\n    order: [file.name, rating]\n    sort: [{property: rating, direction: DESC}]\n  - name: One\n    limit: 1\n";
   const rated = (rating) => `---\nrating: ${rating}\n---\n`;
-  const scene = await Scene.of(t, { "Films.base": base, "A.md": rated(4), "B.md": rated(10), "C.md": rated(1), "Secret/D.md": rated(5) });
-  const rows = await (await scene.server("--hide", "Secret")).items("query_base", { path: "Films.base" });
+  const scene = await Scene.of(t, { "In/Films.base": base, "A.md": rated(4), "B.md": rated(10), "C.md": rated(1), "Secret/D.md": rated(5) });
+  const agent = await scene.server("--hide", "Secret");
+  const rows = await agent.items("query_base", { path: "Films.base" });
+  assert.equal((await agent.items("query_base", { path: "![[Films.base#One]]" })).length, 1);
   assert.deepEqual(rows.map((row) => [row.path, row.rating]), [["B.md", 10], ["A.md", 4]]);
 });
 

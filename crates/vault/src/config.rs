@@ -15,6 +15,25 @@ use serde_json::Value;
 use crate::Vault;
 use crate::files::io_error;
 
+/// Where Obsidian keeps paths: a page of its settings, the file, and the fields there.
+const PATH_SETTINGS: [(&str, &str, &[&str]); 4] = [
+    ("Files and links", "app.json", &["/attachmentFolderPath", "/newFileFolderPath"]),
+    ("Daily notes", "daily-notes.json", &["/folder", "/template"]),
+    ("Templates", "templates.json", &["/folder"]),
+    (
+        "Periodic Notes",
+        "plugins/periodic-notes/data.json",
+        &[
+            "/daily/folder",
+            "/daily/template",
+            "/weekly/folder",
+            "/weekly/template",
+            "/monthly/folder",
+            "/monthly/template",
+        ],
+    ),
+];
+
 impl Vault {
     pub fn config_dir(&self) -> PathBuf {
         self.root().join(self.options.config_dir.as_deref().unwrap_or(".obsidian"))
@@ -57,7 +76,19 @@ impl Vault {
         let config = self.config("types.json")?;
         let declared =
             config["types"].as_object().into_iter().flatten().find(|(name, _)| path::key(name) == path::key(key));
-        Ok(declared.and_then(|(_, kind)| PropertyType::deserialize(kind).ok()))
+        Ok(declared.and_then(|(_, kind)| PropertyType::deserialize(Value::from(path::key(kind.as_str()?.trim()))).ok()))
+    }
+
+    /// Which of Obsidian's settings hold `moved` or a path below it. Agents never change settings.
+    pub(crate) fn settings_that_name(&self, moved: &str) -> impl Iterator<Item = &'static str> {
+        let moved = path::key(path::without_md(moved));
+        let is_moved =
+            move |named: &str| path::is_within(&path::key(path::without_md(named.trim_matches('/'))), &moved);
+        let names_it = move |(title, file, pointers): (_, &str, &[&str])| {
+            let config = self.config(file).ok()?;
+            pointers.iter().filter_map(|pointer| config.pointer(pointer)?.as_str()).any(&is_moved).then_some(title)
+        };
+        PATH_SETTINGS.into_iter().filter_map(names_it)
     }
 
     /// Obsidian's "Excluded files": a `/pattern/`, or the start of a path.

@@ -1,6 +1,7 @@
 //! From the names that callers use to the files they mean.
 
 use notes::links::Link;
+use notes::path::Kind;
 use notes::text::{listing, nearest};
 use notes::{Error, Result, bail, error, path};
 use rayon::prelude::*;
@@ -63,6 +64,10 @@ impl Overlay<'_> {
             Named::File(file) => return Ok(file),
             Named::Nothing(missing, _) => missing,
         };
+        // Notes embed a base or a picture by its bare file name, and agents copy that.
+        if !name.contains(['/', '\\', '[']) && Kind::of(&missing) != Kind::Note {
+            return self.find_to_read(&format!("[[{name}]]"));
+        }
         let alias = path::key(name.trim().trim_start_matches("[[").trim_end_matches("]]"));
         let notes = self.session.snapshot().files().par_iter();
         let owners = notes.filter(|entry| entry.summary().aliases.iter().any(|known| path::key(known) == alias));
@@ -72,7 +77,11 @@ impl Overlay<'_> {
     /// A template is looked for in the Templates plugin's folder first.
     pub fn find_template(&self, name: &str) -> Result<String> {
         let in_folder = self.session.template_folder()?.map(|folder| self.look_up(&format!("{folder}/{name}")));
-        if let Some(Ok(Named::File(template))) = in_folder { Ok(template) } else { self.find_to_read(name) }
+        let Some(Ok(Named::File(template))) = in_folder else {
+            let explain = |cause: Error| Error { message: format!("as for the template, {}", cause.message), ..cause };
+            return self.find_to_read(name).map_err(explain);
+        };
+        Ok(template)
     }
 
     pub fn not_found(&self, missing: &str) -> Error {

@@ -40,6 +40,9 @@ impl Frontmatter {
                 found.error = Some(error!(Invalid, "the frontmatter is not a list of `key: value`; mend it"));
             }
             Some(Err(cause)) => found.error = Some(cause),
+            None if text[found.body_start..].strip_prefix("---\r").is_some_and(|rest| !rest.starts_with('\n')) => {
+                found.error = Some(error!(Invalid, "the frontmatter's lines end in CR alone; save it with LF or CRLF"));
+            }
             _ => {}
         }
         found

@@ -83,6 +83,12 @@ fn a_comment_block_keeps_its_tags_and_hides_its_tasks() {
 }
 
 #[test]
+fn properties_with_old_mac_line_endings_are_an_error_and_not_absent() {
+    assert!(Frontmatter::parse("---\ra: 1\r---\r").error.unwrap().message.contains("CR alone"));
+    assert!(Frontmatter::parse("---\r\nA rule above.\r\n").error.is_none());
+}
+
+#[test]
 fn yaml_past_its_limits_is_refused_and_the_body_still_reads() {
     let bomb: String = (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9))).collect();
     for yaml in [

@@ -93,6 +93,9 @@ impl Draft<'_> {
         let new_paths: Vec<String> = old_paths.iter().map(|old| path::moved(old, &from, &to)).collect();
         let linkers = self.linkers(&[&old_paths[..], &new_paths].concat(), &old_paths)?;
         self.move_only(&from, &to)?;
+        let remark =
+            |plugin| format!("Obsidian's settings for {plugin} name a path that moves; ask the user to update them");
+        self.outcome.remarks.extend(self.session().vault.settings_that_name(&from).map(remark));
         let (after, policy) = (self.all_links(), &self.session().policy);
         let moved =
             Move { from: &from, to: &to, before: &before, after: &after, is_secret: &|path| policy.is_hidden(path) };
