@@ -65,6 +65,13 @@ test("call changes a note, log shows it, and undo reverses it", async (t) => {
   assert.deepEqual([failed.status, failed.stdout, failed.output.split(":")[0]], [1, "", "not_found"]);
 });
 
+test("subcommands run in a container's environment", async (t) => {
+  const scene = await Scene.of(t, {});
+  scene.env.MY_BRIDGE_PUBLIC_URL = "https://home.example";
+  assert.match(scene.cli("token").output, /^[0-9a-f]{48}\n$/);
+  assert.match(scene.cli().output, /add --http/);
+});
+
 test("completions know the subcommands", async (t) => {
   const scene = await Scene.of(t, {});
   for (const shell of ["bash", "zsh", "fish", "powershell"]) assert.match(scene.cli("completions", shell).stdout, /doctor/);

@@ -20,7 +20,9 @@ pub fn write() -> Result<()> {
     let (server, licence) = ((binary_name(), fs::read(binary())?), ("LICENSE".to_owned(), fs::read("LICENSE")?));
     let mut release = vec![server.clone(), licence.clone()];
     let docs = fs::read_dir("docs")?.flatten().map(|entry| format!("docs/{}", entry.file_name().display()));
-    let others = ["README.md", "README.ja.md", "dist/plugin/main.js", "dist/plugin/manifest.json"].map(str::to_owned);
+    let others =
+        ["README.md", "README.ja.md", "deploy/my-bridge.service", "dist/plugin/main.js", "dist/plugin/manifest.json"]
+            .map(str::to_owned);
     for file in docs.chain(others) {
         release.push((file.trim_start_matches("dist/").to_owned(), fs::read(&file)?));
     }

@@ -39,7 +39,7 @@ struct Cli {
     #[arg(default_missing_value = "127.0.0.1:8751")]
     http: Option<SocketAddr>,
     /// The address that hosted clients use, such as https://home.example/obsidian. Turns OAuth on
-    #[arg(long, env = "MY_BRIDGE_PUBLIC_URL", value_name = "URL", requires = "http", help_heading = "Remote")]
+    #[arg(long, env = "MY_BRIDGE_PUBLIC_URL", value_name = "URL", help_heading = "Remote")]
     public_url: Option<String>,
     /// Another name by which this machine may be addressed
     #[arg(long, env = "MY_BRIDGE_ALLOW_HOST", value_name = "NAME", value_delimiter = ',', help_heading = "Remote")]
@@ -146,6 +146,9 @@ fn runtime() -> Result<tokio::runtime::Runtime> {
 }
 
 fn serve(cli: &Cli) -> Result<ExitCode> {
+    // Not left to clap, which would refuse the subcommands too wherever the variable is set.
+    let is_public = cli.public_url.as_ref().is_some_and(|url| !url.is_empty());
+    anyhow::ensure!(cli.http.is_some() || !is_public, "--public-url is for serving HTTP; add --http");
     let server = cli.options.server(&cli.vaults)?;
     server.vaults.iter().for_each(vault::Vault::keep_warm);
     let (handler, runtime) = (Handler::new(server), runtime()?);
