@@ -2,12 +2,15 @@
 //! a process of its own.
 
 use std::io::{Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use notes::{Result, error};
 use serde::{Deserialize, Serialize};
+
+use super::pdf_fonts::{self, Fonts};
 
 const TIME_LIMIT: Duration = Duration::from_secs(15);
 #[cfg(target_os = "linux")]
@@ -17,6 +20,7 @@ const MEMORY_LIMIT: u64 = 2 << 30;
 pub struct Extract {
     pub text: String,
     pub pages: usize,
+    pub is_blank: bool,
 }
 
 /// The text of one page, or of the first pages up to at least `enough` characters.
@@ -52,27 +56,30 @@ pub(crate) fn serve(enough: usize, page: Option<u32>) -> anyhow::Result<()> {
 }
 
 fn read(bytes: &[u8], enough: usize, page: Option<u32>) -> anyhow::Result<Extract> {
-    let document = pdf_extract::Document::load_mem(bytes).context("it is broken")?;
+    let mut document = pdf_extract::Document::load_mem(bytes).context("it is broken")?;
     ensure!(!document.is_encrypted(), "it needs a password");
     let pages = document.get_pages().len();
     ensure!(pages > 0, "it has no pages");
     ensure!(page.is_none_or(|page| (1..=pages).contains(&(page as usize))), "its pages are 1 to {pages}");
-    let (mut text, mut length) = (String::new(), 0);
-    for number in page.map_or(1..=pages as u32, |page| page..=page) {
+    let fonts = Fonts::of(&document);
+    let (mut text, mut length, mut is_blank) = (String::new(), 0, true);
+    for (number, id) in document.get_pages().into_iter().filter(|(number, _)| page.is_none_or(|page| page == *number)) {
+        fonts.spell_out(&mut document, id);
         let mut own = String::new();
-        pdf_extract::output_doc_page(&document, &mut pdf_extract::PlainTextOutput::new(&mut own), number)?;
-        // Fonts often map a kanji to the radical that looks the same, which no search would find.
-        let own: String = own
-            .trim()
-            .chars()
-            .map(|c| if matches!(c, '\u{2f00}'..='\u{2fdf}') { notes::fold::fold(&c.to_string()) } else { c.into() })
-            .collect();
-        let own = if page.is_none() && pages > 1 { format!("[page {number}]\n{own}\n\n") } else { own };
+        let extract =
+            || pdf_extract::output_doc_page(&document, &mut pdf_extract::PlainTextOutput::new(&mut own), number);
+        let is_read = catch_unwind(AssertUnwindSafe(extract)).is_ok_and(|extracted| extracted.is_ok());
+        let is_one_of_many = page.is_none() && pages > 1;
+        ensure!(is_read || is_one_of_many, "the page is broken, or in a form that is not supported");
+        is_blank &= own.trim().is_empty();
+        let own = pdf_fonts::without_radicals(own.trim());
+        let problem = if is_read { "" } else { " could not be read" };
+        let own = if is_one_of_many { format!("[page {number}{problem}]\n{own}\n\n") } else { own };
         length += own.chars().count();
         text.push_str(&own);
         if length > enough {
             break;
         }
     }
-    Ok(Extract { text, pages })
+    Ok(Extract { text, pages, is_blank })
 }
