@@ -68,6 +68,25 @@ onBothStores("four servers append 250 lines each, and history holds no copies of
   assert.ok(stored < 1_000_000, `${stored} bytes`);
 });
 
+onBothStores("links to a heading follow when a link or a tag in it is renamed", async (start) => {
+  const scene = await start({ "Old.md": "", "N.md": "# Call [[Old]]\n# Log #job\n", "L.md": "[[N#Call Old]] [[N#Log job]]" });
+  const agent = await scene.server();
+  await agent.ok("rename_note", { from: "Old", to: "New" });
+  await agent.ok("rename_tag", { from: "job", to: "work" });
+  assert.equal(scene.text("L.md"), "[[N#Call New]] [[N#Log work]]");
+});
+
+onBothStores("undo restores a name in NFD, and a name that Windows rejects can move", async (start) => {
+  const scene = await start({ "か\u3099/は\u309a.md": "a", ...(process.platform !== "win32" && { "Why?.md": "" }) });
+  const agent = await scene.server();
+  for (const [tool, values] of [["rename_note", { from: "ぱ", to: "B" }], ["rename_note", { from: "が", to: "C" }], ["delete_note", { path: "ぱ" }]]) {
+    await agent.ok(tool, values);
+    await agent.ok("undo");
+    scene.changed({});
+  }
+  if (process.platform !== "win32") await agent.ok("rename_note", { from: "Why?", to: "In/" });
+});
+
 const FOLDERS = ["", "a/", "a/b/", "語/", "My Notes/"];
 const NAMES = ["One", "Two", "Same", "same", "メモ", "It's (x)"];
 

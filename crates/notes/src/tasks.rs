@@ -49,6 +49,7 @@ const DATE_BYTES: usize = "2000-01-01".len();
 pub(crate) const DUE_MARKS: [&str; 5] = ["📅", "📆", "🗓", "[due::", "(due::"];
 
 fn due_date(text: &str) -> Option<usize> {
+    let text = text.to_ascii_lowercase();
     DUE_MARKS.iter().find_map(|mark| {
         let date = text.split_once(mark)?.1.trim_start_matches([' ', '\u{fe0f}', '[']);
         let is_date_byte =

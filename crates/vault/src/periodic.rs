@@ -38,7 +38,11 @@ impl Periodic {
         let format = flag.or(setting(&settings, "format")).unwrap_or(default_format);
         let invalid =
             || error!(Invalid, "{name:?} is not a date; write {period}:today, :yesterday, :last, :next or :2026-08-03");
-        let day = day_of(when.trim(), now.date(), step, &locale, format).ok_or_else(invalid)?;
+        // A week or a month names no one day.
+        let is_too_wide =
+            (period == "daily" && when.contains('W')) || (period != "monthly" && when.trim().len() == "2026-08".len());
+        let day =
+            day_of(when.trim(), now.date(), step, &locale, format).filter(|_| !is_too_wide).ok_or_else(invalid)?;
         let first_day = match period {
             "weekly" => locale.week_start(day, format),
             "monthly" => day.first_of_month(),

@@ -1,3 +1,4 @@
+use notes::edit::block;
 use notes::edit::section::{self, Action};
 use notes::parse::Note;
 use notes::{Result, bail};
@@ -41,7 +42,7 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     let heading = match (&args.heading, &args.block) {
         (Some(heading), None) => heading,
         (None, Some(id)) => {
-            return draft.edit(&path, |text| section::edit_block(text, &Note::parse(text), id, action, content));
+            return draft.edit(&path, |text| block::edit(text, &Note::parse(text), id, action, content));
         }
         _ => bail!(Invalid, "the part to edit is not clear; give either `heading` or `block`"),
     };

@@ -54,7 +54,9 @@ fn part<'a>(text: &'a str, args: &Args) -> Result<&'a str> {
             let note = Note::parse(text);
             Ok(&text[section::body(text, &note, section::find(text, &note, heading, args.occurrence)?)])
         }
-        (None, Some(block), None) => Ok(&text[section::find_block(text, &Note::parse(text), block)?.content.clone()]),
+        (None, Some(block), None) => {
+            Ok(&text[notes::edit::block::find(text, &Note::parse(text), block)?.content.clone()])
+        }
         (None, None, Some(_)) => lines(text, args.start_line.unwrap_or(1), args.end_line.unwrap_or(usize::MAX)),
         _ => bail!(Invalid, "several parts are named; give only one of `heading`, `block` and the lines"),
     }
@@ -79,9 +81,13 @@ fn attachment(call: &Call<'_>, path: &str, args: &Args) -> Result<Reply> {
     if extension == "pdf" {
         let extract = pdf::extract(path, &bytes, args.page, args.offset.saturating_add(call.room))?;
         about["pages"] = extract.pages.into();
+        if extract.is_blank {
+            about["remarks"] = json!(["no text was found; it may be a scan"]);
+        }
         return Ok(Reply::text(&extract.text, args.offset, about, call.room));
     }
-    let text = String::from_utf8(bytes)
-        .map_err(|_| error!(Invalid, "{path} is not UTF-8 text, an image or a PDF; open it in Obsidian"))?;
+    let text = String::from_utf8(bytes).map_err(|_| {
+        error!(Invalid, "{path} is not UTF-8 text, a PDF, or an image of a usual kind; open it in Obsidian")
+    })?;
     Ok(Reply::text(part(&text, args)?, args.offset, about, call.room))
 }

@@ -22,6 +22,9 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
 
 fn read(call: &Call<'_>, name: &str, room: usize) -> Result<Value> {
     let path = call.session.find(name)?;
+    if notes::path::Kind::of(&path) == notes::path::Kind::Attachment {
+        notes::bail!(Invalid, "{path} is an attachment; read it with read_note");
+    }
     let note = call.session.read(&path)?;
     let room = room.saturating_sub(json!(path).to_string().len() + 100);
     let (content, next) = text_page(&note.content, 0, |text| json_head(text, room));

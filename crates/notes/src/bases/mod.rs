@@ -86,7 +86,19 @@ impl View {
     pub fn parse(yaml: &str, name: Option<&str>) -> Result<View> {
         let yaml = crate::text::without_bom(yaml);
         let root = crate::yaml::parse(yaml, 0..yaml.len())?.map_or(Json::Null, |root| root.to_value());
+        if let Some(line) =
+            yaml.lines().find(|line| line.trim_start().starts_with("- !") || line.contains("filters: !"))
+        {
+            bail!(Invalid, "YAML takes the ! in {:?} for a tag; put that expression in quotes", line.trim());
+        }
         let malformed = |cause| error!(Invalid, "the base is malformed ({cause}); see Obsidian's Bases syntax");
+        // Other unknown keys belong to layouts and plugins, but this one would give every file.
+        if std::iter::once(&root)
+            .chain(root["views"].as_array().into_iter().flatten())
+            .any(|part| part.get("filter").is_some())
+        {
+            bail!(Invalid, "the base has the key `filter`; write `filters`");
+        }
         let base: Written = Option::deserialize(root).map_err(malformed)?.unwrap_or_default();
         let views = base.views.unwrap_or_default();
         let names: Vec<String> = views.iter().map(|view| spelled(&view["name"])).collect();
@@ -103,7 +115,9 @@ impl View {
             filter: Expr::All(vec![filter(&base.filters)?, filter(&view.filters)?]),
             formulas: formulas.map(|(name, source)| (name.clone(), syntax::parse(&spelled(source)))).collect(),
             columns: view.order.iter().flatten().map(|name| (name.clone(), Expr::column(name))).collect(),
-            sort: sort.map(|key| (Expr::column(&key.property), key.direction.eq_ignore_ascii_case("desc"))).collect(),
+            sort: sort
+                .map(|key| (Expr::column(&key.property), key.direction.to_lowercase().starts_with("desc")))
+                .collect(),
             grouped: view.group_by.is_some(),
             limit: view.limit.filter(|&limit| limit > 0),
             names,

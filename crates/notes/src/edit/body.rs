@@ -1,5 +1,6 @@
 //! Adding and replacing text in a note's body.
 
+use super::join::needs_blank_line;
 use crate::parse::Frontmatter;
 use crate::text::{self, Lines, line_ending, splice, with_line_ending, without_bom};
 use crate::{Result, Span, bail};
@@ -31,49 +32,6 @@ pub fn prepend(note: &str, content: &str) -> String {
     let lines = lines.strip_suffix(ending).unwrap_or(&lines);
     let gap = if needs_blank_line(lines, &note[start..]) { ending } else { "" };
     splice(note, [(start..start, format!("{}{lines}{ending}{gap}", if unfinished_fence { ending } else { "" }))])
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum LineKind {
-    Blank,
-    Heading,
-    ListItem,
-    Indented,
-    TableRow,
-    Quote,
-    Underline,
-    Prose,
-}
-
-fn line_kind(line: &str) -> LineKind {
-    let text = line.trim();
-    let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let after_marker =
-        if after_number == text { text.strip_prefix(['-', '*', '+']) } else { after_number.strip_prefix(['.', ')']) };
-    match text {
-        "" => LineKind::Blank,
-        _ if after_marker.is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t'])) => LineKind::ListItem,
-        _ if line.starts_with([' ', '\t']) => LineKind::Indented,
-        _ if text.starts_with('#') && text.trim_start_matches('#').starts_with(' ') => LineKind::Heading,
-        _ if text.starts_with('|') => LineKind::TableRow,
-        _ if text.starts_with('>') => LineKind::Quote,
-        _ if text.trim_matches('-').is_empty() || text.trim_matches('=').is_empty() => LineKind::Underline,
-        _ => LineKind::Prose,
-    }
-}
-
-/// Whether `below`, put straight under `above`, would be swallowed by it or change what it is.
-pub(super) fn needs_blank_line(above: &str, below: &str) -> bool {
-    use LineKind::*;
-    let mut upward = above.rsplit('\n').map(line_kind).peekable();
-    let indented = upward.peek() == Some(&Indented);
-    let last = upward.find(|kind| *kind != Indented).filter(|kind| !indented || *kind == ListItem);
-    match (last.unwrap_or(Prose), line_kind(below.lines().next().unwrap_or(""))) {
-        (Blank | Heading, _) | (_, Blank | Heading) => false,
-        (ListItem, next) => !matches!(next, ListItem | Indented),
-        (last @ (TableRow | Quote), next) => next != last,
-        (_, next) => matches!(next, Underline | TableRow),
-    }
 }
 
 /// Replaces literal text, whichever line endings the two sides use.

@@ -1,7 +1,9 @@
 //! Edits. Each takes a file's text and gives the new text, the same outside its target.
 
+pub mod block;
 pub mod body;
 pub mod canvas;
+mod join;
 pub mod property;
 pub mod property_type;
 pub mod section;

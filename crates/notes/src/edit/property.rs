@@ -31,9 +31,10 @@ pub fn edit(text: &str, key: &str, action: Action, value: &Value) -> Result<Stri
     if let Some(cause) = front.error {
         return Err(cause);
     }
-    let mut expected = front.properties();
+    let (key, mut expected) = (front.spelling_of(key), front.properties());
     let old = expected.get(key).cloned();
-    let new = new_value(key, old.as_ref(), action, value);
+    let written: Vec<&str> = front.items(key).iter().map(|item| &text[item.span.clone()]).collect();
+    let new = new_value(key, old.as_ref(), &written, action, value);
     if new == old {
         return Ok(text.to_owned());
     }
@@ -59,7 +60,8 @@ pub fn edit(text: &str, key: &str, action: Action, value: &Value) -> Result<Stri
     Ok(result)
 }
 
-fn new_value(key: &str, old: Option<&Value>, action: Action, value: &Value) -> Option<Value> {
+/// `written` is the source of each old item, by which `007` is found although its value is 7.
+fn new_value(key: &str, old: Option<&Value>, written: &[&str], action: Action, value: &Value) -> Option<Value> {
     let items = |value: &Value| match value {
         Value::Array(items) => items.clone(),
         Value::Null => Vec::new(),
@@ -78,11 +80,15 @@ fn new_value(key: &str, old: Option<&Value>, action: Action, value: &Value) -> O
         Action::Delete => return None,
         Action::Add => {
             let mut present = spellings(&list);
+            present.extend(written.iter().map(|&source| source.to_owned()));
             list.extend(items(value).into_iter().filter(|item| present.insert(spelling(item))));
         }
         Action::Remove => {
             let unwanted = spellings(&items(value));
-            list.retain(|item| !unwanted.contains(&spelling(item)));
+            let mut written = written.iter();
+            list.retain(|item| {
+                !written.next().is_some_and(|&source| unwanted.contains(source)) && !unwanted.contains(&spelling(item))
+            });
         }
     }
     if list.len() == length { old.cloned() } else { Some(list.into()) }
@@ -154,7 +160,24 @@ impl Editor<'_> {
         let span = self.value_span(entry);
         let written = &self.text[span.clone()];
         let gap = &written[..written.len() - written.trim_start_matches([' ', '\t']).len()];
+        // A comment between the colon and a value on the lines below.
+        let comment = written.lines().next().filter(|line| line.trim_start().starts_with('#')).unwrap_or_default();
+        let (indent, source) = (self.indent_at(entry.key_span.start), &self.text[entry.value.span.clone()]);
         let replacement = match (&entry.value.shape, new) {
+            // The one value becomes the first item, spelled as it was.
+            (Shape::Scalar(old, _), Value::Array(new))
+                if new.first() == Some(old)
+                    && !old.is_null()
+                    && !written.contains('\n')
+                    && self.flow_root().is_none() =>
+            {
+                let end = line_end(self.text, span.end);
+                let first = (span, format!("{}{indent}  - {source}", self.ending));
+                return vec![first, (end..end, self.dashed(&new[1..], &format!("{indent}  ")))];
+            }
+            (Shape::List { .. }, _) if !comment.is_empty() && new.as_array().is_none_or(Vec::is_empty) => {
+                format!("{}{comment}", self.after_colon(new, indent))
+            }
             (Shape::List { items, flow }, Value::Array(new)) if !items.is_empty() && !new.is_empty() => {
                 return self.change_list(items, *flow, new);
             }
@@ -165,7 +188,7 @@ impl Editor<'_> {
             (Shape::Scalar(_, Quoting::Single), Value::String(text)) if Quoting::Double.escape(text) == *text => {
                 format!("{gap}'{}'", Quoting::Single.escape(text))
             }
-            _ => match self.after_colon(new, self.indent_at(entry.key_span.start)) {
+            _ => match self.after_colon(new, indent) {
                 one_line if one_line.starts_with(' ') && !gap.is_empty() => format!("{gap}{}", &one_line[1..]),
                 other => other,
             },
@@ -187,6 +210,13 @@ impl Editor<'_> {
             let comma = if tight { "," } else { ", " };
             if new.len() == old.len() + added.len() {
                 return vec![(last..last, added.iter().map(|item| format!("{comma}{}", inline(item, true))).collect())];
+            }
+            // Writing the list again would lose a comment. With no edit, the caller's check refuses.
+            if old
+                .array_windows()
+                .any(|[a, b]| self.text.get(a.span.end..b.span.start).is_some_and(|gap| gap.contains('#')))
+            {
+                return Vec::new();
             }
             return vec![(
                 first..last,

@@ -34,7 +34,10 @@ pub fn typed(key: &str, value: Value, declared: Option<PropertyType>, current: O
         Value::Array(_) => Some(PropertyType::List),
         _ => None,
     });
-    Ok(inferred.and_then(|inferred| inferred.fit(&value)).unwrap_or(value))
+    // The schema can give `value` only one type, so most clients send a list as a string.
+    let listed =
+        || serde_json::from_str::<Vec<String>>(value.as_str()?).ok().filter(|items| !items.is_empty()).map(Value::from);
+    Ok(inferred.and_then(|inferred| inferred.fit(&value)).or_else(listed).unwrap_or(value))
 }
 
 impl PropertyType {
@@ -48,7 +51,10 @@ impl PropertyType {
             (Self::List, Value::String(text)) if text.is_empty() => Some(Value::Array(Vec::new())),
             (_, Value::String(text)) if text.is_empty() => Some(Value::Null),
             // JSON has no leading zeros, so `007` is never mistaken for 7.
-            (Self::Number, Value::String(text)) => text.trim().parse::<Number>().ok().map(Value::Number),
+            (Self::Number, Value::String(text)) => {
+                let keeps_every_digit = |number: &Number| !number.is_f64() || text.contains(['.', 'e', 'E']);
+                text.trim().parse().ok().filter(keeps_every_digit).map(Value::Number)
+            }
             (Self::Checkbox, Value::String(text)) => text.trim().to_lowercase().parse::<bool>().ok().map(Value::Bool),
             (Self::Date, Value::String(text)) => is_date(text).then(|| value.clone()),
             (Self::Datetime, Value::String(text)) => is_datetime(text).then(|| value.clone()),

@@ -1,8 +1,11 @@
-//! Finding and editing the part of a note under a heading or a block id.
+//! Finding and editing the part of a note under a heading.
+
+use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::body::{appendix, needs_blank_line};
+use super::body::appendix;
+use super::join::needs_blank_line;
 use crate::fold::fold;
 use crate::parse::Note;
 use crate::text::{line_end, line_ending, line_start, listing, next_line, splice, with_line_ending};
@@ -27,6 +30,9 @@ fn link_key(heading: &str) -> String {
 
 /// The heading that each part of a link's subpath, such as `Parent#Child`, reaches.
 pub fn follow(text: &str, note: &Note, subpath: &str) -> Option<Vec<usize>> {
+    if subpath.starts_with('^') {
+        return None;
+    }
     let mut scope = 0..note.headings.len();
     let step = |part: &str| {
         let wanted = link_key(part);
@@ -50,6 +56,11 @@ fn split_level(name: &str) -> (Option<usize>, &str) {
     if (1..=6).contains(&level) && title.starts_with(' ') { (Some(level), title.trim()) } else { (None, name.trim()) }
 }
 
+/// Whether `name` can be read as `Parent#Child` or `#Title`, unlike `C#` and `Issue #42`.
+fn is_chain(name: &str) -> bool {
+    name.trim().trim_start_matches('#').split('#').all(|part| !part.is_empty() && part.trim() == part)
+}
+
 /// The headings that `name` can mean. An exact spelling wins over a folded one.
 fn candidates(text: &str, note: &Note, name: &str) -> Vec<usize> {
     let among = |scope: Span, name: &str| -> Vec<usize> {
@@ -62,8 +73,8 @@ fn candidates(text: &str, note: &Note, name: &str) -> Vec<usize> {
         Some(same(str::to_owned)).filter(|exact| !exact.is_empty()).unwrap_or_else(|| same(fold))
     };
     let mut found = among(0..note.headings.len(), name);
-    let mut parts = name.split('#').filter(|part| !part.trim().is_empty());
-    if found.is_empty() && split_level(name).0.is_none() {
+    let mut parts = name.trim().trim_start_matches('#').split('#');
+    if found.is_empty() && is_chain(name) {
         found = among(0..note.headings.len(), parts.next().unwrap_or(name));
         for part in parts {
             found = found.iter().flat_map(|&parent| among(parent + 1..next_peer(note, parent), part)).collect();
@@ -95,9 +106,11 @@ pub fn ensure(text: &str, name: &str) -> Result<String> {
     if !candidates(text, &note, name).is_empty() {
         return Ok(text.to_owned());
     }
-    let parent = name.rsplit_once('#').and_then(|(parent, child)| Some((find(text, &note, parent, None).ok()?, child)));
-    let (end, level, title) = match parent.filter(|(_, child)| !child.trim().is_empty()) {
+    let chain =
+        name.rsplit_once('#').filter(|(parent, _)| is_chain(name) && !candidates(text, &note, parent).is_empty());
+    let (end, level, title) = match chain {
         Some((parent, child)) => {
+            let parent = find(text, &note, parent, None)?;
             (section_end(text, &note, next_peer(&note, parent)), note.headings[parent].level + 1, child)
         }
         None => (text.len(), split_level(name).0.unwrap_or(2), split_level(name).1),
@@ -122,7 +135,7 @@ fn section_end(text: &str, note: &Note, next: usize) -> usize {
 }
 
 /// `span` without the blank lines around it and its last line ending.
-fn without_blank_lines(text: &str, span: Span) -> Span {
+pub(super) fn without_blank_lines(text: &str, span: Span) -> Span {
     let lines = &text[span.clone()];
     let last = lines.trim_end().len();
     let first = lines.len() - lines.trim_start().len();
@@ -142,9 +155,14 @@ pub fn body(text: &str, note: &Note, index: usize) -> Span {
     text_below(text, note, index, next_peer(note, index))
 }
 
-/// The heading's text after a rename to `content`.
-pub fn new_title(content: &str) -> Result<&str> {
-    one_line(split_level(content).1)
+/// The edit that gives heading `index` the text `content`. Its block id stays.
+fn retitle(text: &str, note: &Note, index: usize, content: &str) -> Result<(Span, String)> {
+    let (old, title) = (note.headings[index].text.clone(), one_line(split_level(content).1)?);
+    let id = note
+        .blocks
+        .iter()
+        .find(|block| block.id.end == old.end && !title.ends_with(&text[block.id.start - 1..old.end]));
+    Ok((old.start..id.map_or(old.end, |block| block.content.end.max(old.start)), title.to_owned()))
 }
 
 pub fn edit_heading(text: &str, note: &Note, index: usize, action: Action, content: &str) -> Result<String> {
@@ -154,7 +172,7 @@ pub fn edit_heading(text: &str, note: &Note, index: usize, action: Action, conte
     let (whole, own) = (body(text, note, index), text_below(text, note, index, index + 1));
     let heading_end = line_end(text, heading.span.end);
     let edit = match action {
-        Action::Rename => (heading.text.clone(), new_title(content)?.to_owned()),
+        Action::Rename => retitle(text, note, index, content)?,
         Action::Delete => {
             (line_start(text, heading.span.start)..section_end(text, note, next_peer(note, index)), String::new())
         }
@@ -163,61 +181,43 @@ pub fn edit_heading(text: &str, note: &Note, index: usize, action: Action, conte
         Action::Replace if !whole.is_empty() => (whole, lines),
         _ if lines.is_empty() => bail!(Invalid, "`content` is blank; give the text to add"),
         _ if own.is_empty() => (heading_end..heading_end, format!("{ending}{lines}")),
-        Action::Prepend => {
-            (own.start..own.start, format!("{lines}{}", joint(&lines, &text[own], ending, content.ends_with("\n\n"))))
-        }
+        Action::Prepend => (
+            own.start..own.start,
+            format!(
+                "{lines}{}",
+                joint(&lines, &text[own], ending, content.ends_with("\n\n") || content.ends_with("\n\r\n"))
+            ),
+        ),
         _ => (
             own.end..own.end,
             format!("{}{lines}", joint(&text[own], &lines, ending, content.starts_with(['\r', '\n']))),
         ),
     };
-    Ok(splice(text, [edit]))
+    let below = edit.0.end;
+    let mut edited = splice(text, [edit]);
+    // The line after the edit, unless the edit ends within one that goes on.
+    let rest = if line_start(text, below) == below { below } else { next_line(text, below) };
+    let at = edited.len() - (text.len() - rest);
+    let above = edited.get(note.frontmatter.body_start..at).and_then(|above| above.strip_suffix('\n'));
+    let meets_heading = note.headings.iter().any(|heading| line_start(text, heading.span.start) == rest);
+    if meets_heading && above.is_some_and(|above| needs_blank_line(above, &text[rest..])) {
+        edited.insert_str(at, ending);
+    }
+    check_headings_below(text, note, below, &edited).map(|()| edited)
+}
+
+/// Refuses an edit that ends at `end` and hides a later heading, whose section the next edit could then destroy.
+pub(super) fn check_headings_below(text: &str, note: &Note, end: usize, edited: &str) -> Result<()> {
+    let left: HashSet<usize> =
+        Note::parse(edited).headings.iter().map(|heading| edited.len() - heading.span.end).collect();
+    if note.headings.iter().any(|heading| heading.span.start >= end && !left.contains(&(text.len() - heading.span.end)))
+    {
+        bail!(Invalid, "this would hide the headings below; close the code block or comment that `content` opens");
+    }
+    Ok(())
 }
 
 /// The line break between two runs of lines, doubled where asked for or needed.
-fn joint(above: &str, below: &str, ending: &str, spaced: bool) -> String {
+pub(super) fn joint(above: &str, below: &str, ending: &str, spaced: bool) -> String {
     ending.repeat(if spaced || needs_blank_line(above, below) { 2 } else { 1 })
-}
-
-pub fn find_block<'a>(text: &str, note: &'a Note, id: &str) -> Result<&'a crate::parse::Block> {
-    note.block(text, id.trim_start_matches(['#', '^'])).ok_or_else(|| {
-        let real = listing(note.blocks.iter().map(|block| &text[block.id.clone()]));
-        error!(NotFound, "there is no block {id:?}; the note has {real}")
-    })
-}
-
-/// Edits the block that `id` names. The id stays unless the block is deleted.
-pub fn edit_block(text: &str, note: &Note, id: &str, action: Action, content: &str) -> Result<String> {
-    let block = find_block(text, note, id)?;
-    let (old, ending) = (&text[block.content.clone()], line_ending(text));
-    let lines = with_line_ending(&content[without_blank_lines(content, 0..content.len())], ending);
-    let (start, end) = (line_start(text, block.content.start), line_end(text, block.id.end));
-    let id_is_inline = !text[block.content.end..block.id.start].contains('\n');
-    let item = note.items.iter().find(|item| id_is_inline && item.span.start == block.content.start);
-    // A new neighbour of a list item takes its indentation. One of a paragraph must stay apart, or the id would move.
-    let indent = if item.is_some() { &text[start..block.content.start] } else { "" };
-    let apart = id_is_inline && item.is_none();
-    let edit = match action {
-        Action::Rename => bail!(Invalid, "only headings can be renamed; use str_replace_note for a block id"),
-        Action::Delete => (start..next_line(text, end), String::new()),
-        _ if lines.is_empty() => bail!(Invalid, "`content` is blank; give the text, or use the action delete"),
-        Action::Replace => {
-            let bare = lines.strip_suffix(&text[block.id.start - 1..block.id.end]).map_or(&*lines, str::trim_end);
-            (block.content.clone(), bare.to_owned())
-        }
-        Action::Prepend => (start..start, format!("{indent}{lines}{}", joint(&lines, old, ending, apart))),
-        Action::Append => {
-            let below = |item: &crate::parse::ListItem| last_descendant(note, item.span.start);
-            let at = if id_is_inline { line_end(text, item.map_or(end, below)) } else { block.content.end };
-            (at..at, format!("{}{indent}{lines}", joint(old, &lines, ending, apart)))
-        }
-    };
-    Ok(splice(text, [edit]))
-}
-
-/// Where the list item that starts at `start` ends, with the items nested in it.
-fn last_descendant(note: &Note, start: usize) -> usize {
-    let index = note.items.partition_point(|item| item.span.start < start);
-    let nested = note.items[index + 1..].iter().take_while(|item| item.parent.is_some_and(|parent| parent >= index));
-    nested.last().unwrap_or(&note.items[index]).span.end
 }

@@ -57,8 +57,11 @@ pub fn update(text: &str, task: &Task<'_>, status: Option<&str>, due: Option<&st
 
 fn whole_due_field(text: &str, task: &Task<'_>, date: Span) -> Span {
     let before = &text[task.text_span.start..date.start];
-    let mark = DUE_MARKS.iter().filter_map(|mark| before.rfind(mark)).max().unwrap_or(before.len());
-    let closers = text[date.end..].chars().take_while(|c| matches!(c, ']' | ')')).count();
-    let start = task.text_span.start + before[..mark].trim_end().len();
-    start..date.end + closers.min(before[mark..].matches(['[', '(']).count())
+    let mark =
+        DUE_MARKS.iter().filter_map(|mark| before.to_ascii_lowercase().rfind(mark)).max().unwrap_or(before.len());
+    let (start, after) = (task.text_span.start + before[..mark].trim_end().len(), &text[date.end..task.text_span.end]);
+    // The field ends where its brackets close, which may be after a time of day.
+    let last_closer =
+        before[mark..].matches(['[', '(']).count().checked_sub(1).and_then(|n| after.match_indices([']', ')']).nth(n));
+    start..date.end + last_closer.map_or(0, |(at, _)| at + 1)
 }

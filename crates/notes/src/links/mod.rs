@@ -3,11 +3,13 @@
 mod link;
 mod relink;
 mod resolve;
+mod retitle;
 
 pub(crate) use link::EscapedOffsets;
 pub use link::{Link, Style};
-pub use relink::{Move, Relinked, retitle};
+pub use relink::{Move, Relinked};
 pub use resolve::{Resolver, name_key};
+pub use retitle::Retitled;
 
 use crate::parse::Note;
 use crate::path::Kind;

@@ -4,8 +4,6 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::resolve::is_relative;
 use super::{Link, Resolver, Style, in_file};
-use crate::edit::section;
-use crate::parse::Note;
 use crate::text::splice;
 use crate::{Result, bail, path};
 
@@ -99,7 +97,7 @@ fn relative_path(folder: &str, target: &str) -> String {
 }
 
 /// Spells part of a link's target as the link and the text around it require.
-fn encode(part: &str, link: &Link, text: &str) -> String {
+pub(super) fn encode(part: &str, link: &Link, text: &str) -> String {
     const ENCODED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
     let mut spelled = part.to_owned();
     if link.style == Style::Markdown {
@@ -119,26 +117,4 @@ fn encode(part: &str, link: &Link, text: &str) -> String {
         spelled = part.replace('%', "%25");
     }
     link.quoting.escape(&spelled)
-}
-
-/// Rewrites the links in `text` that name heading `index` of `note`, which is about to become
-/// `title`. `reaches_note` tells whether a link's path leads to that note.
-pub fn retitle(
-    (source, text): (&str, &str),
-    (note_text, note): (&str, &Note),
-    (index, title): (usize, &str),
-    reaches_note: impl Fn(&str) -> bool,
-) -> (String, usize) {
-    let linkable = title.replace(['#', '|', '^', '\\', '[', ']'], " ").replace("%%", " ");
-    let linkable = linkable.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    let edit = |link: Link| {
-        let subpath = link.subpath.as_ref().filter(|_| reaches_note(&link.path))?;
-        let position = section::follow(note_text, note, subpath)?.iter().position(|&step| step == index)?;
-        let mut parts: Vec<&str> = subpath.split('#').filter(|part| !part.is_empty()).collect();
-        *parts.get_mut(position)? = &linkable;
-        Some((link.subpath_span.clone(), encode(&parts.join("#"), &link, text)))
-    };
-    let edits: Vec<_> = in_file(source, text).into_iter().filter_map(edit).collect();
-    let count = edits.len();
-    (splice(text, edits), count)
 }

@@ -52,6 +52,16 @@ impl Frontmatter {
         self.root.as_ref().map_or(&[], Node::entries)
     }
 
+    /// `key` as the note spells it. Obsidian takes names that differ only in case for one property.
+    pub fn spelling_of<'a>(&'a self, key: &'a str) -> &'a str {
+        let alike = self
+            .entries()
+            .iter()
+            .map(|entry| &*entry.key)
+            .filter(|name| crate::path::key(name) == crate::path::key(key));
+        alike.min_by_key(|name| *name != key).unwrap_or(key)
+    }
+
     pub fn properties(&self) -> Properties {
         self.entries().iter().map(|entry| (entry.key.clone(), entry.value.to_value())).collect()
     }

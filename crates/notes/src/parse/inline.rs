@@ -1,4 +1,4 @@
-//! What Obsidian adds to Markdown's running text: wikilinks, tags and `%%` comments.
+//! What Obsidian adds to Markdown's running text: wikilinks, tags, `%%` comments and maths.
 
 use memchr::{memchr_iter, memmem};
 
@@ -6,8 +6,12 @@ use super::structure::Layout;
 use crate::Span;
 use crate::links::Link;
 
+fn cover(sorted: &[Span], offset: usize) -> Option<&Span> {
+    sorted.get(sorted.partition_point(|span| span.end <= offset)).filter(|span| span.start <= offset)
+}
+
 fn covers(sorted: &[Span], offset: usize) -> bool {
-    sorted.get(sorted.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
+    cover(sorted, offset).is_some()
 }
 
 pub(super) fn links(text: &str, start: usize, layout: &Layout) -> Vec<Link> {
@@ -22,11 +26,16 @@ pub(super) fn links(text: &str, start: usize, layout: &Layout) -> Vec<Link> {
 fn wikilinks(text: &str, start: usize, literal: &[Span]) -> Vec<Link> {
     let bytes = text.as_bytes();
     let (mut links, mut floor) = (Vec::new(), start);
+    // A `$` in a link's name opens no maths.
+    let is_price = |literal: &Span, links: &[Link]| {
+        let around = links.get(links.partition_point(|link| link.span.end <= literal.start));
+        bytes[literal.start] == b'$' && around.is_some_and(|link| link.span.start < literal.start)
+    };
     // Looking back from each `]]` finds the inner of two nested links, and reads each byte once.
     for close in memmem::find_iter(&bytes[start..], "]]").map(|at| start + at) {
         let line = memchr::memrchr(b'\n', &bytes[floor..close]).map_or(floor, |at| floor + at);
         if let Some(open) = memmem::rfind(&bytes[line..close], b"[[").map(|at| line + at)
-            && !covers(literal, open)
+            && cover(literal, open).is_none_or(|span| is_price(span, &links))
             && !text[..open].ends_with('\\')
         {
             let embed = text[..open].ends_with('!');
@@ -69,4 +78,17 @@ pub(super) fn block_comments(text: &str, start: usize, literal: &[Span]) -> Vec<
         }
     }
     comments
+}
+
+/// What lies between a `$$` that starts a line and the next, where neither is in `literal` already.
+pub(super) fn maths_blocks(text: &str, start: usize, literal: &[Span]) -> Vec<Span> {
+    let marks = memmem::find_iter(&text.as_bytes()[start..], "$$").map(|at| start + at);
+    let mut marks = marks.filter(|&at| !covers(literal, at));
+    let next = || {
+        let open = marks.find(|&at| at == start || text[..at].ends_with('\n'))?;
+        let close = marks.next()?;
+        let ends_line = text[close + 2..].trim_start_matches([' ', '\r']).chars().next().is_none_or(|c| c == '\n');
+        Some(ends_line.then_some(open + 2..close))
+    };
+    std::iter::from_fn(next).flatten().collect()
 }

@@ -4,10 +4,14 @@ mod frontmatter;
 mod inline;
 mod structure;
 
+use std::borrow::Cow;
+
 pub use frontmatter::Frontmatter;
+pub(crate) use structure::events;
 
 use crate::Span;
 use crate::links::Link;
+use crate::text::splice;
 
 /// Everything that Obsidian knows of a note. Spans are bytes of the text that was parsed.
 #[derive(Default)]
@@ -64,14 +68,18 @@ impl Note {
     fn read_body(&mut self, text: &str) {
         let start = self.frontmatter.body_start;
         let mut layout = structure::read(text, start);
+        // Maths with a blank line or a lone `=` in it has been taken for Markdown.
+        let maths = inline::maths_blocks(text, start, &layout.literal);
+        let text = &*masked(text, &maths, 'x');
+        if !maths.is_empty() {
+            layout = structure::read(text, start);
+        }
         self.links.extend(inline::links(text, start, &layout));
         self.tags = inline::tags(text, start, &layout, &self.links);
         // A `%%` block hides all but its links and tags, and ends the lists around it.
         let comments = inline::block_comments(text, start, &layout.literal);
         if !comments.is_empty() {
-            let blank = |span: Span| text[span].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
-            let visible = crate::text::splice(text, comments.into_iter().map(|span| (span.clone(), blank(span))));
-            layout = structure::read(&visible, start);
+            layout = structure::read(&masked(text, &comments, ' '), start);
         }
         self.blocks = layout.blocks;
         self.headings = layout.headings;
@@ -79,12 +87,22 @@ impl Note {
     }
 
     /// Every use of a tag, without `#`: those in properties, then those in the body.
-    pub fn all_tags<'a>(&self, text: &'a str) -> Vec<std::borrow::Cow<'a, str>> {
+    pub fn all_tags<'a>(&self, text: &'a str) -> Vec<Cow<'a, str>> {
         let in_body = self.tags.iter().map(|span| text[span.clone()].into());
         self.frontmatter.tags().into_iter().map(Into::into).chain(in_body).collect()
     }
 
     pub fn block(&self, text: &str, id: &str) -> Option<&Block> {
         self.blocks.iter().find(|block| text[block.id.clone()].eq_ignore_ascii_case(id))
+    }
+}
+
+/// `text` with each byte of `spans`, but for line breaks, turned into `filler`.
+fn masked<'a>(text: &'a str, spans: &[Span], filler: char) -> Cow<'a, str> {
+    let mask = |span: &Span| text[span.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { filler }).collect();
+    if spans.is_empty() {
+        text.into()
+    } else {
+        splice(text, spans.iter().map(|span| (span.clone(), mask(span)))).into()
     }
 }

@@ -16,10 +16,13 @@ pub(super) struct Layout {
     pub markdown_links: Vec<(Span, usize)>,
 }
 
+pub(crate) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span)> {
+    Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_FOOTNOTES).into_offset_iter()
+}
+
 pub(super) fn read(text: &str, start: usize) -> Layout {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_FOOTNOTES;
     let mut reader = Reader { text, ..Reader::default() };
-    for (event, span) in Parser::new_ext(&text[start..], options).into_offset_iter() {
+    for (event, span) in events(&text[start..]) {
         reader.take(event, start + span.start..start + span.end);
     }
     let mut layout = reader.layout;
@@ -90,7 +93,10 @@ impl Reader<'_> {
 
     fn open(&mut self, tag: &Tag<'_>, span: Span) {
         match tag {
-            Tag::Heading { level, .. } => self.layout.headings.push(heading(self.text, *level as usize, &span)),
+            // One inside a callout or a list starts no section.
+            Tag::Heading { level, .. } if self.depth == 0 => {
+                self.layout.headings.push(heading(self.text, *level as usize, &span))
+            }
             Tag::CodeBlock(_) | Tag::HtmlBlock | Tag::Link { link_type: LinkType::Autolink, .. } => {
                 self.layout.literal.push(span.clone());
             }

@@ -1,4 +1,4 @@
-use notes::edit::{body, property, section, tag, task};
+use notes::edit::{block, body, property, section, tag, task};
 use notes::parse::Note;
 use serde_json::json;
 
@@ -18,6 +18,18 @@ fn appended_text_joins_a_list_and_is_not_swallowed() {
         ("|a|\n|-|\n", "text\n", "|a|\n|-|\n\ntext\n"),
         ("|a|\n|-|\n", "|b|\n", "|a|\n|-|\n|b|\n"),
         ("title\n", "---\n", "title\n\n---\n"),
+        ("a\n", "b", "a\nb"),
+        ("a ^id\n", "b", "a ^id\n\nb"),
+        ("a | b\n--|--\n1 | 2\n", "text", "a | b\n--|--\n1 | 2\n\ntext"),
+        ("a | b\n--|--\n1 | 2\n", "3 | 4", "a | b\n--|--\n1 | 2\n3 | 4"),
+        ("|a|\n|-|\n", "|b|\n|-|", "|a|\n|-|\n\n|b|\n|-|"),
+        ("- a\n\n  more\n", "text", "- a\n\n  more\n\ntext"),
+        ("- a\n", "\t- b", "- a\n\t- b"),
+        ("> [!note]\n> a\n", "> b", "> [!note]\n> a\n> b"),
+        ("> [!note]\n> a\n", "> [!tip]", "> [!note]\n> a\n\n> [!tip]"),
+        ("[^1]: note\n", "text", "[^1]: note\n\ntext"),
+        ("<div>\n</div>\n", "## H", "<div>\n</div>\n\n## H"),
+        ("a\n", "H\n===", "a\n\nH\n==="),
     ] {
         check(before, after, |text| Ok(format!("{text}{}", body::appendix(text, content))));
     }
@@ -45,6 +57,28 @@ fn sections() {
 }
 
 #[test]
+fn an_edit_keeps_to_its_own_section() {
+    use section::Action::*;
+    let edit = |text: &str, heading, action, content| {
+        let text = &section::ensure(text, heading)?;
+        let note = Note::parse(text);
+        section::edit_heading(text, &note, section::find(text, &note, heading, None)?, action, content)
+    };
+    for (before, heading, action, content, after) in [
+        ("# A\nx\n# B\n", "A", Append, "<div>\n</div>", "# A\nx\n<div>\n</div>\n\n# B\n"),
+        ("p\n## A\nx\n\nB\n---\n", "A", Delete, "", "p\n\nB\n---\n"),
+        ("# C\nkeep\n", "C#", Replace, "x", "# C\nkeep\n\n## C#\nx\n"),
+        ("# Issue\n", "Issue #42", Append, "x", "# Issue\n\n## Issue #42\nx\n"),
+        ("# A\n$$\nx\n=\n# y\n$$\n# B\n", "A", Replace, "z", "# A\nz\n# B\n"),
+        ("# A\n> [!note]\n> # In\n# B\n", "A", Append, "z", "# A\n> [!note]\n> # In\n\nz\n# B\n"),
+        ("# A ^id\n", "A ^id", Rename, "B", "# B ^id\n"),
+    ] {
+        check(before, after, |text| edit(text, heading, action, content));
+    }
+    assert!(edit("# A\n# B\n", "A", Append, "```\nopen").unwrap_err().message.contains("hide the headings"));
+}
+
+#[test]
 fn blocks_keep_their_id() {
     use section::Action::*;
     for (before, action, content, after) in [
@@ -52,9 +86,16 @@ fn blocks_keep_their_id() {
         ("old ^id\n", Append, "new", "old ^id\n\nnew\n"),
         ("- a ^id\n  - b\n- c\n", Append, "- n", "- a ^id\n  - b\n- n\n- c\n"),
         ("- a\n\n^id\n", Append, "- n", "- a\n- n\n\n^id\n"),
+        ("- a\n\n^id\n", Append, "text", "- a\n\n^id\n\ntext\n"),
+        ("old ^id\n", Replace, "```\nx\n```", "```\nx\n```\n\n^id\n"),
+        ("![[p.png]]^id\n", Replace, "new", "new ^id\n"),
+        ("- a\n\t- b ^id\n", Append, "- x\n- y", "- a\n\t- b ^id\n\t- x\n\t- y\n"),
+        ("> - a ^id\n> - b\n", Append, "> - y", "> - a ^id\n> - y\n> - b\n"),
     ] {
-        check(before, after, |text| section::edit_block(text, &Note::parse(text), "ID", action, content));
+        check(before, after, |text| block::edit(text, &Note::parse(text), "ID", action, content));
     }
+    let parent = "- a ^id\n\t- b\n";
+    assert!(block::edit(parent, &Note::parse(parent), "id", Delete, "").is_err());
 }
 
 #[test]
@@ -69,6 +110,10 @@ fn properties_change_only_their_own_bytes() {
         ("k:\n  - a\n  - 'b'", Remove, json!("a"), "k:\n  - 'b'"),
         ("k: [a,b]", Add, json!(["b", "c"]), "k: [a,b,c]"),
         ("k: a", Add, json!("b"), "k:\n  - a\n  - b"),
+        ("k: 007 # bond", Add, json!("b"), "k:\n  - 007 # bond\n  - b"),
+        ("k: [007, 1.10]", Remove, json!("007"), "k: [1.10]"),
+        ("K: [a]", Add, json!("b"), "K: [a, b]"),
+        ("k: # why\n  - a", Remove, json!("a"), "k: [] # why"),
         ("k:\n  - a\n# note", Delete, json!(null), "# note"),
     ] {
         let note = |yaml: &str| format!("---\nid: 007\n{yaml}\nday: 2031-02-03\n---\nbody");
@@ -82,10 +127,20 @@ fn a_property_that_others_depend_on_is_refused() {
 }
 
 #[test]
+fn a_string_is_fitted_without_losing_digits() {
+    let typed = |value: &str, current: Option<&serde_json::Value>| {
+        notes::edit::property_type::typed("k", value.into(), None, current).unwrap()
+    };
+    assert_eq!(typed("1234567890123456789012", Some(&json!(1))), json!("1234567890123456789012"));
+    assert_eq!((typed(r#"["[[A]]"]"#, None), typed("[[2024]]", None)), (json!(["[[A]]"]), json!("[[2024]]")));
+}
+
+#[test]
 fn tasks_keep_their_style_of_date() {
     for (before, due, after) in [
         ("- [ ] a 📅 2026-01-01 #t\n", "2026-02-02", "- [x] a 📅 2026-02-02 #t\n"),
         ("- [/] a [due:: 2026-01-01] b\n", "none", "- [x] a b\n"),
+        ("- [ ] a [Due:: 2026-01-01T10:00] (b)\n", "none", "- [x] a (b)\n"),
         ("1. [ ] a ^id\n", "2026-02-02", "1. [x] a 📅 2026-02-02 ^id\n"),
     ] {
         check(before, after, |text| {

@@ -1,7 +1,7 @@
 //! Runs each parser, and what builds on it, on any text. The property tests and the fuzz targets share this.
 
 use notes::dates::{self, Locale};
-use notes::edit::{body, canvas, property, section, tag, task};
+use notes::edit::{block, body, canvas, property, section, tag, task};
 use notes::links::{self, Move, Resolver};
 use notes::parse::Note;
 use notes::search::{Options, Search};
@@ -19,15 +19,14 @@ pub fn note(text: &str) {
     Memory::new(&[("A.md", text), ("C.canvas", text), ("D.base", text)], true).search(&Search::loose("a 同期", false));
     for action in [Append, Prepend, Replace, Delete, Rename] {
         (0..note.headings.len().min(4)).for_each(|index| _ = section::edit_heading(text, &note, index, action, "x"));
-        note.blocks
-            .iter()
-            .take(4)
-            .for_each(|block| _ = section::edit_block(text, &note, &text[block.id.clone()], action, "x"));
+        note.blocks.iter().take(4).for_each(|block| _ = block::edit(text, &note, &text[block.id.clone()], action, "x"));
     }
     for index in 0..note.headings.len().min(4) {
         let own = &text[section::body(text, &note, index)];
         assert_eq!(section::edit_heading(text, &note, index, Replace, own).unwrap(), text);
-        links::retitle(("A.md", text), (text, &note), (index, "x"), |_| true);
+        if let Ok(renamed) = section::edit_heading(text, &note, index, Rename, "x") {
+            _ = links::Retitled::new(text, &renamed).map(|change| change.relink("A.md", text, |_| true));
+        }
     }
     for key in note.frontmatter.properties().keys().map(String::as_str).take(4).chain(["new"]) {
         for action in [property::Action::Set, property::Action::Delete, property::Action::Add, property::Action::Remove]

@@ -1,4 +1,4 @@
-use notes::links::{Move, Resolver};
+use notes::links::{Move, Resolver, Retitled};
 
 fn resolver(files: &str) -> Resolver {
     Resolver::new(files.split(',').map(Into::into))
@@ -27,6 +27,7 @@ fn links_follow_a_move_in_the_style_they_were_written() {
     let moved = Move { from: "a/Old.md", to: "b/It's (new).md", before: &before, after: &after, is_secret: &|_| false };
     for (source, old, new) in [
         ("S.md", "[[old#H|x]] `[[Old]]`", "[[b/It's (new)#H|x]] `[[Old]]`"),
+        ("S.md", "[[US$5]] [[Old|US$5]]", "[[US$5]] [[b/It's (new)|US$5]]"),
         ("S.md", "[[It's (new)]]", "[[far/It's (new)]]"),
         ("a/S.md", "![](./Old.md) [x](<Old.md> \"t\")", "![](../b/It's%20(new).md) [x](<b/It's (new).md> \"t\")"),
         ("S.md", "\u{feff}---\r\nup: '[[Old]]'\r\n---\r\n", "\u{feff}---\r\nup: '[[b/It''s (new)]]'\r\n---\r\n"),
@@ -40,4 +41,18 @@ fn links_follow_a_move_in_the_style_they_were_written() {
     ] {
         assert_eq!(moved.relink(source, old).unwrap().text, new);
     }
+}
+
+#[test]
+fn links_keep_their_heading_when_one_is_renamed() {
+    let relink = |before, after, links| {
+        Retitled::new(before, after).unwrap().relink("L.md", links, |_| true).map(|(text, _)| text)
+    };
+    assert_eq!(
+        relink("# A\np ^a", "# B: c\np ^a", "[[N#a|x]] ![[N#^a]] [m](N.md#A)").unwrap(),
+        "[[N#B: c|x]] ![[N#^a]] [m](N.md#B:%20c)"
+    );
+    assert_eq!(relink("# P\n## M\n# Q\n## Z", "# P\n## M\n# Q\n## M", "[[N#Z]] [[N#M]]").unwrap(), "[[N#Q#M]] [[N#M]]");
+    assert_eq!(relink("# P\n## Z\n# Q\n## M", "# P\n## M\n# Q\n## M", "[[N#Z]] [[N#M]]").unwrap(), "[[N#M]] [[N#Q#M]]");
+    assert!(relink("# A\n# B", "# B\n# B", "[[N#B]]").is_err());
 }

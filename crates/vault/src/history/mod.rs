@@ -38,6 +38,9 @@ pub struct Operation {
     /// The folders that were made for it, which reversing it removes if they are empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) new_folders: Vec<String>,
+    /// The paths that it moved or trashed whose names the disk spelled in NFD, which reversing it restores.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) spellings: Vec<String>,
 }
 
 impl Session<'_> {
@@ -52,6 +55,7 @@ impl Session<'_> {
             undoes: None,
             command: None,
             new_folders: Vec::new(),
+            spellings: Vec::new(),
         })
     }
 

@@ -22,6 +22,7 @@ impl Session<'_> {
         let operation = Operation {
             undoes: planned.undoes,
             new_folders: self.missing_folders(&planned.changes),
+            spellings: planned.changes.iter().filter_map(|change| self.odd_spelling(change)).collect(),
             ..self.new_operation(changed)?
         };
         let record = Record { operation, batches: in_batches(planned.steps), finished_batches: 0 };
@@ -45,6 +46,7 @@ impl Session<'_> {
         let done = record.batches.iter().enumerate().try_for_each(&mut apply_batch);
         let Err(failure) = done.and_then(|()| Ok(journal.commit(&record.operation.op)?)) else {
             self.remove_if_empty(&planned.folders_to_remove);
+            self.restore_spellings(&planned.spellings_to_restore);
             return Ok(record.operation.op);
         };
         let applied = applied.into_iter().map(|(batch, step)| &record.batches[batch][step]);
@@ -74,6 +76,26 @@ impl Session<'_> {
             .iter()
             .filter_map(|folder| self.vault.files.locate(folder).ok())
             .for_each(|place| remove_empty_folders(&place.disk));
+    }
+
+    /// The path that `change` takes away, if the disk spells its name in another normal form.
+    fn odd_spelling(&self, change: &Change) -> Option<String> {
+        let (Change::Move { from: path, .. } | Change::Trash { path, .. }) = change else { return None };
+        let disk = self.vault.files.locate(path).ok()?.disk;
+        let name = disk.file_name()?.to_str().filter(|name| *name != path::name(path))?;
+        Some(path::join(path::parent(path), name))
+    }
+
+    /// Both stores write NFC names. To Obsidian the two forms are one path, so it need not be asked.
+    fn restore_spellings(&self, spellings: &[String]) {
+        for spelled in spellings {
+            let path = path::nfc(spelled);
+            let Some(place) = self.vault.files.locate(&path).ok().filter(|place| place.path == path) else { continue };
+            let target = place.disk.with_file_name(path::name(spelled));
+            if target.symlink_metadata().is_err() && std::fs::rename(&place.disk, target).is_ok() {
+                self.vault.index.mark_stale(&path);
+            }
+        }
     }
 
     /// The outermost folders that the changes will have to make.
@@ -106,6 +128,7 @@ impl Session<'_> {
             }
         }
         self.remove_if_empty(&operation.new_folders);
+        self.restore_spellings(&operation.spellings);
         self.vault.journal.abandon()
     }
 

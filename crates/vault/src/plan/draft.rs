@@ -42,6 +42,7 @@ pub(super) struct Planned {
     pub steps: Vec<Step>,
     pub undoes: Option<String>,
     pub folders_to_remove: Vec<String>,
+    pub spellings_to_restore: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
@@ -233,7 +234,8 @@ impl<'a> Draft<'a> {
             }
             Action::Set => {
                 let declared = if kind.is_some() { kind } else { self.session().vault.property_type(key)? };
-                property_type::typed(key, value, declared, Frontmatter::parse(&old).properties().get(key))?
+                let front = Frontmatter::parse(&old);
+                property_type::typed(key, value, declared, front.properties().get(front.spelling_of(key)))?
             }
         };
         let new = property::edit(&old, key, action, &value)?;
@@ -305,6 +307,12 @@ impl<'a> Draft<'a> {
 
     /// `wanted` in the spelling of the folders that exist, if nothing is there and its new names are valid.
     pub(super) fn free_path(&self, wanted: &str) -> Result<String> {
+        let path = self.free_place(wanted)?;
+        path::check_new_name(path::name(wanted)).map(|()| path)
+    }
+
+    /// As [`Self::free_path`], for a file that keeps the name it has.
+    pub(super) fn free_place(&self, wanted: &str) -> Result<String> {
         let (path, exists) = self.locate_writable(wanted)?;
         let is_folder = |path: &str| self.session().vault.files.locate(path).is_ok_and(|place| place.disk.is_dir());
         if exists || (is_folder(&path) && !self.overlay.files_in(&path).is_empty()) {
@@ -316,7 +324,7 @@ impl<'a> Draft<'a> {
             }
             path::check_new_name(path::name(above))?;
         }
-        path::check_new_name(path::name(wanted)).map(|()| path::join(path::parent(&path), path::name(wanted)))
+        Ok(path::join(path::parent(&path), path::name(wanted)))
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use notes::edit::{section, tag};
-use notes::links::{self, Move, Resolver};
-use notes::parse::Note;
+use notes::links::{self, Move, Resolver, Retitled};
+use notes::parse::{Frontmatter, Note};
 use notes::path::{self, Kind};
 use notes::summary::{Summary, name_hash};
 use notes::text::listing;
@@ -70,9 +70,9 @@ impl Draft<'_> {
         self.overlay.resolver(self.overlay.all_files())
     }
 
-    fn write_mended(&mut self, mended: Vec<Mended>, force: bool) -> Result<()> {
+    fn write_mended(&mut self, mended: &[Mended], force: bool) -> Result<()> {
         let policy = &self.session().policy;
-        for file in mended.into_iter().filter(|file| file.links > 0) {
+        for file in mended.iter().filter(|file| file.links > 0) {
             if policy.is_writable(&file.path) {
                 self.outcome.links_rewritten += file.links;
                 self.replace(&file.path, &file.old, &file.new, Via::Whole)?;
@@ -110,7 +110,10 @@ impl Draft<'_> {
         };
         let mended: Vec<Mended> = linkers.into_par_iter().map(mend).collect::<Result<_>>()?;
         if update_links {
-            return self.write_mended(mended, force);
+            self.write_mended(&mended, force)?;
+            // A heading can hold a link, and then changes with it.
+            let mut rewritten = mended.iter().filter(|file| file.links > 0 && policy.is_writable(&file.path));
+            return rewritten.try_for_each(|file| self.follow_headings(&file.path, &file.old, &file.new, force));
         }
         self.outcome.links_broken +=
             mended.iter().filter(|file| !policy.is_hidden(&file.path)).map(|file| file.links).sum::<usize>();
@@ -167,7 +170,7 @@ impl Draft<'_> {
             }
             return path::check_new_name(path::name(&recased)).map(|()| recased);
         }
-        self.free_path(&wanted)
+        if path::name(&wanted) == path::name(from) { self.free_place(&wanted) } else { self.free_path(&wanted) }
     }
 
     /// Moves a file to the trash. One that other notes link to takes `force`.
@@ -206,16 +209,30 @@ impl Draft<'_> {
 
     /// Renames heading `index` of a note that was found, and the links to it.
     pub fn rename_heading(&mut self, path: &str, index: usize, content: &str, force: bool) -> Result<()> {
-        let (text, title, resolver) = (self.text(path)?, section::new_title(content)?, self.all_links());
-        let note = Note::parse(&text);
+        let old = self.text(path)?;
+        let new = section::edit_heading(&old, &Note::parse(&old), index, section::Action::Rename, content)?;
+        if Note::parse(&new).headings.len() != Note::parse(&old).headings.len() {
+            bail!(Invalid, "{content:?} would not be read as a heading there; choose another text");
+        }
+        self.replace(path, &old, &new, Via::Whole)?;
+        self.follow_headings(path, &old, &new, force)
+    }
+
+    /// Mends the links to any heading of `path` whose text differs between `old` and `new`.
+    fn follow_headings(&mut self, path: &str, old: &str, new: &str, force: bool) -> Result<()> {
+        // Most rewritten notes have no such heading, and this saves parsing them.
+        let differs =
+            |(old, new): (&str, &str)| old != new && new.trim_start_matches([' ', '\u{feff}']).starts_with('#');
+        let may_differ = old.lines().zip(new.lines()).any(differs)
+            || ["\n==", "\n--"].iter().any(|line| new[Frontmatter::locate(new).body_start..].contains(line));
+        let Some(change) = may_differ.then(|| Retitled::new(old, new)).flatten() else { return Ok(()) };
+        let resolver = self.all_links();
         let mend = |(source, old): (String, String)| {
-            let reaches_note = |link: &str| resolver.resolve(link, &source) == Some(path);
-            let (new, links) = links::retitle((&source, &old), (&text, &note), (index, title), reaches_note);
-            Mended { path: source, old, new, links }
+            let (new, links) = change.relink(&source, &old, |link| resolver.resolve(link, &source) == Some(path))?;
+            Ok(Mended { path: source, old, new, links })
         };
-        let mended = self.linkers(&[path.to_owned()], &[])?.into_iter().map(mend).collect();
-        self.write_mended(mended, force)?;
-        self.edit(path, |text| section::edit_heading(text, &Note::parse(text), index, section::Action::Rename, title))
+        let mended = self.linkers(&[path.to_owned()], &[])?.into_iter().map(mend).collect::<Result<Vec<_>>>()?;
+        self.write_mended(&mended, force)
     }
 
     /// Renames a tag in every note. Hidden notes are passed over, as if they did not exist.
@@ -224,7 +241,7 @@ impl Draft<'_> {
         if let Some(bad) = [from, to].into_iter().find(|tag| !tags::is_valid(tag)) {
             bail!(Invalid, "{bad:?} is not a tag; use letters, digits, _, - and /, with no spaces");
         }
-        let (policy, mut found) = (&self.session().policy, false);
+        let (policy, mut found, mut rewritten) = (&self.session().policy, false, Vec::new());
         for (path, old) in self.texts(|summary| summary.has_tag(from))? {
             let new = if Kind::of(&path) == Kind::Note && !policy.is_hidden(&path) {
                 tag::rename(&old, from, to)
@@ -234,6 +251,7 @@ impl Draft<'_> {
             found |= new != old;
             if policy.is_writable(&path) {
                 self.replace(&path, &old, &new, Via::Whole)?;
+                rewritten.push((path, old, new));
             } else if new != old && !force {
                 bail!(Forbidden, "{path} has the tag and is protected; set `force` to leave it as it is");
             }
@@ -241,6 +259,6 @@ impl Draft<'_> {
         if !found && from != to {
             bail!(NotFound, "no note has the tag #{from}; see list_tags");
         }
-        Ok(())
+        rewritten.iter().try_for_each(|(path, old, new)| self.follow_headings(path, old, new, force))
     }
 }

@@ -28,6 +28,7 @@ impl Draft<'_> {
         record.batches.iter().flatten().rev().try_for_each(|step| self.reverse(step))?;
         self.planned.undoes = Some(record.operation.op);
         self.planned.folders_to_remove = record.operation.new_folders;
+        self.planned.spellings_to_restore = record.operation.spellings;
         Ok(())
     }
 
