@@ -43,9 +43,10 @@ test("doctor passes a closed Obsidian, and stops at the first layer that fails",
     assert.equal(result.status, status);
   };
   scene.cli("install", scene.vault);
-  doctor(0, /notice +token.*\nnotice +port.*\nok +MCP.*\nok +boundary/);
+  doctor(0, /notice +token.*\nok +limits.*\nnotice +port.*\nok +MCP.*\nok +boundary/);
   await scene.openApp();
-  doctor(0, /^(ok .*\n){6}$/);
+  doctor(0, /^(ok .*\n){7}$/);
+  assert.match(scene.cli("doctor", "--hide", "Diray", "--hide", "A").output, /notice +limits.*\["Diray"\]/);
   scene.put(`${PLUGIN}/manifest.json`, { version: "0.1.0" });
   doctor(1, /FAILED +plugin.*0\.1\.0.*my-bridge install.*\n$/);
   scene.env.VAULT_PATH = path.join(scene.root, "none");
@@ -63,6 +64,18 @@ test("call changes a note, log shows it, and undo reverses it", async (t) => {
   scene.changed({});
   const failed = scene.cli("call", "read_note", "path=None");
   assert.deepEqual([failed.status, failed.stdout, failed.output.split(":")[0]], [1, "", "not_found"]);
+});
+
+test("no way of writing a limit lifts it", async (t) => {
+  const scene = await Scene.of(t, { "Diary/Z.md": "", "Work/W.md": "", "A.md": "" });
+  const visible = (before, after) => JSON.parse(scene.cli(...before, "call", "list_notes", "sort=path", ...after).stdout).items.map((item) => item.path);
+  assert.deepEqual(visible(["--hide", "Diary"], ["--hide", "Work"]), ["A.md"]);
+  assert.deepEqual(visible(["--hide", scene.file("Work"), "--hide", "**/Z"], []), ["A.md"]);
+  for (const words of [["--only", "", "call", "list_notes"], ["--config-dir", ".obsidain", "call", "list_notes"], ["install", scene.vault, "--read-only"]]) {
+    assert.equal(scene.cli(...words).status, 1, words.join(" "));
+  }
+  scene.env.MY_BRIDGE_ONLY = "read_note";
+  assert.match(scene.cli("--only", "list_notes", "call", "list_notes").output, /^forbidden/);
 });
 
 test("subcommands run in a container's environment", async (t) => {

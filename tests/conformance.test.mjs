@@ -19,8 +19,14 @@ const OTHERS = [
   [/^(prompts-|logging-|elicitation-|input-required-|tasks-|sep-2640-|resources-(un)?subscribe)/, "the server does not declare that capability"],
   [/^server-(session-|sse-)/, "the server keeps no sessions and opens no streams"],
 ];
-/** Checks inside applicable scenarios that need prompts, or the suite's tool `test_missing_capability`. */
-const UNTESTABLE = ["sep-2549-prompts-list-caching-hints", "sep-2575-server-rejects-undeclared-capability", "sep-2575-missing-capability-http-400"];
+/** Checks inside applicable scenarios that need prompts, or tools that only the suite's own server has. */
+const UNTESTABLE = [
+  "sep-2549-prompts-list-caching-hints",
+  "sep-2575-server-rejects-undeclared-capability",
+  "sep-2575-missing-capability-http-400",
+  "sep-2575-http-server-no-independent-requests-on-stream",
+  "sep-2575-server-no-log-without-loglevel",
+];
 
 test("the scenarios that apply to a real server pass", { skip: parseInt(process.versions.node) < 22 && "the suite needs Node 22" }, async (t) => {
   const scene = await Scene.of(t, { "A.md": "a" });

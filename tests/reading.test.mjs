@@ -100,3 +100,21 @@ test("reading writes nothing, in a folder that Obsidian has never opened", async
   const agent = await scene.server(`${scene.vault}/`, "--backend", "auto");
   assert.deepEqual([await agent.paths("search_notes", { query: "tea" }), fs.readdirSync(scene.vault)], [["A.md"], ["A.md"]]);
 });
+
+test("conditions hold when words are relaxed, and a question's punctuation is none", async (t) => {
+  const files = { "A.md": "---\nDue Date: soon\n---\n- [ ] call Bob\n- [ ] report #work\ngreen tea --force", "B.md": "tea green force" };
+  const agent = await (await Scene.of(t, files)).server();
+  for (const [query, expected] of [
+    ['"green tea" tea absent', ["A.md"]],
+    ['"black tea"', []],
+    ['"black tea" green', []],
+    ["tag:work absent", []],
+    ['What is "black tea" [really] like?', ["A.md", "B.md"]],
+    ["--force", ["A.md"]],
+    ["[due date:soon]", ["A.md"]],
+    ["task-todo:(Bob tag:work)", []],
+    ["task-todo:(Bob -tag:work)", ["A.md"]],
+  ]) {
+    assert.deepEqual(await agent.paths("search_notes", { query }), expected, query);
+  }
+});

@@ -57,6 +57,7 @@ test("a base gives its view's rows, and hidden notes are not among them", async 
   const rows = await agent.items("query_base", { path: "Films.base" });
   assert.equal((await agent.items("query_base", { path: "![[Films.base#One]]" })).length, 1);
   assert.deepEqual(rows.map((row) => [row.path, row.rating]), [["B.md", 10], ["A.md", 4]]);
+  for (const yaml of ["filter: rating > 4", "filters:\n  and:\n    - ! rating"]) await agent.fails(/^invalid/, "query_base", { yaml });
 });
 
 onBothStores("a canvas is searched, linked and edited with its unknown fields kept", async (start) => {
@@ -65,6 +66,7 @@ onBothStores("a canvas is searched, linked and edited with its unknown fields ke
   const agent = await scene.server();
   assert.deepEqual(await agent.paths("search_notes", { query: "灯台", match: "all" }), ["Map.canvas"]);
   assert.deepEqual(await agent.paths("get_links", { path: "A", direction: "in" }), ["Map.canvas"]);
+  assert.equal((await agent.items("search_content", { query: "灯台" }))[0].line, 6);
   await agent.ok("edit_canvas", { path: "Map.canvas", action: "add_node", id: "b", file: "A" });
   await agent.ok("edit_canvas", { path: "Map.canvas", action: "add_edge", id: "e", from_node: "a", to_node: "b" });
   await agent.fails(/^not_found/, "edit_canvas", { path: "Map.canvas", action: "add_edge", from_node: "a", to_node: "none" });
@@ -92,21 +94,19 @@ test("images come as images, and large ones scaled down", async (t) => {
   await agent.fails(/^invalid/, "read_note", { path: "broken.png" });
 });
 
-/** A page for each text, in a font that maps its glyphs to Unicode as Japanese PDFs do. */
-function pdf(...texts) {
-  const hex = (value) => value.toString(16).padStart(4, "0");
-  const stream = (body) => `<< /Length ${body.length} >>\nstream\n${body}\nendstream`;
-  const glyphs = [...new Set(texts.join(""))];
-  const map = glyphs.map((glyph, index) => `<${hex(index + 1)}> <${hex(glyph.charCodeAt(0))}>`).join("\n");
+const stream = (body) => `<< /Length ${body.length} >>\nstream\n${body}\nendstream`;
+
+/** A page for each string of hex codes. `encoding` is how the font says what they mean, and may use `map`. */
+function pdf(encoding, texts, map = "") {
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${texts.length} /Kids [${texts.map((_, index) => `${6 + 2 * index} 0 R`).join(" ")}] >>`,
-    "<< /Type /Font /Subtype /Type0 /BaseFont /F /Encoding /Identity-H /DescendantFonts [4 0 R] /ToUnicode 5 0 R >>",
-    "<< /Type /Font /Subtype /CIDFontType2 /BaseFont /F /FontDescriptor << /FontName /F >> /DW 1000 >>",
-    stream(`begincmap\n1 begincodespacerange\n<0000> <ffff>\nendcodespacerange\n${glyphs.length} beginbfchar\n${map}\nendbfchar\nendcmap`),
+    `<< /Type /Font /Subtype /Type0 /BaseFont /F /DescendantFonts [4 0 R] /Encoding /${encoding} >>`,
+    "<< /Type /Font /Subtype /CIDFontType0 /BaseFont /F /FontDescriptor << /FontName /F >> /CIDSystemInfo << /Ordering (Japan1) >> >>",
+    stream(map),
     ...texts.flatMap((text, index) => [
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << /Font << /F 3 0 R >> >> /Contents ${7 + 2 * index} 0 R >>`,
-      stream(`BT /F 12 Tf 50 700 Td <${[...text].map((glyph) => hex(glyphs.indexOf(glyph) + 1)).join("")}> Tj ET`),
+      stream(`BT /F 12 Tf 50 700 Td <${text}> Tj ET`),
     ]),
   ];
   let [file, table] = ["%PDF-1.4\n", ""];
@@ -119,12 +119,19 @@ function pdf(...texts) {
 }
 
 test("a PDF is read by page, and a broken one is an error", async (t) => {
-  const whole = pdf("Tea", "緑茶の入れ方");
+  const whole = pdf("Identity-H /ToUnicode 5 0 R", ["0001", "00020003"], "3 beginbfchar\n<0001> <0054>\n<0002> <2ed1>\n<0003> <2f47>\nendbfchar");
   const agent = await (await Scene.of(t, { "茶.pdf": whole, "cut.pdf": whole.slice(0, 90), "bent.pdf": whole.replace("/F 12", "/G 12") })).server();
-  assert.equal(await agent.text("茶.pdf"), "[page 1]\nTea\n\n[page 2]\n緑茶の入れ方\n\n");
-  assert.equal(await agent.text("茶.pdf", { page: 2 }), "緑茶の入れ方");
+  assert.equal(await agent.text("茶.pdf"), "[page 1]\nT\n\n[page 2]\n長日\n\n");
+  assert.equal(await agent.text("茶.pdf", { page: 2 }), "長日");
   await agent.fails(/1 to 2/, "read_note", { path: "茶.pdf", page: 3 });
-  for (const path of ["cut.pdf", "bent.pdf"]) await agent.fails(/^invalid/, "read_note", { path });
+  for (const path of ["cut.pdf", "bent.pdf"]) await agent.fails(/^invalid/, "read_note", { path, page: 1 });
+  assert.equal(await agent.text("bent.pdf"), "[page 1 could not be read]\n\n\n[page 2]\n長日\n\n");
+});
+
+test("a Japanese PDF is read when its font only names a standard map", async (t) => {
+  const codes = { "UniJIS-UCS2-H": "004130424e9c", "90ms-RKSJ-H": "4182a0889f", "Identity-H": "0022034b0465" };
+  const agent = await (await Scene.of(t, Object.fromEntries(Object.entries(codes).map(([name, text]) => [`${name}.pdf`, pdf(name, [text])])))).server();
+  for (const name of Object.keys(codes)) assert.equal(await agent.text(`${name}.pdf`), "Aあ亜", name);
 });
 
 test("notes are resources, with completion", async (t) => {

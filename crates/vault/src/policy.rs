@@ -59,7 +59,10 @@ impl Paths {
 
     fn covers(&self, path: &str) -> bool {
         self.names.covers(path)
-            || (!self.globs.is_empty() && path::ancestors(&path::key(path)).any(|above| self.globs.is_match(above)))
+            || (!self.globs.is_empty() && {
+                let key = path::key(path);
+                path::ancestors(&key).chain([path::without_md(&key)]).any(|name| self.globs.is_match(name))
+            })
     }
 }
 
@@ -119,6 +122,16 @@ impl Policy {
             bail!(Forbidden, "{id} could get around the owner's limits; they can allow it with --allow-command {id}");
         }
         Ok(())
+    }
+
+    /// The protected and hidden entries that cover none of `paths`, which may be slips.
+    pub(crate) fn idle_entries(&self, paths: &[&str]) -> Vec<&str> {
+        let (limits, settings) = (&self.limits, &self.settings);
+        let entries = [&limits.protect, &limits.hide, &settings.protected, &settings.hidden].into_iter().flatten();
+        let is_idle = |entry: &&String| {
+            Paths::new(std::slice::from_ref(entry), &[]).is_ok_and(|own| !paths.iter().any(|path| own.covers(path)))
+        };
+        entries.filter(is_idle).map(String::as_str).collect()
     }
 
     /// The limits in force, as an agent may know them. What is hidden is not named.

@@ -106,6 +106,12 @@ impl Session<'_> {
         Ok(NoteText { version: protocol::version(&bytes), content: text::decode(path, bytes)? })
     }
 
+    /// For the owner alone, since it names what is hidden.
+    pub fn idle_limits(&self) -> Vec<&str> {
+        let all = self.vault.index.snapshot();
+        self.policy.idle_entries(&all.files().iter().map(|entry| &*entry.path).collect::<Vec<_>>())
+    }
+
     /// The active note and its selection, unless that note is hidden.
     pub fn active(&self) -> Result<protocol::Active> {
         let active: protocol::Active = self.app()?.get("/active", &[])?;

@@ -29,6 +29,7 @@ pub fn run(options: &Options, vaults: &[PathBuf]) -> Result<ExitCode> {
             report("vault", folder(vault))?;
             report("plugin", plugin_files(vault))?;
             report("token", token(vault))?;
+            report("limits", limits(vault))?;
             report("port", port(vault, options.backend))?;
         }
         report("MCP", handshake())?;
@@ -50,6 +51,9 @@ fn report(layer: &'static str, finding: Result<Finding>) -> Result<()> {
 fn folder(vault: &Vault) -> Result<Finding> {
     let root = vault.root().display();
     fs::read_dir(vault.root()).with_context(|| format!("{root} cannot be listed; check its permissions"))?;
+    ["app.json", "types.json", "daily-notes.json", "templates.json"]
+        .iter()
+        .try_for_each(|name| vault.config(name).map(drop))?;
     Ok(if vault.config_dir().is_dir() {
         Fine(root.to_string())
     } else {
@@ -79,6 +83,13 @@ fn token(vault: &Vault) -> Result<Finding> {
         Notice("the plugin has not been enabled yet; enable My Bridge under Settings > Community plugins".to_owned())
     } else {
         Fine("found in data.json".to_owned())
+    })
+}
+
+fn limits(vault: &Vault) -> Result<Finding> {
+    Ok(match &vault.session(Default::default())?.idle_limits()[..] {
+        [] => Fine("every protected or hidden path covers some file".to_owned()),
+        idle => Notice(format!("no file is covered by {idle:?}; check the spelling, from the vault's root")),
     })
 }
 

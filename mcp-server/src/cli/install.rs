@@ -13,6 +13,10 @@ pub const MAIN_JS: &str = include_str!(concat!(env!("OUT_DIR"), "/main.js"));
 const MANIFEST: &str = include_str!("../../../manifest.json");
 
 pub fn run(options: &Options, path: PathBuf) -> Result<()> {
+    ensure!(
+        !options.has_limits(),
+        "install saves no limits; run it without them, and add them to the line that it prints"
+    );
     let server = options.server(&[path])?;
     let vault = server.vault(None)?;
     let (binary, folder) = (dunce::canonicalize(std::env::current_exe()?)?, vault.plugin_dir());

@@ -104,7 +104,8 @@ enum Command {
 pub fn run() -> Result<ExitCode> {
     let mut cli = Cli::parse();
     let Some(command) = cli.command.take() else { return serve(&cli) };
-    let Cli { options, vaults: given, .. } = cli;
+    let Cli { mut options, vaults: given, .. } = cli;
+    options.keep_earlier_limits(&Cli::command().mut_args(|flag| flag.global(false)).ignore_errors(true).get_matches());
     match command {
         Command::Call { tool, arguments } => return call::from_shell(&options.server(&given)?, &tool, &arguments),
         Command::Doctor { vaults } => return doctor::run(&options, &[given, vaults].concat()),
@@ -112,8 +113,10 @@ pub fn run() -> Result<ExitCode> {
         Command::Log { path, limit, vault } => {
             log::show(options.server(&given)?.vault(vault.as_deref())?, path.as_deref(), limit)?
         }
-        Command::Install { vault: None } => install::list_known_vaults()?,
-        Command::Install { vault: Some(vault) } => install::run(&options, vault)?,
+        Command::Install { vault } => match vault.or(given.into_iter().next()) {
+            Some(vault) => install::run(&options, vault)?,
+            None => install::list_known_vaults()?,
+        },
         #[cfg(feature = "meaning")]
         Command::Embed { vaults, model } => {
             let server = options.server(&[given, vaults].concat())?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
@@ -23,16 +23,12 @@ pub struct Options {
     /// Drop these tools [env: MY_BRIDGE_DISABLE]
     #[arg(long, global = true, value_name = "TOOLS", value_delimiter = ',', help_heading = "Limits")]
     disable: Vec<String>,
-    /// Offer only these tools. `core` is the twelve that have an endpoint each
-    #[arg(
-        long,
-        global = true,
-        env = "MY_BRIDGE_ONLY",
-        value_name = "TOOLS",
-        value_delimiter = ',',
-        help_heading = "Limits"
-    )]
+    /// Offer only these tools. `core` is the twelve that have an endpoint each [env: MY_BRIDGE_ONLY]
+    #[arg(long, global = true, value_name = "TOOLS", value_delimiter = ',', help_heading = "Limits")]
     only: Vec<String>,
+    /// What `--only` said before the subcommand.
+    #[arg(skip)]
+    only_earlier: Vec<String>,
     /// Let agents read this file or folder, and never change it. Repeatable [env: MY_BRIDGE_PROTECT]
     #[arg(long, global = true, value_name = "GLOB", help_heading = "Limits")]
     protect: Vec<String>,
@@ -83,7 +79,7 @@ pub struct Options {
     )]
     #[arg(value_parser = clap::value_parser!(u32).range(1000..))]
     max_reply: u32,
-    /// The language of dates in daily notes (en, en-gb or ja), if the plugin has not saved it
+    /// The language of dates in daily notes (en, en-gb or ja), in place of the app's
     #[arg(long, global = true, env = "MY_BRIDGE_LOCALE", help_heading = "Rarely needed")]
     locale: Option<String>,
     /// The path of daily notes, such as [Daily]/YYYY-MM-DD, for a copy of a vault that has no settings
@@ -113,21 +109,65 @@ fn with_variable(flags: &[String], variable: &str) -> Vec<String> {
     trimmed(flags.iter().map(String::as_str).chain(value.split(separates)))
 }
 
+/// A shell makes `~/Notes/Diary` a full path, which as a glob would guard nothing.
+fn from_root(glob: String, vaults: &[PathBuf]) -> String {
+    let spellings = |vault: &PathBuf| [std::path::absolute(vault), dunce::canonicalize(vault)];
+    let inside = vaults
+        .iter()
+        .flat_map(spellings)
+        .flatten()
+        .find_map(|root| Some(Path::new(&glob).strip_prefix(root).ok()?.to_owned()));
+    inside.map_or(glob, |inside| format!("/{}", inside.display()))
+}
+
 impl Options {
+    /// Adds the limits that stood before the subcommand, which clap drops if the flag comes again after it.
+    pub fn keep_earlier_limits(&mut self, earlier: &clap::ArgMatches) {
+        let values = |name: &str| earlier.get_many::<String>(name).into_iter().flatten().cloned();
+        for (name, list) in [("disable", &mut self.disable), ("protect", &mut self.protect), ("hide", &mut self.hide)] {
+            let dropped: Vec<String> = values(name).filter(|value| !list.contains(value)).collect();
+            list.extend(dropped);
+        }
+        self.only_earlier = values("only").collect();
+    }
+
+    pub fn has_limits(&self) -> bool {
+        self.read_only || [&self.disable, &self.only, &self.protect, &self.hide].iter().any(|list| !list.is_empty())
+    }
+
     pub fn state_dir(&self) -> Result<PathBuf> {
         let usual = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("my-bridge"));
         self.state_dir.clone().or_else(usual).context("this user has no folder for history; give --state-dir")
     }
 
     pub fn server(&self, vaults: &[PathBuf]) -> Result<Server> {
-        let (only, disable) =
-            (trimmed(self.only.iter().map(String::as_str)), with_variable(&self.disable, "MY_BRIDGE_DISABLE"));
-        let tools = Toolset::choose(crate::tools::all(), &only, &disable, self.read_only)?;
+        let variable =
+            ["VAULT_PATH", "MY_BRIDGE_VAULT_PATH"].iter().filter_map(env::var_os).find(|path| !path.is_empty());
+        let paths: Vec<PathBuf> =
+            if vaults.is_empty() { variable.iter().map(PathBuf::from).collect() } else { vaults.to_vec() };
+        ensure!(
+            !paths.is_empty(),
+            "no vault is given; set VAULT_PATH to your vault's folder, or see `my-bridge --help`"
+        );
+        let named = |list: &[String]| trimmed(list.iter().map(String::as_str));
+        ensure!(
+            self.only.is_empty() || !named(&self.only).is_empty(),
+            "--only names no tool; name some, or leave it out"
+        );
+        let only = [named(&self.only), named(&self.only_earlier), with_variable(&[], "MY_BRIDGE_ONLY")];
+        let tools = Toolset::choose(
+            crate::tools::all(),
+            &only,
+            &with_variable(&self.disable, "MY_BRIDGE_DISABLE"),
+            self.read_only,
+        )?;
+        let globs =
+            |flags, variable| with_variable(flags, variable).into_iter().map(|glob| from_root(glob, &paths)).collect();
         let options = vault::Options {
             backend: self.backend,
             limits: Limits {
-                protect: with_variable(&self.protect, "MY_BRIDGE_PROTECT"),
-                hide: with_variable(&self.hide, "MY_BRIDGE_HIDE"),
+                protect: globs(&self.protect, "MY_BRIDGE_PROTECT"),
+                hide: globs(&self.hide, "MY_BRIDGE_HIDE"),
                 allow_commands: self.allow_command.clone(),
                 ..tools.implied_limits()
             },
@@ -139,16 +179,12 @@ impl Options {
             locale: self.locale.clone(),
             daily_format: self.daily_format.clone(),
         };
-        let variable =
-            ["VAULT_PATH", "MY_BRIDGE_VAULT_PATH"].iter().filter_map(env::var_os).find(|path| !path.is_empty());
-        let paths: Vec<PathBuf> =
-            if vaults.is_empty() { variable.iter().map(PathBuf::from).collect() } else { vaults.to_vec() };
-        ensure!(
-            !paths.is_empty(),
-            "no vault is given; set VAULT_PATH to your vault's folder, or see `my-bridge --help`"
-        );
         ensure!(paths.len() == 1 || self.plugin_url.is_none(), "--plugin-url fits only one vault; leave it out");
         let vaults = paths.iter().map(|path| Vault::open(path, options.clone())).collect::<notes::Result<Vec<_>>>()?;
+        // Going on without that folder would go on without the limits in it.
+        if let Some(vault) = vaults.iter().find(|vault| self.config_dir.is_some() && !vault.config_dir().is_dir()) {
+            anyhow::bail!("{} does not exist; check --config-dir", vault.config_dir().display());
+        }
         let names: HashSet<String> = vaults.iter().map(|vault| notes::path::key(&vault.name())).collect();
         ensure!(names.len() == vaults.len(), "two of the vaults have the same name; serve them from separate servers");
         Ok(Server {

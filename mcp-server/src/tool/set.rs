@@ -16,18 +16,21 @@ pub struct Toolset {
 }
 
 impl Toolset {
-    pub(crate) fn choose(all: Vec<Tool>, only: &[String], disable: &[String], read_only: bool) -> Result<Toolset> {
+    /// A tool must be in each of the lists in `only` that is not empty.
+    pub(crate) fn choose(all: Vec<Tool>, only: &[Vec<String>], disable: &[String], read_only: bool) -> Result<Toolset> {
         let names = |list: &[String], tool: &Tool| {
             let is_core = CORE.split_whitespace().any(|core| core == tool.name);
             list.iter().any(|name| name == tool.name || (name == "core" && is_core))
         };
         let is_unknown = |name: &&String| *name != "core" && all.iter().all(|tool| tool.name != *name);
-        if let Some(unknown) = only.iter().chain(disable).find(is_unknown) {
+        if let Some(unknown) = only.iter().flatten().chain(disable).find(is_unknown) {
             let near = listing(nearest(unknown, all.iter().map(|tool| tool.name), |name| name, 3));
             bail!(Invalid, "there is no tool {unknown:?} (near names: {near}); mend --only or --disable");
         }
         let is_offered = |tool: &Tool| {
-            (only.is_empty() || names(only, tool)) && !names(disable, tool) && !(read_only && tool.writes())
+            only.iter().all(|list| list.is_empty() || names(list, tool))
+                && !names(disable, tool)
+                && !(read_only && tool.writes())
         };
         let (offered, dropped): (Vec<_>, Vec<_>) = all.into_iter().partition(is_offered);
         Ok(Toolset { offered, dropped: dropped.iter().map(|tool| tool.name).collect() })
@@ -48,7 +51,8 @@ impl Toolset {
         let unknown = || {
             error!(
                 Invalid,
-                "there is no tool {name:?}; use one of {}",
+                "there is no tool {:?}; use one of {}",
+                notes::text::head(name, 80),
                 listing(self.offered.iter().map(|tool| tool.name))
             )
         };

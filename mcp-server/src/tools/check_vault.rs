@@ -5,7 +5,8 @@ use vault::query::Check;
 
 use crate::tool::{Call, Page, Reply, Tool};
 
-/// Find links to missing files, headings or blocks; notes that nothing links to; or unused attachments.
+/// Find links to missing files, headings or blocks; notes that nothing links to; or attachments that no link or embed
+/// uses (HTML and plain paths do not count).
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     kind: Kind,

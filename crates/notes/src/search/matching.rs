@@ -112,6 +112,10 @@ impl<'a, S: Source> Candidate<'a, S> {
             Field::File => on(path::name(path)),
             Field::Path => on(path),
             Field::Content => self.test(inner, Subject::Content),
+            Field::Tag if let Subject::Text(part) = subject => Note::parse_fragment(part.trim_start())
+                .all_tags(part.trim_start())
+                .iter()
+                .any(|tag| self.test(inner, Subject::Tag(tag))),
             Field::Tag => self.source.summary().tags.iter().any(|tag| self.test(inner, Subject::Tag(tag))),
             _ if !self.could_hold(inner) => false,
             Field::Line => text().lines().any(on),

@@ -44,8 +44,10 @@ pub struct Options {
 
 /// A query, ready to be tried on one file after another.
 pub struct Search {
-    /// What a file must satisfy. Without one, any of the terms is enough.
+    /// What a file must satisfy.
     query: Option<Query>,
+    /// Whether it must also hold one of the terms.
+    is_loose: bool,
     terms: Vec<Term>,
     title_only: bool,
 }
@@ -63,17 +65,33 @@ impl Search {
         };
         let terms = terms::of_query(&query, input);
         let query = if options.title_only { Query::In(Field::Title, Box::new(query)) } else { query };
-        Ok(Search { query: Some(query), terms, title_only: options.title_only })
+        Ok(Search { query: Some(query), is_loose: false, terms, title_only: options.title_only })
     }
 
     /// A search for any of the words in `input`, read as a sentence: stems, and pairs of CJK characters.
     pub fn loose(input: &str, title_only: bool) -> Search {
-        Search { query: None, terms: terms::of_sentence(input), title_only }
+        Search { query: None, is_loose: true, terms: terms::of_sentence(input), title_only }
     }
 
-    /// Whether the query is only words, so that [`Search::loose`] would drop no condition.
-    pub fn is_plain(&self) -> bool {
-        self.query.as_ref().is_none_or(Query::is_plain)
+    /// What to try when no file has all of `input`: its words loosely, and its phrases and operators as before.
+    pub fn relaxed(input: &str, options: Options) -> Option<Search> {
+        if options.mode != Mode::Auto || options.regex || options.case_sensitive {
+            return None;
+        }
+        let (words, mut conditions) = syntax::parse(input, false).words_and_conditions();
+        if words.is_empty() && !conditions.iter().all(Query::is_plain) {
+            return None;
+        }
+        let is_question = input.trim_end().ends_with(['?', '？']);
+        // The quotes and brackets of a question are only punctuation.
+        let is_punctuation =
+            |part: &Query| is_question && matches!(part, Query::Quoted(_) | Query::Property { value: None, .. });
+        conditions.retain(|part| !is_punctuation(part) && !part.is_plain());
+        let sentence = if conditions.is_empty() { input } else { &words.join(" ") };
+        Some(Search {
+            query: (!conditions.is_empty()).then_some(Query::All(conditions)),
+            ..Search::loose(sentence, options.title_only)
+        })
     }
 
     /// Whether the query asks only about names, which attachments have too.

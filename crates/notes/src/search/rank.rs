@@ -73,7 +73,7 @@ impl Search {
             }
             return;
         }
-        let (first, mut found) = (tally.counts.len(), self.query.is_some());
+        let (first, mut found) = (tally.counts.len(), !self.is_loose);
         for (holders, term) in tally.holders.iter_mut().zip(&self.terms) {
             let count = if digest.may_hold(&term.needle) { self.count(term, &candidate) } else { Count::default() };
             let holds = count.body + count.naming > 0.0;

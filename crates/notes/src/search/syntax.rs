@@ -67,6 +67,20 @@ impl Query {
         }
     }
 
+    /// The bare words of a query, and the conditions beside them.
+    pub fn words_and_conditions(self) -> (Vec<String>, Vec<Query>) {
+        let (mut words, mut conditions) = (Vec::new(), Vec::new());
+        for part in if let Query::All(parts) = self { parts } else { vec![self] } {
+            match part {
+                Query::Text(Pattern { needle: Some(needle), exact: None }) => {
+                    words.push(String::from_utf8_lossy(needle.bytes()).into());
+                }
+                condition => conditions.push(condition),
+            }
+        }
+        (words, conditions)
+    }
+
     pub fn requires_name(&self) -> bool {
         match self {
             Query::All(parts) => parts.iter().any(Query::requires_name),
@@ -159,12 +173,13 @@ impl<'a> Parser<'a> {
             return self.alternatives(context).filter(|_| self.eat(")"));
         }
         if self.eat("[") {
-            let key = self.alternatives(Context { stops: "():]", ..context })?;
+            let key = self.spaced_key(context).or_else(|| self.alternatives(Context { stops: "():]", ..context }))?;
             let in_value = Context { stops: "()]", in_value: true, ..context };
             let value = if self.eat(":") { Some(Box::new(self.alternatives(in_value)?)) } else { None };
             return self.eat("]").then(|| Query::Property { key: Box::new(key), value });
         }
-        if self.eat("-") {
+        // `--force` is a word.
+        if !self.rest.starts_with("--") && self.eat("-") {
             return Some(Query::Not(Box::new(self.term(context)?)));
         }
         for (operator, case_sensitive) in [("match-case:", true), ("ignore-case:", false)] {
@@ -177,6 +192,16 @@ impl<'a> Parser<'a> {
             return Some(Query::In(*field, Box::new(self.term(context)?)));
         }
         self.text(context)
+    }
+
+    /// A property's name of several words, as in `[due date:soon]`.
+    fn spaced_key(&mut self, context: Context) -> Option<Query> {
+        let (key, rest) = self.rest.split_at(self.rest.find([':', ']', '[', '(', ')', '"', '/'])?);
+        if !rest.starts_with([':', ']']) || !key.trim().contains(' ') || key.contains(" OR ") {
+            return None;
+        }
+        self.rest = rest;
+        Pattern::new(key.trim(), false, context.case_sensitive).ok().map(Query::Quoted)
     }
 
     fn text(&mut self, context: Context) -> Option<Query> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use notes::Result;
 use notes::path;
-use notes::search::{Mode, Options, Pattern, Ranking, Search, Source, Tally};
+use notes::search::{Options, Pattern, Ranking, Search, Source, Tally};
 use notes::text::{excerpt, head, without_bom};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -37,10 +37,10 @@ pub struct ContentMatch {
 impl Session<'_> {
     pub fn search(&self, query: &str, options: Options, folder: Option<&str>) -> Result<Found<'_>> {
         let strict = self.run_search(Search::new(query, options)?, folder)?;
-        if options.mode != Mode::Auto || !strict.ranked.is_empty() || !strict.search.is_plain() {
+        let Some(relaxed) = strict.ranked.is_empty().then(|| Search::relaxed(query, options)).flatten() else {
             return Ok(strict);
-        }
-        let loose = self.run_search(Search::loose(query, options.title_only), folder)?;
+        };
+        let loose = self.run_search(relaxed, folder)?;
         Ok(Found { relaxed: !loose.ranked.is_empty(), ..loose })
     }
 
@@ -87,11 +87,16 @@ impl Session<'_> {
                 let lines: Vec<&str> = without_bom(&text).lines().collect();
                 let picked =
                     pattern.lines(&text).into_iter().take(wanted.end - total).skip(wanted.start.saturating_sub(total));
-                matches.extend(
-                    picked
-                        .filter(|&index| index < lines.len())
-                        .map(|index| describe(entry, pattern, &lines, index, context)),
-                );
+                // A canvas is searched by the text of its cards, and read by the lines of its file.
+                let file = (entry.kind == path::Kind::Canvas).then(|| entry.text().unwrap_or_default());
+                let line_in_file = |index: usize| {
+                    let (file, quoted) = (file.as_ref()?, serde_json::Value::from(lines[index]).to_string());
+                    Some(notes::text::Lines::new(file).number(file.find(&quoted[1..quoted.len() - 1]).unwrap_or(0)))
+                };
+                matches.extend(picked.filter(|&index| index < lines.len()).map(|index| ContentMatch {
+                    line: line_in_file(index).unwrap_or(index + 1),
+                    ..describe(entry, pattern, &lines, index, context)
+                }));
             }
             total += count;
         }
