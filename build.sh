@@ -6,6 +6,7 @@ export MY_BRIDGE_CALLER_DIR="$PWD"
 root="$(cd "$(dirname "$0")" && pwd)"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/my-bridge"
 wasm=wasm32-unknown-unknown
+other_systems=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 
 have() { command -v "$1" >/dev/null; }
 
@@ -23,23 +24,29 @@ from_conda() {
   PATH="$prefix/bin:$PATH"
 }
 
-has_wasm() { have rustc && [ -d "$(rustc --print target-libdir --target $wasm)" ]; }
+has_target() { have rustc && [ -d "$(rustc --print target-libdir --target "$1")" ]; }
 
 from_rustup() {
   have rustup || return 1
   # Without a route to its server, rustup waits for minutes.
-  if have timeout && have micromamba; then timeout 30 rustup target add $wasm; else rustup target add $wasm; fi
+  if have timeout && have micromamba; then timeout 30 rustup target add "$1"; else rustup target add "$1"; fi
 }
 
 conda_rust() {
-  from_conda toolchain rust=1.96.0 rust-std-{$wasm,x86_64-pc-windows-msvc,aarch64-apple-darwin}=1.96.0
+  local libraries=("rust-std-$wasm" "${other_systems[@]/#/rust-std-}")
+  from_conda toolchain rust=1.96.0 "${libraries[@]/%/=1.96.0}"
 }
 
 find_rust() {
-  has_wasm || { [ -e "$cache/toolchain/.complete" ] && conda_rust; } || from_rustup || conda_rust || {
+  has_target $wasm || { [ -e "$cache/toolchain/.complete" ] && conda_rust; } || from_rustup $wasm || conda_rust || {
     echo "Rust 1.95 or later is needed, with the target $wasm. Install it from https://rustup.rs, then run this again." >&2
     exit 1
   }
+}
+
+# The tests type-check for Windows and macOS, and say so if they cannot.
+find_other_systems() {
+  for target in "${other_systems[@]}"; do has_target "$target" || from_rustup "$target" || true; done
 }
 
 # find_node VERSION: that version where it can be had, and otherwise any from 20 on.
@@ -68,7 +75,7 @@ find_rust
 case "${1:-}" in
 demo | package) find_node 20 ;;
 bench) find_node 20 && from_debian rg:ripgrep ;;
-test) find_node 22 && from_debian chromium:chromium nginx:nginx-light syncthing:syncthing ;;
+test) find_other_systems && find_node 22 && from_debian chromium:chromium nginx:nginx-light syncthing:syncthing ;;
 esac
 cd "$root"
 exec cargo run --quiet --locked --package xtask -- "$@"
