@@ -89,8 +89,24 @@ impl Link {
         let embed = text[span.clone()].starts_with('!');
         let middle = label_end + text.get(label_end..span.end)?.find("](")?;
         let label = text.get(span.start + 1 + usize::from(embed)..middle)?;
-        let inside = text.get(middle + 2..span.end)?.strip_suffix(')')?.trim_start();
-        let start = span.end - 1 - inside.len();
+        let inside = text.get(middle + 2..span.end)?.strip_suffix(')')?;
+        let link = Link::destination(text, middle + 2..middle + 2 + inside.len())?;
+        Some(Link { label: Some(label.to_owned()), embed, span, ..link })
+    }
+
+    /// `[id]: destination`. The link covers the destination alone, since a title may hold links of its own.
+    pub(crate) fn definition(text: &str, span: Span) -> Option<Link> {
+        let start = span.start + text.get(span.clone())?.find("]:")? + 2;
+        let link = Link::destination(text, start..span.end)?;
+        // A wikilink is read as one, `>` goes on with a quote, and `[//]: # (text)` is a comment.
+        let written = &text[link.span.clone()];
+        (!written.contains("[[") && !written.starts_with('>') && written != "#").then_some(link)
+    }
+
+    /// The Markdown destination that `within` starts with, unless it leads out of the vault.
+    fn destination(text: &str, within: Span) -> Option<Link> {
+        let inside = text[within.clone()].trim_start();
+        let start = within.end - inside.len();
         let (target, style) = match inside.strip_prefix('<') {
             Some(rest) => (start + 1..start + 1 + rest.find('>')?, Style::Bracketed),
             None => (start..start + inside.find([' ', '\t', '\r', '\n']).unwrap_or(inside.len()), Style::Markdown),
@@ -101,7 +117,7 @@ impl Link {
         {
             return None;
         }
-        Some(Link { label: Some(label.to_owned()), embed, span, ..Link::at(text, target, style) })
+        Some(Link::at(text, target, style))
     }
 
     /// A name inside quotes in a Bases expression.

@@ -19,6 +19,7 @@ pub(super) fn links(text: &str, start: usize, layout: &Layout) -> Vec<Link> {
     let taken: Vec<Span> = links.iter().map(|link| link.span.clone()).collect();
     let markdown = layout.markdown_links.iter().filter(|(span, _)| !covers(&taken, span.start));
     links.extend(markdown.filter_map(|(span, label_end)| Link::markdown(text, span.clone(), *label_end)));
+    links.extend(layout.definitions.iter().filter_map(|span| Link::definition(text, span.clone())));
     links.sort_by_key(|link| link.span.start);
     links
 }

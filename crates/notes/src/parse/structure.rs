@@ -1,6 +1,6 @@
 //! A note's block structure, from pulldown-cmark's events.
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use super::{Block, Heading, ListItem};
 use crate::Span;
@@ -14,18 +14,26 @@ pub(super) struct Layout {
     pub literal: Vec<Span>,
     /// Each `[label](destination)` with the end of its label's text.
     pub markdown_links: Vec<(Span, usize)>,
+    /// Each `[id]: destination` that a `[label][id]` uses.
+    pub definitions: Vec<Span>,
 }
 
-pub(crate) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span)> {
+pub(crate) fn events(text: &str) -> OffsetIter<'_> {
     Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_FOOTNOTES).into_offset_iter()
 }
 
 pub(super) fn read(text: &str, start: usize) -> Layout {
     let mut reader = Reader { text, ..Reader::default() };
-    for (event, span) in events(&text[start..]) {
-        reader.take(event, start + span.start..start + span.end);
+    let (mut events, in_text) = (events(&text[start..]), |span: &Span| start + span.start..start + span.end);
+    while let Some((event, span)) = events.next() {
+        if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = &event {
+            reader.layout.definitions.extend(events.reference_definitions().get(id).map(|used| in_text(&used.span)));
+        }
+        reader.take(event, in_text(&span));
     }
     let mut layout = reader.layout;
+    layout.definitions.sort_by_key(|span| span.start);
+    layout.definitions.dedup();
     for item in &layout.items {
         layout.blocks.extend(trailing_id(text, &item.span));
     }

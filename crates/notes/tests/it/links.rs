@@ -31,6 +31,11 @@ fn links_follow_a_move_in_the_style_they_were_written() {
         ("S.md", "[[It's (new)]]", "[[far/It's (new)]]"),
         ("a/S.md", "![](./Old.md) [x](<Old.md> \"t\")", "![](../b/It's%20(new).md) [x](<b/It's (new).md> \"t\")"),
         ("S.md", "\u{feff}---\r\nup: '[[Old]]'\r\n---\r\n", "\u{feff}---\r\nup: '[[b/It''s (new)]]'\r\n---\r\n"),
+        (
+            "S.md",
+            "[x][1] ![2] [3]\r\n\r\n[1]: Old.md#H 't'\r\n[2]:\r\n <a/Old.md>\r\n[3]: [[Old]]\r\n[unused]: Old",
+            "[x][1] ![2] [3]\r\n\r\n[1]: b/It's%20(new).md#H 't'\r\n[2]:\r\n <b/It's (new).md>\r\n[3]: [[b/It's (new)]]\r\n[unused]: Old",
+        ),
         ("S.md", "|a|\n|-|\n|[[Old\\|x]]|", "|a|\n|-|\n|[[b/It's (new)\\|x]]|"),
         (
             "C.canvas",
