@@ -8,6 +8,8 @@ use crate::text::{line_ending, splice, without_bom};
 use crate::{Properties, Result, Span, bail, error};
 
 const GAP: i64 = 40;
+/// The field that holds a node's content, and the `type` of such a node.
+const KINDS: &[(&str, &str)] = &[("text", "text"), ("file", "file"), ("url", "link")];
 const SIDES: &[&str] = &["top", "right", "bottom", "left"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,12 +68,34 @@ pub fn update(text: &str, list: List, id: &str, fields: &Properties) -> Result<S
     let canvas = Canvas::parse(text)?;
     let element = &list.of(&canvas)[list.find(&canvas, id)?];
     check(&canvas, list, fields)?;
+    let kind = element.get::<String>("type").unwrap_or_default();
+    let is_foreign = |(field, owner): &&(&str, &str)| {
+        fields.contains_key(*field) && !element.fields.contains_key(*field) && kind != *owner
+    };
+    if let Some((field, _)) = KINDS.iter().find(is_foreign) {
+        bail!(Invalid, "that kind of node shows no {field}; remove it and add a new one");
+    }
+    let shows_another_file = fields.get("file").is_some_and(|new| element.get::<Value>("file").as_ref() != Some(new));
+    let old_heading = shows_another_file.then(|| field_with_comma(text, element, "subpath")).flatten();
     let end = before_closing_brace(&text[..element.span.end]);
     let edit = |(name, value): (&String, &Value)| match element.fields.get(name) {
         Some(old) => (span_of(text, old), value.to_string()),
         None => (end..end, format!(",\"{name}\":{value}")),
     };
-    Ok(splice(text, fields.iter().map(edit)))
+    Ok(splice(text, fields.iter().map(edit).chain(old_heading.map(|span| (span, String::new())))))
+}
+
+/// What to cut to remove a field from an element that has others.
+fn field_with_comma(text: &str, element: &Element<'_>, name: &str) -> Option<Span> {
+    let value = span_of(text, element.fields.get(name)?);
+    let ends = element.fields.values().map(|other| span_of(text, other).end);
+    match ends.filter(|&end| end <= value.start).max() {
+        Some(previous) => Some(previous..value.end),
+        None => {
+            let key_after = |at: usize| text[at..].find('"').map(|length| at + length);
+            Some(key_after(element.span.start)?..key_after(value.end)?)
+        }
+    }
 }
 
 /// Removes an element, and with a node the edges that touch it.
@@ -132,9 +156,8 @@ fn check(canvas: &Canvas<'_>, list: List, fields: &Properties) -> Result<()> {
 }
 
 fn complete_node(canvas: &Canvas<'_>, fields: &mut Properties) -> Result<()> {
-    let kinds = [("text", "text"), ("file", "file"), ("url", "link")];
     let given: Vec<&str> =
-        kinds.iter().filter(|(field, _)| fields.contains_key(*field)).map(|(_, kind)| *kind).collect();
+        KINDS.iter().filter(|(field, _)| fields.contains_key(*field)).map(|(_, kind)| *kind).collect();
     let kind = match given[..] {
         [kind] => kind,
         [] if fields.contains_key("label") => "group",

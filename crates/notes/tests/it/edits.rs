@@ -1,4 +1,4 @@
-use notes::edit::{block, body, property, section, tag, task};
+use notes::edit::{block, body, canvas, property, section, tag, task};
 use notes::parse::Note;
 use serde_json::json;
 
@@ -156,4 +156,31 @@ fn tags_are_renamed_outside_code() {
         "---\ntags:\n  - \"#仕事/a\"\n---\n#仕事 #jobs `#job`\n",
     );
     check(before, after, |text| Ok(tag::rename(text, "job", "仕事")));
+}
+
+#[test]
+fn merged_tags_are_listed_once() {
+    for (before, to, after) in [
+        ("---\ntags: [job, Work, job/a]\n---\n#job", "work", "---\ntags: [Work, work/a]\n---\n#work"),
+        ("---\ntags:\n  - work\n  - '#job'\n---\n", "work", "---\ntags:\n  - work\n---\n"),
+        ("---\ntags: [job, job/a]\n---\n", "job/a", "---\ntags: [job/a, job/a/a]\n---\n"),
+        ("---\ntags: job\n---\n", "Job", "---\ntags: Job\n---\n"),
+    ] {
+        check(before, after, |text| Ok(tag::rename(text, "job", to)));
+    }
+}
+
+#[test]
+fn a_card_that_shows_another_file_forgets_its_heading() {
+    let update = |node: &str, fields: serde_json::Value| {
+        let text = format!(r#"{{"nodes":[{node}]}}"#);
+        let updated = canvas::update(&text, canvas::List::Nodes, "1", fields.as_object().unwrap());
+        updated.map(|text| text[10..text.len() - 2].to_owned())
+    };
+    let card = r##"{"id":"1","file":"A.md","subpath":"#H"}"##;
+    assert_eq!(update(card, json!({"file": "A.md"})).unwrap(), card);
+    assert_eq!(update(card, json!({"file": "B.md", "x": 1})).unwrap(), r#"{"id":"1","file":"B.md","x":1}"#);
+    let first = r##"{ "subpath" : "#H", "id":"1","file":"A.md"}"##;
+    assert_eq!(update(first, json!({"file": "B.md"})).unwrap(), r#"{ "id":"1","file":"B.md"}"#);
+    assert!(update(card, json!({"text": "unseen"})).unwrap_err().message.contains("add a new"));
 }
