@@ -93,7 +93,7 @@ class Flow {
   }
 
   register(redirect = REDIRECT) {
-    return this.post("/register", JSON.stringify({ client_name: "Phone", redirect_uris: [redirect] }));
+    return this.post("/register", JSON.stringify({ client_name: "Phone", redirect_uris: [redirect].flat() }));
   }
 
   consent(fields) {
@@ -163,6 +163,18 @@ test("nothing is sent to a foreign redirect, or without PKCE, or when denied", a
   assert.equal(await flow.code({ deny: "yes" }), null);
   assert.equal((await flow.redeem(await flow.code(), { redirect_uri: "https://other.example/back" })).error, "invalid_grant");
   for (const redirect of ["http://client.example/back", "javascript:void(0)"]) assert.equal((await flow.register(redirect)).status, 400);
+});
+
+test("only a loopback redirect may change its port, and an app's own scheme is left out", async (t) => {
+  const flow = await Flow.start(t);
+  const usable = ["http://localhost:5000/back", REDIRECT];
+  const { client_id, redirect_uris } = await (await flow.register(["editor://back", ...usable])).json();
+  assert.deepEqual(redirect_uris, usable);
+  const consent = (redirect_uri) => flow.consent({ client_id, redirect_uri });
+  assert.match((await consent("http://localhost:6000/back")).headers.get("location"), /^http:\/\/localhost:6000\/back\?code=/);
+  for (const uri of ["editor://back", "http://localhost:6000/other", "http://localhost:1@other.example/back", "https://client.example:8443/back"]) {
+    assert.equal((await consent(uri)).status, 400, uri);
+  }
 });
 
 test("a token is for one audience", async (t) => {

@@ -97,12 +97,14 @@ impl Site {
         let local = if bound.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, bound.port()).into() } else { bound };
         let mut lines = vec![format!("listening on http://{bound}/mcp; `my-bridge token` prints the bearer token")];
         if let Some(url) = self.public_url() {
+            let port = Url::parse(&url).ok().and_then(|url| url.port());
+            let port = port.map(|port| format!(" --https={port}")).unwrap_or_default();
             let funnel = |mount: &str, target: &str| {
                 let (mount, target) = (
                     shell_escape::unix::escape(mount.into()),
                     shell_escape::unix::escape(format!("http://{local}{target}").into()),
                 );
-                format!("  tailscale funnel --bg --set-path {mount} {target}")
+                format!("  tailscale funnel --bg{port} --set-path {mount} {target}")
             };
             lines.push(format!(
                 "Add {url}/mcp as a connector. Its consent page asks for MY_BRIDGE_OWNER_SECRET, else the bearer token."

@@ -13,6 +13,16 @@ use crate::http::secret;
 
 const S256_CHARS: usize = 43;
 
+/// Exactly the same, but for the port of a loopback address, which a desktop client picks anew each time (RFC 8252).
+fn is_same_redirect(given: &str, registered: &str) -> bool {
+    let without_port = |uri: &str| {
+        let mut url = Url::parse(uri).ok().filter(|url| url.scheme() == "http" && url.as_str() == uri)?;
+        url.set_port(None).ok().map(|()| url)
+    };
+    // Only a loopback address can be registered with `http`.
+    given == registered || without_port(given).is_some_and(|given| without_port(registered) == Some(given))
+}
+
 impl Authority {
     /// Shows the consent page, or acts on its form if `is_answer`.
     pub(super) fn authorize(&self, encoded: &[u8], is_answer: bool) -> Result<Response, Refusal> {
@@ -20,10 +30,11 @@ impl Authority {
         let client = stored.clients.iter().find(|client| Some(&*client.id) == fields.get("client_id"));
         let client = client
             .ok_or(refuse("invalid_client", "This client is not registered. Remove the connector and add it again."))?;
-        let redirect = client
-            .redirect_uris
-            .iter()
-            .find(|uri| fields.get("redirect_uri").map_or(client.redirect_uris.len() == 1, |given| given == *uri));
+        let redirect = match (fields.get("redirect_uri"), &client.redirect_uris[..]) {
+            (Some(given), known) => known.iter().any(|uri| is_same_redirect(given, uri)).then_some(given),
+            (None, [only]) => Some(only.as_str()),
+            (None, _) => None,
+        };
         let (redirect, url) = (redirect.and_then(|uri| Some((uri, Url::parse(uri).ok()?)))).ok_or(refuse(
             "invalid_request",
             "The client did not register this redirect address, so nothing is sent there.",
@@ -56,7 +67,7 @@ impl Authority {
         let issued = Code {
             client_id: client.id.clone(),
             client_name: client.name.clone(),
-            redirect_uri: redirect.clone(),
+            redirect_uri: redirect.to_owned(),
             challenge: challenge.to_owned(),
             may_write: wants_write && fields.get("access") == Some("write"),
             issued: Instant::now(),

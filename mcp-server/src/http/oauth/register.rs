@@ -33,11 +33,11 @@ fn is_safe_redirect(uri: &str) -> bool {
 
 impl Authority {
     pub(super) fn register(&self, body: &[u8]) -> Result<Value, Refusal> {
-        let request: Request = serde_json::from_slice(body)
+        let mut request: Request = serde_json::from_slice(body)
             .map_err(|_| refuse("invalid_client_metadata", "Send JSON with redirect_uris."))?;
-        if !(1..=MAX_REDIRECTS).contains(&request.redirect_uris.len())
-            || !request.redirect_uris.iter().all(|uri| is_safe_redirect(uri))
-        {
+        // Editors list a scheme of their own beside a loopback address. The reply says which were kept.
+        request.redirect_uris.retain(|uri| is_safe_redirect(uri));
+        if !(1..=MAX_REDIRECTS).contains(&request.redirect_uris.len()) {
             return Err(refuse(
                 "invalid_redirect_uri",
                 "Give one to five short https or loopback addresses, without fragments.",

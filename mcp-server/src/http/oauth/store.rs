@@ -120,10 +120,11 @@ pub fn manage_grants(state_dir: &Path, revoke: Option<&str>) -> Result<()> {
     }
     let line = |grant: &Grant| {
         format!(
-            "{}  {:.0}  {:14}  {}\n",
+            "{}  {:.0}  {:14}  {}  {}\n",
             grant.id,
             grant.granted,
             if grant.may_write { "read and write" } else { "read-only" },
+            grant.resource,
             grant.client_name
         )
     };

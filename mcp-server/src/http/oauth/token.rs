@@ -42,8 +42,8 @@ fn dead_grant() -> Refusal {
 impl Authority {
     pub(super) fn issue(&self, fields: &Fields) -> Result<Value, Refusal> {
         self.check_audience(fields)?;
-        let required =
-            |name: &str| fields.get(name).ok_or(refuse("invalid_request", "A required parameter is missing."));
+        let missing = "Send client_id and grant_type, with code and code_verifier or else refresh_token.";
+        let required = |name: &str| fields.get(name).ok_or(refuse("invalid_request", missing));
         let client_id = required("client_id")?;
         let tokens = match required("grant_type")? {
             "authorization_code" => {
