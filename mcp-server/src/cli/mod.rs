@@ -36,7 +36,7 @@ struct Cli {
     options: Options,
     /// Serve Streamable HTTP at /mcp. The bearer token is MY_BRIDGE_HTTP_TOKEN, else a generated one
     #[arg(long, env = "MY_BRIDGE_HTTP", value_name = "ADDR", num_args = 0..=1, help_heading = "Remote")]
-    #[arg(default_missing_value = "127.0.0.1:8751")]
+    #[arg(default_missing_value = "127.0.0.1:8751", value_parser = address)]
     http: Option<SocketAddr>,
     /// The address that hosted clients use, such as https://home.example/obsidian. Turns OAuth on
     #[arg(long, env = "MY_BRIDGE_PUBLIC_URL", value_name = "URL", help_heading = "Remote")]
@@ -101,6 +101,10 @@ enum Command {
     PdfText { enough: usize, page: Option<u32> },
 }
 
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.parse().map_err(|_| "give an IP address and a port, as in 127.0.0.1:8751, and put the vault before --http")
+}
+
 pub fn run() -> Result<ExitCode> {
     let mut cli = Cli::parse();
     let Some(command) = cli.command.take() else { return serve(&cli) };
@@ -152,6 +156,8 @@ fn serve(cli: &Cli) -> Result<ExitCode> {
     // Not left to clap, which would refuse the subcommands too wherever the variable is set.
     let is_public = cli.public_url.as_ref().is_some_and(|url| !url.is_empty());
     anyhow::ensure!(cli.http.is_some() || !is_public, "--public-url is for serving HTTP; add --http");
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    cli.http.inspect(|_| limit_heaps());
     let server = cli.options.server(&cli.vaults)?;
     server.vaults.iter().for_each(vault::Vault::keep_warm);
     let (handler, runtime) = (Handler::new(server), runtime()?);
@@ -174,6 +180,15 @@ fn serve(cli: &Cli) -> Result<ExitCode> {
     runtime.shutdown_background();
     std::mem::forget(handler);
     Ok(ExitCode::SUCCESS)
+}
+
+/// glibc gives each busy thread a heap of its own, and under many clients each of them keeps growing.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code)]
+fn limit_heaps() {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // SAFETY: this takes no pointer, and no other thread has started yet.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, cores as libc::c_int) };
 }
 
 async fn serve_stdio(handler: Handler) -> Result<()> {
