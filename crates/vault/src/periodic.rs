@@ -52,7 +52,8 @@ impl Periodic {
         let folder = setting(&settings, "folder").unwrap_or_default();
         let path =
             path::clean(format!("{folder}/{}.md", dates::format(&date, format, &locale)?).trim_start_matches('/'))?;
-        let template = setting(&settings, "template").map(|template| template.trim_start_matches('/').to_owned());
+        let template = setting(&settings, "template").or(setting(&settings, "templatePath"));
+        let template = template.map(|template| template.trim_start_matches('/').to_owned());
         Ok(Some(Periodic { path, template, date, format: format.to_owned() }))
     }
 }
@@ -79,7 +80,7 @@ fn day_of(when: &str, today: Date, step: Span, locale: &Locale, format: &str) ->
 }
 
 impl Session<'_> {
-    fn locale(&self) -> Locale {
+    pub(crate) fn locale(&self) -> Locale {
         let name = self.vault.options.locale.as_ref().or(self.policy.settings.locale.as_ref());
         name.map_or(Locale::English, |name| Locale::new(name))
     }
@@ -90,8 +91,11 @@ impl Session<'_> {
         // A synced copy may have the plugin's settings without the list of plugins.
         if plugins.as_array().is_none_or(|enabled| enabled.contains(&"periodic-notes".into())) {
             let config = self.vault.config("plugins/periodic-notes/data.json")?;
+            // The betas of version 1 keep several sets of settings.
+            let sets = &config["calendarSets"];
+            let active = sets.as_array().into_iter().flatten().find(|set| set["id"] == config["activeCalendarSet"]);
             let in_beta =
-                &config["calendarSets"][0][if period == "daily" { "day" } else { period.trim_end_matches("ly") }];
+                &active.unwrap_or(&sets[0])[if period == "daily" { "day" } else { period.trim_end_matches("ly") }];
             if let Some(settings) = [&config[period], in_beta].into_iter().find(|settings| settings["enabled"] == true)
             {
                 return Ok(settings.clone());

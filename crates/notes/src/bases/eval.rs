@@ -71,9 +71,16 @@ impl<'a> Scope<'a> {
             Expr::All(parts) => first_that_is(parts, false),
             Expr::Any(parts) => first_that_is(parts, true),
             Expr::Not(inner) => Ok(Value::Bool(!self.eval(inner)?.is_truthy())),
-            Expr::Binary(operator, left, right) => self.binary(operator, self.eval(left)?, self.eval(right)?),
+            Expr::Binary(operator, left, right) => {
+                let (a, b) = (self.eval(left)?, self.eval(right)?);
+                self.check_date_bound(operator, &a, right).and(self.check_date_bound(operator, &b, left))?;
+                self.binary(operator, a, b)
+            }
             Expr::Member(owner, key) => self.member(owner, &self.eval(key)?),
             Expr::Function(name, arguments) => self.function(name, arguments),
+            Expr::Method(receiver, name, arguments) if let Some(links) = self.link_test(receiver, name, arguments) => {
+                Ok(Value::Bool(links))
+            }
             Expr::Method(receiver, name, arguments) => self.method(self.eval(receiver)?, name, arguments),
         }
     }
@@ -102,7 +109,7 @@ impl<'a> Scope<'a> {
     pub fn property(&self, path: &str, key: &str) -> Value {
         let pick = |properties: &Properties| {
             let in_any_case =
-                || properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
+                || properties.iter().find(|(name, _)| path::key(name) == path::key(key)).map(|(_, value)| value);
             let found = properties.get(key).or_else(in_any_case);
             found.map_or(Value::Null, |json| Value::of_property(json, path, self.world.now().time_zone()))
         };
@@ -112,7 +119,7 @@ impl<'a> Scope<'a> {
             pick(&self.properties_of(path))
         };
         match value {
-            tags if key == "tags" && !tags.is_empty() => Value::List(
+            tags if key.eq_ignore_ascii_case("tags") && !tags.is_empty() => Value::List(
                 tags.into_list()
                     .iter()
                     .map(|tag| Value::Tag(tag.to_string().trim_start_matches('#').to_owned()))
@@ -256,9 +263,21 @@ impl<'a> Scope<'a> {
             _ => value.as_number(),
         };
         match (left, right) {
-            (Value::Text(left), Value::Text(right)) => Some(left.cmp(right)),
+            (Value::Text(left), Value::Text(right)) => Some(path::nfc(left).cmp(&path::nfc(right))),
             _ => like(left, right)?.partial_cmp(&like(right, left)?),
         }
+    }
+
+    /// Against a bound such as `"2026-12"`, every date would silently fail.
+    fn check_date_bound(&self, operator: &str, value: &Value, bound: &Expr) -> Result<()> {
+        if let (Value::Date(..), Expr::Literal(bound @ Value::Text(text))) = (value, bound)
+            && operator.starts_with(['<', '>'])
+            && !text.is_empty()
+            && self.compare(value, bound).is_none()
+        {
+            bail!(Invalid, "a date cannot be compared with {text:?}; write it as YYYY-MM-DD");
+        }
+        Ok(())
     }
 
     fn binary(&self, operator: &str, left: Value, right: Value) -> Result<Value> {

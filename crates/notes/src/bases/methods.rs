@@ -4,9 +4,8 @@ use super::duration::Duration;
 use super::eval::{FUEL, Scope, unique};
 use super::syntax::Expr;
 use super::value::Value;
-use crate::dates::{self, Locale};
 use crate::fold::fold;
-use crate::{Result, error, path};
+use crate::{Result, dates, error, path};
 
 /// These give `false` on a missing property. The others give `null`.
 const QUESTIONS: &str =
@@ -53,6 +52,9 @@ impl Scope<'_> {
             }
             (Value::File(path), ..) => self.on_file(path, name, &arguments),
             (Value::Number(number), ..) => on_number(*number, name, &arguments),
+            (Value::Date(time, _), "format", [format]) => {
+                Some(Value::Text(dates::format(time, &format.to_string(), self.world.locale())?))
+            }
             (Value::Date(time, _), ..) => self.on_date(time, name, &arguments),
             (Value::List(items), ..) => on_list(items, name, &arguments),
             (Value::Object(entries), "keys", []) => {
@@ -74,6 +76,25 @@ impl Scope<'_> {
                 receiver.type_name()
             )
         })
+    }
+
+    /// `a.links.contains(b)` and `b.backlinks.contains(a)` on two files, without building the list for each row.
+    pub(super) fn link_test(&self, receiver: &Expr, name: &str, arguments: &[Expr]) -> Option<bool> {
+        let (Expr::Member(owner, field), "contains", [other]) = (receiver, name, arguments) else { return None };
+        let Expr::Literal(Value::Text(field)) = &**field else { return None };
+        let (source, target) = match field.as_str() {
+            "links" => (&**owner, other),
+            "backlinks" => (other, &**owner),
+            _ => return None,
+        };
+        // `this.links` is a property.
+        if matches!(&**owner, Expr::Name(name) if name != "file") {
+            return None;
+        }
+        let (Ok(Value::File(source)), Ok(target @ Value::File(_))) = (self.eval(source), self.eval(target)) else {
+            return None;
+        };
+        Some((field == "links" || path::Kind::of(&source).is_page()) && self.has_link(&source, &target))
     }
 
     fn iterate(&self, items: Vec<Value>, name: &str, body: &Expr, initial: Option<&Expr>) -> Result<Value> {
@@ -134,7 +155,7 @@ impl Scope<'_> {
             }
             ("hasLink", [target]) => self.has_link(path, target),
             ("hasProperty", [key]) => {
-                summary.properties().keys().any(|name| name.eq_ignore_ascii_case(&key.to_string()))
+                summary.properties().keys().any(|name| path::key(name) == path::key(&key.to_string()))
             }
             ("inFolder", [folder]) => match path::key(folder.to_string().trim_matches('/')).as_str() {
                 "" => true,
@@ -145,12 +166,10 @@ impl Scope<'_> {
     }
 
     fn on_date(&self, time: &jiff::ZonedDateTime, name: &str, arguments: &[Value]) -> Option<Value> {
-        let spelled = |format: &str| dates::format(time, format, &Locale::English).ok().map(Value::Text);
         let distance = Duration::between(time, self.world.now());
         match (name, arguments) {
             ("date", []) => Some(Value::Date(time.start_of_day().ok()?, false)),
-            ("format", [format]) => spelled(&format.to_string()),
-            ("time", []) => spelled("HH:mm:ss"),
+            ("time", []) => Some(Value::Text(format!("{:.0}", time.time()))),
             ("relative", []) if time > self.world.now() => Some(Value::Text(format!("in {distance}"))),
             ("relative", []) => Some(Value::Text(format!("{distance} ago"))),
             _ => None,

@@ -16,8 +16,10 @@ use serde_json::Value as Json;
 use syntax::Expr;
 use value::Value;
 
+use crate::dates::Locale;
 use crate::summary::Summary;
-use crate::text::listing;
+use crate::text::{listing, splice};
+use crate::yaml::{Node, Shape};
 use crate::{Properties, Result, bail, error};
 
 /// The vault as a base sees it.
@@ -26,6 +28,7 @@ pub trait World {
     fn resolve(&self, link: &str, source: &str) -> Option<String>;
     fn backlinks(&self, path: &str) -> Vec<String>;
     fn now(&self) -> &jiff::ZonedDateTime;
+    fn locale(&self) -> &Locale;
 }
 
 pub struct FileFacts<'a> {
@@ -85,20 +88,10 @@ impl View {
     /// Reads the view called `name`, or the first. The other views are not parsed.
     pub fn parse(yaml: &str, name: Option<&str>) -> Result<View> {
         let yaml = crate::text::without_bom(yaml);
-        let root = crate::yaml::parse(yaml, 0..yaml.len())?.map_or(Json::Null, |root| root.to_value());
-        if let Some(line) =
-            yaml.lines().find(|line| line.trim_start().starts_with("- !") || line.contains("filters: !"))
-        {
-            bail!(Invalid, "YAML takes the ! in {:?} for a tag; put that expression in quotes", line.trim());
-        }
+        let tree = crate::yaml::parse(yaml, 0..yaml.len())?;
+        let root = tree.as_ref().map_or(Json::Null, Node::to_value);
+        check_keys(&root)?;
         let malformed = |cause| error!(Invalid, "the base is malformed ({cause}); see Obsidian's Bases syntax");
-        // Other unknown keys belong to layouts and plugins, but this one would give every file.
-        if std::iter::once(&root)
-            .chain(root["views"].as_array().into_iter().flatten())
-            .any(|part| part.get("filter").is_some())
-        {
-            bail!(Invalid, "the base has the key `filter`; write `filters`");
-        }
         let base: Written = Option::deserialize(root).map_err(malformed)?.unwrap_or_default();
         let views = base.views.unwrap_or_default();
         let names: Vec<String> = views.iter().map(|view| spelled(&view["name"])).collect();
@@ -106,9 +99,10 @@ impl View {
             .map(|name| names.iter().position(|known| crate::path::key(known) == crate::path::key(name)))
         {
             Some(None) => bail!(NotFound, "the base has no view {:?}; it has {}", name.unwrap_or(""), listing(&names)),
-            found => views.get(found.flatten().unwrap_or(0)),
+            found => found.flatten().unwrap_or(0),
         };
-        let view = chosen.map(WrittenView::deserialize).transpose().map_err(malformed)?.unwrap_or_default();
+        tree.map_or(Ok(()), |tree| check_negations(yaml, &tree, chosen))?;
+        let view = views.get(chosen).map(WrittenView::deserialize).transpose().map_err(malformed)?.unwrap_or_default();
         let sort = view.group_by.iter().chain(view.sort.iter().flatten());
         let formulas = base.formulas.iter().flatten();
         Ok(View {
@@ -140,9 +134,12 @@ impl View {
     /// Groups, sorts and limits the rows. Empty values come last in either direction.
     pub fn arrange(&self, rows: &mut Vec<Row>) {
         rows.sort_by(|a, b| {
-            let by_key = a.keys.iter().zip(&b.keys).zip(&self.sort).map(|((a, b), (_, descends))| {
+            let keys = a.keys.iter().zip(&b.keys).zip(&self.sort).enumerate();
+            let by_key = keys.map(|(index, ((a, b), (_, descends)))| {
                 let order = if *descends { b.sort_order(a) } else { a.sort_order(b) };
-                a.is_empty().cmp(&b.is_empty()).then(order)
+                // Groups that differ only in case must not mingle.
+                let spelling = |value: &Value| (index == 0 && self.grouped).then(|| value.to_string());
+                a.is_empty().cmp(&b.is_empty()).then(order).then_with(|| spelling(a).cmp(&spelling(b)))
             });
             by_key.fold(Ordering::Equal, Ordering::then).then_with(|| a.path.cmp(&b.path))
         });
@@ -163,6 +160,35 @@ impl View {
         }
         cells
     }
+}
+
+/// Unknown keys belong to layouts and plugins, but these are slips that would give the wrong rows.
+fn check_keys(root: &Json) -> Result<()> {
+    let parts = std::iter::once(root).chain(root["views"].as_array().into_iter().flatten());
+    let mut keys = parts.filter_map(Json::as_object).flat_map(Properties::keys);
+    if let Some(key) = keys.find(|key| *key != "filters" && matches!(&*key.to_lowercase(), "filter" | "filters")) {
+        bail!(Invalid, "the base has the key `{key}`; write `filters`");
+    }
+    let is_misplaced = |key: &&str| root.get(key).is_some() && root.get("views").is_none();
+    if let Some(key) = ["order", "sort", "groupBy", "limit"].into_iter().find(is_misplaced) {
+        bail!(Invalid, "`{key}` belongs to a view; put it in an item under `views`");
+    }
+    Ok(())
+}
+
+/// YAML drops a leading `!` as a tag, which would turn a filter into its opposite.
+fn check_negations(yaml: &str, tree: &Node, chosen: usize) -> Result<()> {
+    let views = match tree.entries().iter().find(|entry| entry.key == "views").map(|entry| &entry.value.shape) {
+        Some(Shape::List { items, .. }) => &items[..],
+        _ => &[],
+    };
+    let others = views.iter().enumerate().filter(|(index, _)| *index != chosen);
+    let in_use = splice(yaml, others.map(|(_, view)| (view.span.clone(), String::new())));
+    if let Some(line) = in_use.lines().find(|line| line.trim_start().starts_with("- !") || line.contains("filters: !"))
+    {
+        bail!(Invalid, "YAML takes the ! in {:?} for a tag; put that expression in quotes", line.trim());
+    }
+    Ok(())
 }
 
 fn spelled(value: &Json) -> String {

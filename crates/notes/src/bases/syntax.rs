@@ -159,7 +159,7 @@ impl<'a> Parser<'a> {
             Some('/') => {
                 let source = self.quoted('/')?;
                 let flags = self.take_while(|c| c.is_ascii_lowercase());
-                let regex = regex::RegexBuilder::new(&source)
+                let regex = regex::RegexBuilder::new(&with_ascii_classes(&source))
                     .case_insensitive(flags.contains('i'))
                     .multi_line(flags.contains('m'))
                     .dot_matches_new_line(flags.contains('s'))
@@ -199,4 +199,20 @@ impl<'a> Parser<'a> {
         self.rest = chars.as_str();
         Ok(text)
     }
+}
+
+/// In JavaScript, `\d`, `\w` and `\b` know only ASCII.
+fn with_ascii_classes(source: &str) -> String {
+    let (mut chars, mut translated) = (source.chars(), String::new());
+    while let Some(c) = chars.next() {
+        match (c == '\\').then(|| chars.next()).flatten() {
+            Some('d') => translated += "[0-9]",
+            Some('D') => translated += "[^0-9]",
+            Some('w') => translated += "[0-9A-Z_a-z]",
+            Some('W') => translated += "[^0-9A-Z_a-z]",
+            Some('b') => translated += r"(?-u:\b)",
+            escaped => translated.extend(std::iter::once(c).chain(escaped)),
+        }
+    }
+    translated
 }

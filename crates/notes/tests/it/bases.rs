@@ -91,9 +91,37 @@ fn what_cannot_be_evaluated_is_an_error_that_names_it() {
         ("missing()", "missing"),
         ("formula.none", "none"),
         ("rating.lower()", "lower"),
+        ("file.mtime >= \"2026-12\"", "YYYY-MM-DD"),
+        ("true\nFilters: false", "`Filters`"),
+        ("true\nlimit: 1", "`limit`"),
+        ("true\nviews:\n  - filters:\n      and:\n        - ! rating", "quotes"),
         ("'\"x\".repeat(999999999)'", "too much"),
     ] {
         let message = films().query(&format!("filters: {filter}"), "a.md").unwrap_err().message;
         assert!(message.contains(named), "{message}");
+    }
+}
+
+#[test]
+fn filters_read_text_and_links_as_obsidian_does() {
+    let files = [
+        ("a.md", "---\nTags: [Tea]\nか\u{3099}: は\u{309a}\nn: ３\nkind: x\n---\n[[b]]"),
+        ("b.md", "---\nn: 3\nkind: X\n---\n![[c]]"),
+        ("c.md", "---\nkind: x\n---\n"),
+    ];
+    let paths = |base: &str| {
+        let rows = Memory::new(&files, true).query(base, "b.md").unwrap();
+        rows.iter().map(|row| &row["path"].as_str().unwrap()[..1]).collect::<String>()
+    };
+    for (base, expected) in [
+        ("filters: Tags.contains(\"#tea\")", "a"),
+        ("filters: note[\"が\"] == \"ぱ\"", "a"),
+        (r"filters: /^\d$/.matches(n)", "b"),
+        ("filters: this.file.backlinks.contains(file)", "a"),
+        ("filters: this.file.links.contains(file)", "c"),
+        ("filters: file.links.contains(this)", "a"),
+        ("views:\n  - groupBy: {property: kind}\n  - filters:\n      and:\n        - ! n", "bac"),
+    ] {
+        assert_eq!(paths(base), expected, "{base}");
     }
 }

@@ -1,6 +1,7 @@
 //! A vault in memory, for searches and bases.
 
 use notes::bases::{FileFacts, View, World};
+use notes::dates::Locale;
 use notes::links::Resolver;
 use notes::search::{Digest, Search, Source};
 use notes::summary::Summary;
@@ -86,5 +87,9 @@ impl World for Memory {
 
     fn now(&self) -> &jiff::ZonedDateTime {
         &self.now
+    }
+
+    fn locale(&self) -> &Locale {
+        &Locale::English
     }
 }

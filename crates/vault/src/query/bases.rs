@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use jiff::ZonedDateTime;
 use notes::bases::{FileFacts, Row, View, World};
+use notes::dates::Locale;
 use notes::{Properties, Result};
 use rayon::prelude::*;
 
@@ -14,6 +15,7 @@ use crate::{Session, Snapshot};
 struct VaultWorld<'a> {
     snapshot: &'a Snapshot,
     now: ZonedDateTime,
+    locale: Locale,
     /// Built for all files at once, since a base that asks for one row's asks for every row's.
     backlinks: OnceLock<HashMap<&'a str, Vec<&'a str>>>,
 }
@@ -53,6 +55,10 @@ impl<'a> World for VaultWorld<'a> {
     fn now(&self) -> &ZonedDateTime {
         &self.now
     }
+
+    fn locale(&self) -> &Locale {
+        &self.locale
+    }
 }
 
 impl Session<'_> {
@@ -63,7 +69,8 @@ impl Session<'_> {
         this: Option<&str>,
         wanted: Range<usize>,
     ) -> Result<(usize, Vec<Properties>)> {
-        let world = VaultWorld { snapshot: self.snapshot(), now: ZonedDateTime::now(), backlinks: OnceLock::new() };
+        let (now, locale) = (ZonedDateTime::now(), self.locale());
+        let world = VaultWorld { snapshot: self.snapshot(), now, locale, backlinks: OnceLock::new() };
         let rows = self.included(None)?.filter_map(|entry| view.row(&world, this, &entry.path).transpose());
         let mut rows: Vec<Row> = rows.collect::<Result<_>>()?;
         view.arrange(&mut rows);
