@@ -38,6 +38,7 @@ test("a download resumes, and search finds other words, new notes and nothing hi
   assert.deepEqual(await first(agent, "緑茶"), { path: "A.md", matchedIn: "content", excerpt: "brew" });
   assert.equal((await first(agent, "電車")).path, "B.md");
   assert.deepEqual(await agent.paths("search_notes", { query: "tea", match: "meaning" }), ["A.md", "B.md"]);
+  assert.deepEqual(await agent.paths("search_notes", { query: "緑茶 -file:A", match: "meaning" }), ["B.md"]);
   scene.put("D.md", "cat");
   await eventually(async () => assert.equal((await first(agent, "猫")).path, "D.md"));
 });

@@ -43,6 +43,13 @@ pub fn split(file: &str, text: &str) -> Vec<Passage> {
         let bodies = pack(&plain(text, &note, start..end)).into_iter().take(MAX_PASSAGES - passages.len());
         passages.extend(bodies.map(|body| Passage { context: context.clone(), body }));
     }
+    // An outline has nothing under its headings.
+    if passages.len() == 1 {
+        let headings = note.headings.iter().map(|heading| plain(text, &note, heading.text.clone()));
+        let outline = headings.filter(|heading| heading != title).collect::<Vec<_>>().join("\n");
+        let bodies = pack(&outline).into_iter().take(MAX_PASSAGES - 1);
+        passages.extend(bodies.map(|body| Passage { context: title.to_owned(), body }));
+    }
     passages
 }
 
@@ -53,13 +60,10 @@ fn plain(text: &str, note: &Note, span: Span) -> String {
         let shown = link.label.clone().unwrap_or_else(|| path::name(&link.target()).replace('#', " "));
         (link.span.start - span.start..link.span.end - span.start, if link.embed { String::new() } else { shown })
     });
-    let (unlinked, mut in_code) = (splice(&text[span.clone()], links), false);
-    let is_prose = |line: &&str| {
-        let is_fence = line.starts_with("```") || line.starts_with("~~~");
-        in_code ^= is_fence;
-        !in_code && !is_fence && line.contains(char::is_alphanumeric)
-    };
-    let lines = unlinked.lines().map(|line| line.trim_start_matches([' ', '\t', '>', '-'])).filter(is_prose);
+    let unlinked = splice(&text[span.clone()], links);
+    let prose = notes::parse::without_fenced_code(&unlinked);
+    let lines = prose.lines().map(|line| line.trim_start_matches([' ', '\t', '>', '-']));
+    let lines = lines.filter(|line| line.contains(char::is_alphanumeric));
     let words = |line: &str| {
         let bare = without_addresses(line).replace(['*', '`', '[', ']'], "").replace('|', " ");
         bare.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -111,6 +115,13 @@ mod tests {
             let texts: Vec<String> = split("Drinks/Tea.md", &saved).iter().map(Passage::text).collect();
             assert_eq!(texts, ["Tea: Cha", "Tea: See a pot and shops.", "Tea > Water: Boil it."]);
         }
+    }
+
+    #[test]
+    fn prose_around_odd_fences_and_a_bare_outline_are_kept() {
+        let bodies = |text| split("N.md", text).into_iter().skip(1).map(|passage| passage.body).collect::<Vec<_>>();
+        assert_eq!(bodies("```js``` is code.\n\n````\n```\ninner\n````\nAfter."), ["js is code. After."]);
+        assert_eq!(bodies("# N\n## Soil\n## Water\n"), ["Soil Water"]);
     }
 
     #[test]

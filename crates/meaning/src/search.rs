@@ -6,7 +6,7 @@
 //! Scores are added, not ranks. Some note always ranks first by keywords, however poorly it matches,
 //! and a sum of ranks would let it push aside a good paraphrase.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use notes::Result;
@@ -55,8 +55,18 @@ pub fn run<'a>(
     folder: Option<&str>,
 ) -> Result<Found<'a>> {
     notes::search::check_length(query)?;
-    let notes = session.searchable(folder)?;
+    let mut notes = session.searchable(folder)?;
     embedder.keep_up(session, &notes).map_err(broken)?;
+    let (words, filter) = Search::split_off_filter(query).unzip();
+    let query = words.as_deref().unwrap_or(query);
+    if query.is_empty() {
+        notes::bail!(Invalid, "the query has only operators; add some words, or use match auto");
+    }
+    if let Some(filter) = filter {
+        let admitted = session.run_search(filter, folder)?.ranked;
+        let admitted: HashSet<&str> = admitted.iter().map(|(entry, _)| &*entry.path).collect();
+        notes.retain(|entry| admitted.contains(&*entry.path));
+    }
     let by_keywords = session.run_search(Search::loose(query, false), folder)?.ranked;
     let keyword_scores: HashMap<&str, f32> = by_keywords.iter().map(|(entry, score)| (&*entry.path, *score)).collect();
     let query = Packed::new(&embedder.model.embed(&[query]).map_err(broken)?.concat());

@@ -7,7 +7,8 @@ mod structure;
 use std::borrow::Cow;
 
 pub use frontmatter::Frontmatter;
-pub(crate) use structure::events;
+use pulldown_cmark::{CodeBlockKind, Event, Tag};
+pub(crate) use structure::{events, trailing_id};
 
 use crate::Span;
 use crate::links::Link;
@@ -95,6 +96,11 @@ impl Note {
     pub fn block(&self, text: &str, id: &str) -> Option<&Block> {
         self.blocks.iter().find(|block| text[block.id.clone()].eq_ignore_ascii_case(id))
     }
+}
+
+pub fn without_fenced_code(text: &str) -> String {
+    let is_fenced = |event: &Event<'_>| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));
+    splice(text, events(text).filter(|(event, _)| is_fenced(event)).map(|(_, span)| (span, "\n".to_owned())))
 }
 
 /// `text` with each byte of `spans`, but for line breaks, turned into `filler`.

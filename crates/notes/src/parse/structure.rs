@@ -167,7 +167,7 @@ fn task_status(text: &str, item: &Span) -> Option<Span> {
 }
 
 /// The ` ^id` that ends the text at `span`.
-fn trailing_id(text: &str, span: &Span) -> Option<Block> {
+pub(crate) fn trailing_id(text: &str, span: &Span) -> Option<Block> {
     let before_id = text[span.clone()].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
     let content = before_id.strip_suffix('^')?;
     let id = span.start + before_id.len()..span.end;

@@ -94,6 +94,18 @@ impl Search {
         })
     }
 
+    /// Parts a sentence from operators such as `-path:Old` in it: its words, and a search for the files that
+    /// the rest admits. `None` if it has no operator.
+    pub fn split_off_filter(input: &str) -> Option<(String, Search)> {
+        let (words, conditions) = syntax::parse(input, false).words_and_conditions();
+        let is_operator =
+            |part: &Query| matches!(part, Query::In(..) | Query::Not(_) | Query::Property { value: Some(_), .. });
+        conditions.iter().any(is_operator).then(|| {
+            let query = Some(Query::All(conditions));
+            (words.join(" "), Search { query, is_loose: false, terms: Vec::new(), title_only: false })
+        })
+    }
+
     /// Whether the query asks only about names, which attachments have too.
     pub fn finds_attachments(&self) -> bool {
         self.query.as_ref().is_some_and(Query::requires_name)
