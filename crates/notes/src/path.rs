@@ -106,6 +106,17 @@ pub fn with_default_extension(path: &str) -> String {
     if known { path.to_owned() } else { format!("{path}.md") }
 }
 
+/// Where the file `from` goes if it is moved to `written`, which may leave the extension out.
+pub fn with_extension_of(written: &str, from: &str) -> Result<String> {
+    let kept = extension(from);
+    match written {
+        _ if kept.is_empty() || extension(written).eq_ignore_ascii_case(kept) => Ok(written.to_owned()),
+        _ if with_default_extension(written) != written => Ok(format!("{written}.{kept}")),
+        _ if Kind::of(written) == Kind::of(from) => Ok(written.to_owned()),
+        _ => bail!(Invalid, "{from} cannot become another kind of file; keep the extension .{kept}"),
+    }
+}
+
 /// Whether `path` is `folder` or lies below it, spelled exactly.
 pub fn is_within(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

@@ -1,7 +1,11 @@
 //! Tasks and their due dates, in the styles of the Tasks and Dataview plugins.
 
+use std::cell::LazyCell;
+
+use pulldown_cmark::Event;
+
 use crate::Span;
-use crate::parse::Note;
+use crate::parse::{Note, events};
 use crate::text::{Lines, line_end};
 
 pub struct Task<'a> {
@@ -31,13 +35,14 @@ pub fn list<'a>(text: &'a str, note: &Note) -> Vec<Task<'a>> {
     let task = |status_span: Span| {
         let rest = &text[status_span.end + 1..line_end(text, status_span.end)];
         let start = status_span.end + 1 + rest.len() - rest.trim_start().len();
-        let due_span = due_date(rest.trim()).map(|at| start + at..start + at + DATE_BYTES);
+        let text_span = start..start + rest.trim().len();
+        let due_span = due_date(text, note, &text_span);
         Task {
             line: lines.number(status_span.start),
             status: &text[status_span.clone()],
             text: rest.trim(),
             due: due_span.clone().map(|span| &text[span]),
-            text_span: start..start + rest.trim().len(),
+            text_span,
             status_span,
             due_span,
         }
@@ -48,12 +53,24 @@ pub fn list<'a>(text: &'a str, note: &Note) -> Vec<Task<'a>> {
 const DATE_BYTES: usize = "2000-01-01".len();
 pub(crate) const DUE_MARKS: [&str; 5] = ["📅", "📆", "🗓", "[due::", "(due::"];
 
-fn due_date(text: &str) -> Option<usize> {
-    let text = text.to_ascii_lowercase();
-    DUE_MARKS.iter().find_map(|mark| {
-        let date = text.split_once(mark)?.1.trim_start_matches([' ', '\u{fe0f}', '[']);
+/// The date after the first due mark that has one. A mark in code or in a link is only text.
+fn due_date(text: &str, note: &Note, task: &Span) -> Option<Span> {
+    let line = text[task.clone()].to_ascii_lowercase();
+    let code = LazyCell::new(|| {
+        events(&line).filter_map(|(event, span)| matches!(event, Event::Code(_)).then_some(span)).collect::<Vec<_>>()
+    });
+    let is_quoted = |at: usize| {
+        let link = note.links.get(note.links.partition_point(|link| link.span.end <= task.start + at));
+        let span = code.get(code.partition_point(|span| span.end <= at));
+        link.is_some_and(|link| link.span.start < task.start + at) || span.is_some_and(|span| span.start < at)
+    };
+    let date_after = |(at, mark): (usize, &str)| {
+        let date = line[at + mark.len()..].trim_start_matches(|c: char| c.is_whitespace() || "\u{fe0f}[".contains(c));
         let is_date_byte =
             |(at, byte): (usize, u8)| if matches!(at, 4 | 7) { byte == b'-' } else { byte.is_ascii_digit() };
-        date.get(..DATE_BYTES)?.bytes().enumerate().all(is_date_byte).then_some(text.len() - date.len())
-    })
+        let is_date = date.get(..DATE_BYTES)?.bytes().enumerate().all(is_date_byte);
+        (is_date && !is_quoted(at)).then(|| task.end - date.len())
+    };
+    let start = DUE_MARKS.iter().flat_map(|mark| line.match_indices(mark)).find_map(date_after)?;
+    Some(start..start + DATE_BYTES)
 }

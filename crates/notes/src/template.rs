@@ -1,9 +1,15 @@
-//! The `{{…}}` variables of the Templates, Daily notes and Periodic Notes plugins.
+//! Starting a note from a template, as the Templates, Daily notes and Periodic Notes plugins do.
 
 use jiff::{Span, ZonedDateTime};
+use serde_json::Value;
 
-use crate::Result;
 use crate::dates::{self, Locale};
+use crate::edit::body;
+use crate::edit::property::{self, Action};
+use crate::parse::Frontmatter;
+use crate::text::{line_ending, with_line_ending};
+use crate::yaml::Entry;
+use crate::{Error, Result, error};
 
 const WEEKDAYS: [&str; 7] = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 
@@ -51,6 +57,26 @@ impl Variables<'_> {
         let time = self.date.checked_add(Span::new().days(days)).ok()?.checked_add(shift(offset.trim())?).ok()?;
         Some(dates::format(&time, format.unwrap_or(default_format), self.locale))
     }
+}
+
+/// A filled template, then `content`. Properties at the top of `content` join the template's, and win.
+pub fn with_content(template: &str, content: &str) -> Result<String> {
+    let given = Frontmatter::parse(content);
+    let Some(yaml) = given.yaml.clone().filter(|_| !given.entries().is_empty()) else {
+        return Ok(format!("{template}{}", body::appendix(template, content)));
+    };
+    let unjoinable = |cause: Error| {
+        error!(Invalid, "the content's properties cannot join the template's ({}); set them afterwards", cause.message)
+    };
+    let without = |note: String, entry: &Entry| property::edit(&note, &entry.key, Action::Delete, &Value::Null);
+    let mut note = given.entries().iter().try_fold(template.to_owned(), without).map_err(unjoinable)?;
+    let (at, lines) = match Frontmatter::locate(&note).yaml {
+        Some(own) => (own.end, content[yaml].to_owned()),
+        None => (0, format!("---\n{}---\n", &content[yaml])),
+    };
+    note.insert_str(at, &with_line_ending(&lines, line_ending(template)));
+    Frontmatter::parse(&note).error.map_or(Ok(()), |cause| Err(unjoinable(cause)))?;
+    Ok(format!("{note}{}", body::appendix(&note, &content[given.body_start..])))
 }
 
 /// Reads an offset such as `+1d`.

@@ -1,4 +1,5 @@
 use notes::edit::canvas::{self, List};
+use notes::links::Link;
 use notes::path::Kind;
 use notes::{Properties, Result, bail, error};
 use schemars::JsonSchema;
@@ -61,8 +62,11 @@ fn plan(draft: &mut Draft<'_>, mut args: Args) -> Result<()> {
     if Kind::of(&path) != Kind::Canvas {
         bail!(Invalid, "{path} is not a canvas; name a .canvas file");
     }
+    let link = args.fields.file.as_deref().and_then(|name| Link::parse_whole(name.trim().trim_start_matches('!')));
+    let subpath = link.and_then(|link| link.target().split_once('#').map(|(_, part)| format!("#{part}")));
     args.fields.file = args.fields.file.map(|name| draft.find_to_read(&name)).transpose()?;
     let mut fields: Properties = json!(args.fields).as_object().cloned().unwrap_or_default();
+    fields.insert("subpath".to_owned(), subpath.into());
     fields.retain(|_, value| !value.is_null());
     let list = if matches!(args.action, Action::AddNode | Action::UpdateNode | Action::RemoveNode) {
         List::Nodes

@@ -33,7 +33,7 @@ impl List {
     }
 }
 
-/// Adds an element. A node without a position goes to the right of all the others.
+/// Adds an element. A node without `x` goes to the right of all the others, and one with only `x` below them.
 pub fn add(text: &str, list: List, id: &str, mut fields: Properties) -> Result<String> {
     if without_bom(text).trim().is_empty() {
         return add("{\n\t\"nodes\":[],\n\t\"edges\":[]\n}", list, id, fields);
@@ -76,7 +76,8 @@ pub fn update(text: &str, list: List, id: &str, fields: &Properties) -> Result<S
         bail!(Invalid, "that kind of node shows no {field}; remove it and add a new one");
     }
     let shows_another_file = fields.get("file").is_some_and(|new| element.get::<Value>("file").as_ref() != Some(new));
-    let old_heading = shows_another_file.then(|| field_with_comma(text, element, "subpath")).flatten();
+    let drops_heading = shows_another_file && !fields.contains_key("subpath");
+    let old_heading = drops_heading.then(|| field_with_comma(text, element, "subpath")).flatten();
     let end = before_closing_brace(&text[..element.span.end]);
     let edit = |(name, value): (&String, &Value)| match element.fields.get(name) {
         Some(old) => (span_of(text, old), value.to_string()),
@@ -135,7 +136,7 @@ fn check(canvas: &Canvas<'_>, list: List, fields: &Properties) -> Result<()> {
         let of_edge = name.starts_with("from") || name.starts_with("to");
         let is_hex = text
             .strip_prefix('#')
-            .is_some_and(|hex| matches!(hex.len(), 3 | 6) && u32::from_str_radix(hex, 16).is_ok());
+            .is_some_and(|hex| matches!(hex.len(), 3 | 6) && hex.bytes().all(|byte| byte.is_ascii_hexdigit()));
         match name.as_str() {
             "color" if !is_hex && !matches!(text.as_bytes(), [b'1'..=b'6']) => {
                 bail!(Invalid, "{text:?} is not a colour; give 1 to 6, or #rrggbb")
@@ -167,12 +168,10 @@ fn complete_node(canvas: &Canvas<'_>, fields: &mut Properties) -> Result<()> {
     let number = |node: &Element<'_>, field: &str| node.get::<f64>(field).unwrap_or(0.0);
     let right = canvas.nodes.iter().map(|node| (number(node, "x") + number(node, "width")).ceil() as i64).max();
     let top = canvas.nodes.iter().map(|node| number(node, "y") as i64).min();
-    let defaults = [
-        ("x", right.map_or(0, |right| right.saturating_add(GAP))),
-        ("y", top.unwrap_or(0)),
-        ("width", 400),
-        ("height", 240),
-    ];
+    let bottom = canvas.nodes.iter().map(|node| (number(node, "y") + number(node, "height")).ceil() as i64).max();
+    let past = |edge: Option<i64>| edge.map_or(0, |edge| edge.saturating_add(GAP));
+    let y = if fields.contains_key("x") { past(bottom) } else { top.unwrap_or(0) };
+    let defaults = [("x", past(right)), ("y", y), ("width", 400), ("height", 240)];
     for (name, default) in defaults {
         fields.entry(name).or_insert(default.into());
     }

@@ -2,6 +2,7 @@
 
 use super::property_type::is_date;
 use crate::fold::fold;
+use crate::parse::trailing_id;
 use crate::tasks::{DUE_MARKS, Task};
 use crate::text::{listing, nearest, splice};
 use crate::{Result, Span, bail};
@@ -45,11 +46,12 @@ pub fn update(text: &str, task: &Task<'_>, status: Option<&str>, due: Option<&st
         (Some(date), Some(old)) => Some((old, date.to_owned())),
         (Some(date), None) => {
             // A block id must stay last, and the note's other tasks show which style it uses.
-            let id =
-                task.text.rsplit_once(" ^").filter(|(_, id)| id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'));
-            let at = id.map_or(task.text_span.end, |(before, _)| task.text_span.start + before.len());
+            let at = trailing_id(text, &task.text_span).map_or(task.text_span.end, |block| block.content.end);
             let dataview = text.contains("[due::") && !text.contains('📅');
-            Some((at..at, if dataview { format!(" [due:: {date}]") } else { format!(" 📅 {date}") }))
+            let field = if dataview { format!("[due:: {date}]") } else { format!("📅 {date}") };
+            let space_if = |needed: bool| if needed { " " } else { "" };
+            let (before, after) = (space_if(!text[..at].ends_with(' ')), space_if(text[at..].starts_with('^')));
+            Some((at..at, format!("{before}{field}{after}")))
         }
     };
     Ok(splice(text, [(task.status_span.clone(), mark.to_owned())].into_iter().chain(date)))

@@ -141,6 +141,16 @@ fn tasks_keep_their_style_of_date() {
         ("- [ ] a 📅 2026-01-01 #t\n", "2026-02-02", "- [x] a 📅 2026-02-02 #t\n"),
         ("- [/] a [due:: 2026-01-01] b\n", "none", "- [x] a b\n"),
         ("- [ ] a [Due:: 2026-01-01T10:00] (b)\n", "none", "- [x] a (b)\n"),
+        (
+            "- [ ] `📅 2026-01-01` [[📅 2026-01-01]]\n",
+            "2026-02-02",
+            "- [x] `📅 2026-01-01` [[📅 2026-01-01]] 📅 2026-02-02\n",
+        ),
+        ("- [ ] 📅 soon 📅\u{3000}2026-01-01\n", "2026-02-02", "- [x] 📅 soon 📅\u{3000}2026-02-02\n"),
+        ("- [ ] a [due:: [[2026-01-01]]]\n", "none", "- [x] a\n"),
+        ("- [ ] [[A]]^id\n", "2026-02-02", "- [x] [[A]] 📅 2026-02-02 ^id\n"),
+        ("- [ ] a\t^id\n", "2026-02-02", "- [x] a 📅 2026-02-02\t^id\n"),
+        ("- [ ] ^id\n", "2026-02-02", "- [x] 📅 2026-02-02 ^id\n"),
         ("1. [ ] a ^id\n", "2026-02-02", "1. [x] a 📅 2026-02-02 ^id\n"),
     ] {
         check(before, after, |text| {
@@ -164,6 +174,8 @@ fn merged_tags_are_listed_once() {
         ("---\ntags: [job, Work, job/a]\n---\n#job", "work", "---\ntags: [Work, work/a]\n---\n#work"),
         ("---\ntags:\n  - work\n  - '#job'\n---\n", "work", "---\ntags:\n  - work\n---\n"),
         ("---\ntags: [job, job/a]\n---\n", "job/a", "---\ntags: [job/a, job/a/a]\n---\n"),
+        ("---\ntags:\n- work\n- job # why\n---\n", "work", "---\ntags:\n- work\n- work # why\n---\n"),
+        ("---\ntags: |\n  job\nn: 1\n---\n", "work", "---\ntags: |\n  work\nn: 1\n---\n"),
         ("---\ntags: job\n---\n", "Job", "---\ntags: Job\n---\n"),
     ] {
         check(before, after, |text| Ok(tag::rename(text, "job", to)));
@@ -183,4 +195,25 @@ fn a_card_that_shows_another_file_forgets_its_heading() {
     let first = r##"{ "subpath" : "#H", "id":"1","file":"A.md"}"##;
     assert_eq!(update(first, json!({"file": "B.md"})).unwrap(), r#"{ "id":"1","file":"B.md"}"#);
     assert!(update(card, json!({"text": "unseen"})).unwrap_err().message.contains("add a new"));
+}
+
+#[test]
+fn a_card_with_only_x_is_placed_below_the_others() {
+    let text = r#"{"nodes":[{"id":"1","x":0,"y":0,"width":400,"height":300}]}"#;
+    let add =
+        |fields: serde_json::Value| canvas::add(text, canvas::List::Nodes, "2", fields.as_object().unwrap().clone());
+    assert!(add(json!({"text": "t", "x": 0})).unwrap().contains(r#""x":0,"y":340"#));
+    assert!(add(json!({"text": "t", "color": "#+12345"})).is_err());
+}
+
+#[test]
+fn the_properties_of_new_content_join_its_template() {
+    for (template, after) in [
+        ("---\nid: 1\nkind: day\n---\n# T\n", "---\nkind: day\nid: 007\n---\n# T\nbody"),
+        ("# T\n", "---\nid: 007\n---\n# T\nbody"),
+    ] {
+        let filled = |template: &str| notes::template::with_content(template, "---\nid: 007\n---\nbody").unwrap();
+        assert_eq!(filled(template), after);
+        assert_eq!(filled(&template.replace('\n', "\r\n")), after.replace('\n', "\r\n"));
+    }
 }
