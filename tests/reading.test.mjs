@@ -85,6 +85,15 @@ test("a linked folder is refused until allowed, and its unreported changes are f
   await eventually(async () => assert.deepEqual(await allowed.paths("search_notes", { query: "pot" }), ["link/S.md"]));
 });
 
+test("tags behind a refused link stay unknown with Obsidian open", onLinux, async (t) => {
+  const scene = await Scene.of(t, { "A.md": "#ours" });
+  scene.put("../outside/S.md", "#theirs");
+  fs.symlinkSync(`${scene.root}/outside`, scene.file("link"));
+  await scene.openApp();
+  assert.ok("#theirs" in (await scene.http("/tags")).json);
+  assert.deepEqual((await (await scene.server("--backend", "app")).items("list_tags")).map(({ tag }) => tag), ["#ours"]);
+});
+
 test("bad files are named and block nothing, and a 20 MB note is searched and paged", async (t) => {
   const long = `${"A line of a very long note.\n".repeat(750_000)}needle`;
   const files = { "Sjis.md": Buffer.from([0x82, 0xa0]), "Yaml.md": "---\na: 'x\n---\nneedle", ".Cloud.md.icloud": "", "Long.md": long };

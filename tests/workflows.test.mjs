@@ -21,6 +21,18 @@ onBothStores("a write makes a daily note from its template, and a read does not"
   await agent.fails(/the template.*Old\/Day.md/, "append_note", { path: "daily:today", content: "x" });
 });
 
+test("the template is the one that the active settings name", async (t) => {
+  const set = (id) => ({ id, day: { enabled: true, folder: id, templatePath: "Day.md" } });
+  const scene = await Scene.of(t, {
+    ".obsidian/plugins/periodic-notes/data.json": { activeCalendarSet: "Work", calendarSets: [set("Home"), set("Work")] },
+    ".obsidian/templates.json": { folder: "Templates" },
+    "Day.md": "right\n",
+    "Templates/Day.md": "wrong\n",
+  });
+  await (await scene.server()).ok("append_note", { path: "daily:2026-08-03", content: "x" });
+  scene.changed({ "Work/2026-08-03.md": "right\nx" });
+});
+
 test("weekly and monthly notes follow Periodic Notes, and today follows TZ", async (t) => {
   const periodic = { weekly: { enabled: true, folder: "W", format: "GGGG-[W]WW" }, monthly: { enabled: true, folder: "M" } };
   const scene = await Scene.of(t, { ".obsidian/plugins/periodic-notes/data.json": periodic });
@@ -49,6 +61,17 @@ onBothStores("a tag is renamed in bodies and properties, with its children", asy
   scene.changed({ "A.md": "---\ntags: [茶, teapot]\n---\n#茶/green #teapot `#tea`\n" });
 });
 
+test("renaming a tag says where the old name still stands", async (t) => {
+  const scene = await Scene.of(t, {
+    "A.md": "---\nkind: &k tea\ntags: [*k]\n---\n",
+    "B.base": 'filters: file.hasTag("#Tea/green")',
+    "C.canvas": { nodes: [{ id: "a", type: "text", text: "#tea" }] },
+    "Other.base": 'filters: file.hasTag("teapot")\nviews: [{name: "tea"}]',
+  });
+  const { remarks } = await (await scene.server()).ok("rename_tag", { from: "tea", to: "茶" });
+  assert.deepEqual(remarks, ["#tea is still named in B.base, C.canvas, A.md; edit those by hand"]);
+});
+
 test("a base gives its view's rows, and hidden notes are not among them", async (t) => {
   const base = "filters: rating >= 4\nviews:\n  - name: Best\n    order: [file.name, rating]\n    sort: [{property: rating, direction: DESC}]\n  - name: One\n    limit: 1\n";
   const rated = (rating) => `---\nrating: ${rating}\n---\n`;
@@ -67,11 +90,11 @@ onBothStores("a canvas is searched, linked and edited with its unknown fields ke
   assert.deepEqual(await agent.paths("search_notes", { query: "灯台", match: "all" }), ["Map.canvas"]);
   assert.deepEqual(await agent.paths("get_links", { path: "A", direction: "in" }), ["Map.canvas"]);
   assert.equal((await agent.items("search_content", { query: "灯台" }))[0].line, 6);
-  await agent.ok("edit_canvas", { path: "Map.canvas", action: "add_node", id: "b", file: "A" });
+  await agent.ok("edit_canvas", { path: "Map.canvas", action: "add_node", id: "b", file: "[[A#H]]" });
   await agent.ok("edit_canvas", { path: "Map.canvas", action: "add_edge", id: "e", from_node: "a", to_node: "b" });
   await agent.fails(/^not_found/, "edit_canvas", { path: "Map.canvas", action: "add_edge", from_node: "a", to_node: "none" });
   const { nodes, edges, theme } = JSON.parse(await agent.text("Map.canvas"));
-  assert.deepEqual([nodes[0], nodes[1].file, edges[0].toNode, theme], [card, "A.md", "b", "x"]);
+  assert.deepEqual([nodes[0], nodes[1].file, nodes[1].subpath, edges[0].toNode, theme], [card, "A.md", "#H", "b", "x"]);
   assert.ok(nodes[1].x >= 400 || nodes[1].y >= 300);
   await agent.ok("edit_canvas", { path: "Map.canvas", action: "remove_node", id: "b" });
   assert.deepEqual(JSON.parse(scene.text("Map.canvas")), JSON.parse(scene.before["Map.canvas"]));

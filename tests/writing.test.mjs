@@ -50,8 +50,32 @@ test("a write keeps the file's mode and owner", onLinux, async (t) => {
   if (process.getuid() === 0) fs.chownSync(scene.file("A.md"), 1000, 1000);
   const look = () => ["mode", "uid", "gid"].map((field) => fs.statSync(scene.file("A.md"))[field]);
   const before = look();
-  await (await scene.server()).ok("append_note", { path: "A", content: "b" });
+  const agent = await scene.server();
+  await agent.ok("append_note", { path: "A", content: "b" });
   assert.deepEqual([look(), fs.statSync(scene.state).mode & 0o777], [before, 0o700]);
+  await agent.ok("delete_note", { path: "A" });
+  await agent.ok("undo");
+  assert.equal(look()[0], before[0]);
+});
+
+test("namesakes that are deleted together each get a place in the trash", async (t) => {
+  const paths = Array.from({ length: 300 }, (_, index) => `${index}/Same.md`);
+  const scene = await Scene.of(t, Object.fromEntries(paths.map((path) => [path, path])));
+  await (await scene.server()).ok("transaction", { operations: paths.map((path) => ({ tool: "delete_note", path })) });
+  assert.deepEqual(fs.readdirSync(scene.file(".trash")).map((name) => scene.text(`.trash/${name}`)).sort(), paths.sort());
+});
+
+test("undo says which newer links it breaks", async (t) => {
+  const scene = await Scene.of(t, { "Old.md": "", "In.md": "[[Old]]" });
+  const agent = await scene.server("--hide", "Secret");
+  const { op } = await agent.ok("rename_note", { from: "Old", to: "New" });
+  for (const name of ["Later.md", "Secret/S.md"]) scene.put(name, "[[New]] [[Nowhere]]");
+  const { links_broken, remarks } = await agent.ok("undo", { op });
+  assert.deepEqual([links_broken, remarks], [1, ["links in Later.md lead nowhere once this is undone"]]);
+});
+
+test("a folder has no version to check", async (t) => {
+  await (await (await Scene.of(t, { "In/A.md": "" })).server()).fails(/^invalid: .*if_version/, "rename_note", { from: "In", to: "Out", if_version: "0" });
 });
 
 onBothStores("four servers append 250 lines each, and history holds no copies of the note", async (start) => {
@@ -77,14 +101,20 @@ onBothStores("links to a heading follow when a link or a tag in it is renamed", 
 });
 
 onBothStores("undo restores a name in NFD, and a name that Windows rejects can move", async (start) => {
-  const scene = await start({ "か\u3099/は\u309a.md": "a", ...(process.platform !== "win32" && { "Why?.md": "" }) });
+  const scene = await start({ "か\u3099/は\u309a.md": "a", ...(process.platform !== "win32" && { "Why?.md": "", "a:b.md": "c" }) });
   const agent = await scene.server();
   for (const [tool, values] of [["rename_note", { from: "ぱ", to: "B" }], ["rename_note", { from: "が", to: "C" }], ["delete_note", { path: "ぱ" }]]) {
     await agent.ok(tool, values);
     await agent.ok("undo");
     scene.changed({});
   }
-  if (process.platform !== "win32") await agent.ok("rename_note", { from: "Why?", to: "In/" });
+  if (process.platform === "win32") return;
+  for (const [tool, values] of [["delete_note", { path: "a:b" }], ["rename_note", { from: "a:b", to: "ab" }]]) {
+    await agent.ok(tool, values);
+    await agent.ok("undo");
+    scene.changed({});
+  }
+  await agent.ok("rename_note", { from: "Why?", to: "In/" });
 });
 
 const FOLDERS = ["", "a/", "a/b/", "語/", "My Notes/"];

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use notes::{Error, Result, bail, error, path};
 
@@ -12,6 +13,8 @@ pub(crate) const MAX_FILE_BYTES: u64 = 45 << 20;
 pub(crate) struct Files {
     root: PathBuf,
     linked_folders: Vec<PathBuf>,
+    /// Whether a walk has passed over a symlink, behind which Obsidian may see notes that we must not.
+    pub has_skipped_link: AtomicBool,
 }
 
 pub(crate) struct Place {
@@ -24,7 +27,8 @@ impl Files {
     pub fn new(root: PathBuf, linked_folders: &[PathBuf]) -> Result<Files> {
         let real =
             |folder: &PathBuf| dunce::canonicalize(folder).map_err(|cause| io_error(&folder.to_string_lossy(), &cause));
-        Ok(Files { root, linked_folders: linked_folders.iter().map(real).collect::<Result<_>>()? })
+        let linked_folders = linked_folders.iter().map(real).collect::<Result<_>>()?;
+        Ok(Files { root, linked_folders, has_skipped_link: false.into() })
     }
 
     pub fn root(&self) -> &Path {

@@ -68,7 +68,11 @@ impl Session<'_> {
 
     /// Asks the plugin. `None` means that the disk or the index is to answer.
     pub fn ask_app<T>(&self, ask: impl FnOnce(&App) -> Result<T>) -> Result<Option<T>> {
-        self.or_disk(self.connect(self.backend() == Backend::App).and_then(|app| ask(&app)))
+        match self.connect(self.backend() == Backend::App).and_then(|app| ask(&app)) {
+            // Obsidian is busy, or has not noticed the file yet.
+            Err(cause) if cause.code == Code::Conflict && self.backend() != Backend::App => Ok(None),
+            answer => self.or_disk(answer),
+        }
     }
 
     fn or_disk<T>(&self, answer: Result<T>) -> Result<Option<T>> {

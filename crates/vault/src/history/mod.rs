@@ -4,6 +4,8 @@ pub(crate) mod diff;
 mod journal;
 mod step;
 
+use std::collections::BTreeMap;
+
 pub(crate) use journal::{Journal, Record};
 use notes::{Result, error, path};
 use serde::{Deserialize, Serialize};
@@ -41,6 +43,9 @@ pub struct Operation {
     /// The paths that it moved or trashed whose names the disk spelled in NFD, which reversing it restores.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) spellings: Vec<String>,
+    /// The Unix permissions of the files that it trashed.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) modes: BTreeMap<String, u32>,
 }
 
 impl Session<'_> {
@@ -56,6 +61,7 @@ impl Session<'_> {
             command: None,
             new_folders: Vec::new(),
             spellings: Vec::new(),
+            modes: BTreeMap::new(),
         })
     }
 

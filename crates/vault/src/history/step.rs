@@ -15,7 +15,7 @@ use crate::store::{Change, Via};
 /// A hunk is widened to whole lines, but by no more than this on each side.
 const MAX_CONTEXT_BYTES: usize = 400;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub(crate) enum Step {
     Create {
@@ -39,14 +39,14 @@ pub(crate) enum Step {
     },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Content {
     Text(String),
     Base64(String),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Hunk {
     /// Where `new` starts in the new text, as a byte and as a line.
     at: usize,
@@ -85,6 +85,28 @@ impl Step {
         }
     }
 
+    /// Whether the disk shows the step as done, even under later edits.
+    pub fn shows_in(&self, files: &Files) -> bool {
+        let is_at = |path: &str, version: &str| files.version(path).is_ok_and(|found| found == version);
+        match self {
+            Step::Create { path, content } => {
+                content.bytes().is_ok_and(|bytes| is_at(path, &protocol::version(&bytes)))
+            }
+            Step::Edit { path, before, after, hunks } => {
+                let shows = |text: String| hunks.iter().all(|hunk| hunk.shows_in(&text));
+                is_at(path, after) || (!is_at(path, before) && text_of(files, path).is_some_and(shows))
+            }
+            Step::Move { from, to } => files.shows_move(from, to),
+            Step::Trash { path, .. } => is_at(path, ABSENT),
+        }
+    }
+
+    /// Whether this is an edit with old lines that its file no longer has.
+    pub fn holds_only_copy(&self, files: &Files) -> bool {
+        let Step::Edit { path, hunks, .. } = self else { return false };
+        text_of(files, path).is_some_and(|text| hunks.iter().any(|hunk| !text.contains(&hunk.old)))
+    }
+
     /// The change that takes this step back, or `None` if the disk does not show the step.
     pub fn reversal(&self, files: &Files) -> Result<Option<Change>> {
         let write = |path: &String, expected: String, bytes| Change::Write {
@@ -118,6 +140,16 @@ impl Step {
             Step::Trash { .. } => None,
         })
     }
+}
+
+impl Hunk {
+    fn shows_in(&self, text: &str) -> bool {
+        text.contains(&self.new) && (self.new.contains(&self.old) || !text.contains(&self.old))
+    }
+}
+
+fn text_of(files: &Files, path: &str) -> Option<String> {
+    String::from_utf8(files.read(path).ok()??).ok()
 }
 
 fn hunks(old: &str, new: &str) -> Vec<Hunk> {

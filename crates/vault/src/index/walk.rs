@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 
 use notes::path;
 use rayon::prelude::*;
@@ -60,8 +61,10 @@ fn folder(files: &Files, path: &str, disk: &Path, is_linked: bool) -> Vec<Found>
             found.extend(stamp.map(|stamp| Found { path, disk: entry.path(), stamp }));
         } else if kind.is_dir() && placeholder.is_none() {
             below.push((path, entry.path(), is_linked));
-        } else if kind.is_symlink() && !is_linked {
-            let target = dunce::canonicalize(entry.path()).ok().filter(|target| files.allows_link_to(target));
+        } else if kind.is_symlink() {
+            let is_allowed = |target: &PathBuf| !is_linked && files.allows_link_to(target);
+            let target = dunce::canonicalize(entry.path()).ok().filter(is_allowed);
+            files.has_skipped_link.fetch_or(target.is_none(), Relaxed);
             below.extend(target.map(|target| (path, target, true)));
         }
     }

@@ -1,13 +1,12 @@
-//! Applying a plan whole or not at all, and clearing up after a crash.
+//! Applying a plan whole or not at all.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fs::File;
 
-use notes::{Code, Result, error, path};
+use notes::{Result, error, path};
 
 use super::draft::Planned;
 use crate::history::{Operation, Record, Step};
-use crate::store::{AppStore, Change, DiskStore, Failure, Store, remove_empty_folders, remove_temporary_files};
+use crate::store::{AppStore, Change, DiskStore, Failure, Store, remove_empty_folders};
 use crate::{App, Session};
 
 impl Session<'_> {
@@ -20,9 +19,10 @@ impl Session<'_> {
     pub(super) fn apply(&self, store: &dyn Store, planned: Planned, changed: Vec<String>) -> Result<String, Failure> {
         let journal = &self.vault.journal;
         let operation = Operation {
-            undoes: planned.undoes,
+            undoes: planned.undoes.as_ref().map(|undone| undone.op.clone()),
             new_folders: self.missing_folders(&planned.changes),
             spellings: planned.changes.iter().filter_map(|change| self.odd_spelling(change)).collect(),
+            modes: planned.changes.iter().filter_map(|change| self.mode_of_trashed(change)).collect(),
             ..self.new_operation(changed)?
         };
         let record = Record { operation, batches: in_batches(planned.steps), finished_batches: 0 };
@@ -45,8 +45,7 @@ impl Session<'_> {
         };
         let done = record.batches.iter().enumerate().try_for_each(&mut apply_batch);
         let Err(failure) = done.and_then(|()| Ok(journal.commit(&record.operation.op)?)) else {
-            self.remove_if_empty(&planned.folders_to_remove);
-            self.restore_spellings(&planned.spellings_to_restore);
+            planned.undoes.inspect(|undone| self.remove_traces(undone));
             return Ok(record.operation.op);
         };
         let applied = applied.into_iter().map(|(batch, step)| &record.batches[batch][step]);
@@ -63,7 +62,7 @@ impl Session<'_> {
     }
 
     /// A folder without files does not stand in the way of a move.
-    fn clear_way(&self, change: &Change) {
+    pub(super) fn clear_way(&self, change: &Change) {
         if let Change::Move { from, to } = change
             && path::key(from) != path::key(to)
         {
@@ -71,31 +70,11 @@ impl Session<'_> {
         }
     }
 
-    fn remove_if_empty(&self, folders: &[String]) {
+    pub(super) fn remove_if_empty(&self, folders: &[String]) {
         folders
             .iter()
             .filter_map(|folder| self.vault.files.locate(folder).ok())
             .for_each(|place| remove_empty_folders(&place.disk));
-    }
-
-    /// The path that `change` takes away, if the disk spells its name in another normal form.
-    fn odd_spelling(&self, change: &Change) -> Option<String> {
-        let (Change::Move { from: path, .. } | Change::Trash { path, .. }) = change else { return None };
-        let disk = self.vault.files.locate(path).ok()?.disk;
-        let name = disk.file_name()?.to_str().filter(|name| *name != path::name(path))?;
-        Some(path::join(path::parent(path), name))
-    }
-
-    /// Both stores write NFC names. To Obsidian the two forms are one path, so it need not be asked.
-    fn restore_spellings(&self, spellings: &[String]) {
-        for spelled in spellings {
-            let path = path::nfc(spelled);
-            let Some(place) = self.vault.files.locate(&path).ok().filter(|place| place.path == path) else { continue };
-            let target = place.disk.with_file_name(path::name(spelled));
-            if target.symlink_metadata().is_err() && std::fs::rename(&place.disk, target).is_ok() {
-                self.vault.index.mark_stale(&path);
-            }
-        }
     }
 
     /// The outermost folders that the changes will have to make.
@@ -105,51 +84,6 @@ impl Session<'_> {
         let outermost: BTreeSet<&str> =
             folders.into_iter().filter_map(|folder| path::ancestors(folder).take_while(is_missing).last()).collect();
         outermost.into_iter().map(str::to_owned).collect()
-    }
-
-    /// Takes back those of `steps` that the disk shows, last first, and drops the pending record.
-    fn roll_back(&self, operation: &Operation, steps: Vec<&Step>) -> Result<()> {
-        let files = &*self.vault.files;
-        let mut store = None;
-        for step in steps.into_iter().rev() {
-            let store = match &store {
-                Some(store) => store,
-                None => &*store.insert(self.store(self.app_with_typing_saved()?)),
-            };
-            if let Some(change) = step.reversal(files)? {
-                self.clear_way(&change);
-                match store.apply(&change) {
-                    // The owner's switches limit what is asked for, not the clearing up after it.
-                    Err(failure) if failure.cause.code == Code::Forbidden => DiskStore(files).apply(&change),
-                    outcome => outcome,
-                }
-                .map_err(|failure| failure.cause)?;
-                change.paths().iter().for_each(|path| self.vault.index.mark_stale(path));
-            }
-        }
-        self.remove_if_empty(&operation.new_folders);
-        self.restore_spellings(&operation.spellings);
-        self.vault.journal.abandon()
-    }
-
-    /// Takes the write lock, then rolls back any operation that its last holder left unfinished.
-    pub(crate) fn lock_and_recover(&self) -> Result<File> {
-        let (lock, journal) = (self.vault.lock()?, &self.vault.journal);
-        if !journal.has_pending() {
-            return Ok(lock);
-        }
-        let Some(record) = journal.read_pending()? else { return journal.abandon().map(|()| lock) };
-        let started: Vec<&Step> = record.batches.iter().take(record.finished_batches + 1).flatten().collect();
-        let folders: BTreeSet<&str> = started.iter().flat_map(|step| step.paths()).map(path::parent).collect();
-        for folder in folders {
-            let place = if folder.is_empty() {
-                Ok(self.vault.root().to_owned())
-            } else {
-                self.vault.files.locate(folder).map(|place| place.disk)
-            };
-            place.iter().for_each(|folder| remove_temporary_files(folder));
-        }
-        self.roll_back(&record.operation, started).map(|()| lock)
     }
 }
 

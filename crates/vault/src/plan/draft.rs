@@ -8,13 +8,13 @@ use notes::edit::{body, property_type};
 use notes::parse::Frontmatter;
 use notes::path::{self, Kind};
 use notes::protocol::{self, ABSENT};
-use notes::{Result, bail, text};
+use notes::{Result, bail, template, text};
 use serde_json::Value;
 
 use super::Outcome;
 use crate::Session;
 use crate::files::MAX_FILE_BYTES;
-use crate::history::{Content, Step};
+use crate::history::{Content, Operation, Step};
 use crate::names::Named;
 use crate::overlay::{Overlay, Slot};
 use crate::periodic::Periodic;
@@ -30,7 +30,7 @@ pub struct Draft<'a> {
     pub(super) changed: BTreeSet<String>,
     bytes: usize,
     /// The version that the next file to be found must have.
-    expected_version: Option<String>,
+    pub(super) expected_version: Option<String>,
     /// The counts and remarks so far.
     pub outcome: Outcome,
 }
@@ -40,9 +40,7 @@ pub struct Draft<'a> {
 pub(super) struct Planned {
     pub changes: Vec<Change>,
     pub steps: Vec<Step>,
-    pub undoes: Option<String>,
-    pub folders_to_remove: Vec<String>,
-    pub spellings_to_restore: Vec<String>,
+    pub undoes: Option<Operation>,
 }
 
 impl<'a> Draft<'a> {
@@ -294,15 +292,17 @@ impl<'a> Draft<'a> {
         template: Option<&str>,
         periodic: Option<&Periodic>,
     ) -> Result<String> {
-        let Some(template) = template.or(periodic.and_then(|periodic| periodic.template.as_deref())) else {
-            return Ok(content.to_owned());
+        let template = match (template, periodic.and_then(|periodic| periodic.template.as_deref())) {
+            (Some(name), _) => self.overlay.find_template(name)?,
+            // The settings hold a path from the vault's root.
+            (None, Some(path)) => self.find_to_read(path).or_else(|_| self.overlay.find_template(path))?,
+            (None, None) => return Ok(content.to_owned()),
         };
-        let source = self.text(&self.overlay.find_template(template)?)?;
+        let source = self.text(&template)?;
         if source.contains("<%") {
             self.outcome.remarks.push("Templater did not run, so its <% %> was left as text".to_owned());
         }
-        let filled = self.session().fill_template(&source, path, periodic)?;
-        Ok(format!("{filled}{}", body::appendix(&filled, content)))
+        template::with_content(&self.session().fill_template(&source, path, periodic)?, content)
     }
 
     /// `wanted` in the spelling of the folders that exist, if nothing is there and its new names are valid.

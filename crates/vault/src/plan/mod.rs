@@ -5,8 +5,11 @@ mod draft;
 mod in_app;
 mod lock;
 mod moves;
+mod recover;
+mod retag;
 #[cfg(test)]
 mod tests;
+mod traces;
 mod undo;
 
 pub use draft::Draft;

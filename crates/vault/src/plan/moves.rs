@@ -1,14 +1,14 @@
-//! Plans that reach beyond one file: moves, deletes, and renamed headings and tags.
+//! Plans that reach beyond one file: moves, deletes and renamed headings.
 
 use std::collections::HashSet;
 
-use notes::edit::{section, tag};
+use notes::edit::section;
 use notes::links::{self, Move, Resolver, Retitled};
 use notes::parse::{Frontmatter, Note};
-use notes::path::{self, Kind};
+use notes::path;
 use notes::summary::{Summary, name_hash};
 use notes::text::listing;
-use notes::{Error, Result, bail, error, protocol, tags};
+use notes::{Error, Result, bail, error, protocol};
 use rayon::prelude::*;
 
 use super::Draft;
@@ -35,7 +35,7 @@ fn guarded_links() -> Error {
 
 impl Draft<'_> {
     /// The path and text of each file, hidden ones too, that the plan has touched or that `wanted` picks.
-    fn texts(&mut self, wanted: impl Fn(&Summary) -> bool + Sync) -> Result<Vec<(String, String)>> {
+    pub(super) fn texts(&mut self, wanted: impl Fn(&Summary) -> bool + Sync) -> Result<Vec<(String, String)>> {
         let (overlay, policy) = (&self.overlay, &self.session().policy);
         let untouched =
             || overlay.all_files().in_folder(None).filter(|entry| !overlay.slots.contains_key(&*entry.path));
@@ -57,7 +57,7 @@ impl Draft<'_> {
     }
 
     /// The files that may link to any of `targets`, and those in `sources`.
-    fn linkers(&mut self, targets: &[String], sources: &[String]) -> Result<Vec<(String, String)>> {
+    pub(super) fn linkers(&mut self, targets: &[String], sources: &[String]) -> Result<Vec<(String, String)>> {
         let names: HashSet<u32> = targets.iter().map(|target| name_hash(target)).collect();
         let mut texts = self.texts(|summary| summary.links.iter().any(|link| names.contains(&link.name)))?;
         texts.extend(sources.iter().filter_map(|path| Some((path.clone(), self.text(path).ok()?))));
@@ -66,7 +66,7 @@ impl Draft<'_> {
         Ok(texts)
     }
 
-    fn all_links(&self) -> Resolver {
+    pub(super) fn all_links(&self) -> Resolver {
         self.overlay.resolver(self.overlay.all_files())
     }
 
@@ -137,6 +137,9 @@ impl Draft<'_> {
             if !name.ends_with(['/', '\\']) && self.overlay.locate(&format!("{written}.md"))?.1 {
                 bail!(Ambiguous, "{written} is both a folder and a note; write {written}/ or {written}.md");
             }
+            if self.expected_version.is_some() {
+                bail!(Invalid, "{spelled} is a folder, which has no version; leave out `if_version`");
+            }
             return Ok((spelled, true));
         }
         match self.look_up(name)? {
@@ -151,15 +154,7 @@ impl Draft<'_> {
             true => path::join(&path::clean_folder(Some(name))?.unwrap_or_default(), path::name(from)),
             false => self.overlay.literal(name)?.0,
         };
-        let extension = path::extension(from);
-        let wanted = match written {
-            _ if is_folder || extension.is_empty() || path::extension(&written).eq_ignore_ascii_case(extension) => {
-                written
-            }
-            _ if path::with_default_extension(&written) != written => format!("{written}.{extension}"),
-            _ if Kind::of(&written) == Kind::of(from) => written,
-            _ => bail!(Invalid, "{from} cannot become another kind of file; keep the extension .{extension}"),
-        };
+        let wanted = if is_folder { written } else { path::with_extension_of(&written, from)? };
         if path::is_within(&path::key(path::parent(&wanted)), &path::key(from)) {
             bail!(Invalid, "{from} cannot move into itself; choose another path");
         }
@@ -219,7 +214,7 @@ impl Draft<'_> {
     }
 
     /// Mends the links to any heading of `path` whose text differs between `old` and `new`.
-    fn follow_headings(&mut self, path: &str, old: &str, new: &str, force: bool) -> Result<()> {
+    pub(super) fn follow_headings(&mut self, path: &str, old: &str, new: &str, force: bool) -> Result<()> {
         // Most rewritten notes have no such heading, and this saves parsing them.
         let differs =
             |(old, new): (&str, &str)| old != new && new.trim_start_matches([' ', '\u{feff}']).starts_with('#');
@@ -233,32 +228,5 @@ impl Draft<'_> {
         };
         let mended = self.linkers(&[path.to_owned()], &[])?.into_iter().map(mend).collect::<Result<Vec<_>>>()?;
         self.write_mended(&mended, force)
-    }
-
-    /// Renames a tag in every note. Hidden notes are passed over, as if they did not exist.
-    pub fn rename_tag(&mut self, from: &str, to: &str, force: bool) -> Result<()> {
-        let [from, to] = [from, to].map(|tag| tag.trim().trim_start_matches('#').trim_end_matches('/'));
-        if let Some(bad) = [from, to].into_iter().find(|tag| !tags::is_valid(tag)) {
-            bail!(Invalid, "{bad:?} is not a tag; use letters, digits, _, - and /, with no spaces");
-        }
-        let (policy, mut found, mut rewritten) = (&self.session().policy, false, Vec::new());
-        for (path, old) in self.texts(|summary| summary.has_tag(from))? {
-            let new = if Kind::of(&path) == Kind::Note && !policy.is_hidden(&path) {
-                tag::rename(&old, from, to)
-            } else {
-                continue;
-            };
-            found |= new != old;
-            if policy.is_writable(&path) {
-                self.replace(&path, &old, &new, Via::Whole)?;
-                rewritten.push((path, old, new));
-            } else if new != old && !force {
-                bail!(Forbidden, "{path} has the tag and is protected; set `force` to leave it as it is");
-            }
-        }
-        if !found && from != to {
-            bail!(NotFound, "no note has the tag #{from}; see list_tags");
-        }
-        rewritten.iter().try_for_each(|(path, old, new)| self.follow_headings(path, old, new, force))
     }
 }

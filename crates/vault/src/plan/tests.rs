@@ -79,15 +79,28 @@ impl Scratch {
 
     /// Whether the plan went through.
     fn run(&self, fault: Fault, step: usize) -> bool {
+        self.run_plan(fault, step, |draft| {
+            draft.rename("T", "new/deep/U", true, false).unwrap();
+            draft.delete("Gone", false).unwrap();
+            draft.create("T", "again", None, false).unwrap();
+            draft.append("A", "more").unwrap();
+            assert_eq!(draft.planned.changes.len(), STEPS);
+        })
+    }
+
+    /// The diffs in the history, once a new server has started.
+    fn log(&self) -> String {
+        let vault = self.open();
+        let session = vault.session(Author::default()).unwrap();
+        session.history(None).unwrap().iter().map(|operation| session.operation(&operation.op).unwrap().1).collect()
+    }
+
+    fn run_plan(&self, fault: Fault, step: usize, plan: impl FnOnce(&mut Draft<'_>)) -> bool {
         let vault = self.open();
         let session = vault.session(Author::default()).unwrap();
         let mut draft = Draft::new(&session);
-        draft.rename("T", "new/deep/U", true, false).unwrap();
-        draft.delete("Gone", false).unwrap();
-        draft.create("T", "again", None, false).unwrap();
-        draft.append("A", "more").unwrap();
+        plan(&mut draft);
         let (outcome, planned) = draft.finish();
-        assert_eq!(planned.changes.len(), STEPS);
         let store = Faulty { disk: DiskStore(&vault.files), fault, steps_left: step.into() };
         catch_unwind(AssertUnwindSafe(|| session.apply(&store, planned, outcome.changed).is_ok())).unwrap_or(false)
     }
@@ -101,10 +114,11 @@ fn a_plan_is_whole_or_absent() {
             let before = scratch.contents();
             assert_eq!(scratch.run(fault, step), step == STEPS);
             let next_server = scratch.open();
+            let is_whole = step == STEPS || (step == STEPS - 1 && matches!(fault, Fault::CrashAfter));
             let history = next_server.session(Author::default()).unwrap().history(None).unwrap();
             assert_eq!(
                 (scratch.contents() == before, history.is_empty()),
-                (step < STEPS, step < STEPS),
+                (!is_whole, !is_whole),
                 "{fault:?} at {step}"
             );
         }
@@ -121,6 +135,29 @@ fn recovery_keeps_edits_made_since_the_crash() {
     scratch.open().session(Author::default()).unwrap();
     expected.extend([("A.md".into(), "[[T]]\ntyped since\n".into()), ("B.md".into(), "all new".into())]);
     assert_eq!(scratch.contents(), expected);
+}
+
+#[test]
+fn recovery_leaves_the_same_edit_when_the_user_made_it() {
+    let scratch = Scratch::new();
+    scratch.put("A.md", "- [ ] tea\n");
+    scratch.run_plan(Fault::CrashBefore, 0, |draft| draft.edit("A.md", |_| Ok("- [x] tea\n".into())).unwrap());
+    scratch.put("A.md", "- [x] tea\nmore\n");
+    scratch.log();
+    assert_eq!(scratch.contents()["A.md"], "- [x] tea\nmore\n");
+}
+
+#[test]
+fn lines_that_recovery_cannot_put_back_stay_in_the_history() {
+    let scratch = Scratch::new();
+    scratch.put("A.md", "one\nprecious\ntwo\n");
+    scratch.run_plan(Fault::CrashAfter, 0, |draft| {
+        draft.edit("A.md", |_| Ok("one\ntwo\n".into())).unwrap();
+        draft.append("B", "precious").unwrap();
+    });
+    scratch.put("A.md", "one\ntwo\ntyped since\n");
+    assert_eq!(scratch.log(), "--- A.md\n+++ A.md\n@@ line 2 @@\n-precious\n");
+    assert_eq!((&*scratch.contents()["A.md"], &*scratch.contents()["B.md"]), ("one\ntwo\ntyped since\n", "![[T]]"));
 }
 
 #[test]

@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
+use notes::links::{self, Link};
+use notes::text::listing;
 use notes::{Error, Result, bail, error, path, protocol};
 
 use super::Draft;
 use crate::history::{Step, revert};
+use crate::overlay::Slot;
 use crate::store::Via;
 
 fn changed_since(path: &str) -> Error {
@@ -19,16 +22,39 @@ impl Draft<'_> {
     /// Reverses `op`, or else the newest operation that is neither undone nor an undo.
     pub fn undo(&mut self, op: Option<&str>) -> Result<()> {
         let record = self.session().record(&self.standing_operation(op)?)?;
-        if let Some(command) = record.operation.command {
+        if let Some(command) = &record.operation.command {
             bail!(
                 Invalid,
                 "{command} ran inside Obsidian and cannot be undone from here; use Obsidian's File recovery"
             );
         }
         record.batches.iter().flatten().rev().try_for_each(|step| self.reverse(step))?;
-        self.planned.undoes = Some(record.operation.op);
-        self.planned.folders_to_remove = record.operation.new_folders;
-        self.planned.spellings_to_restore = record.operation.spellings;
+        self.planned.undoes = Some(record.operation);
+        self.report_broken_links()
+    }
+
+    /// Notes may have come to link to what the operation made or moved. Undo restores bytes, so it leaves them.
+    fn report_broken_links(&mut self) -> Result<()> {
+        let gone = self.overlay.slots.iter().filter(|(_, slot)| matches!(slot, Slot::Gone));
+        let gone: Vec<String> = gone.map(|(path, _)| path.clone()).collect();
+        if gone.is_empty() {
+            return Ok(());
+        }
+        let (linkers, after) = (self.linkers(&gone, &[])?, self.all_links());
+        let (before, policy) = (self.overlay.all_files().resolver(), &self.session().policy);
+        let count = |(source, text): (String, String)| {
+            let breaks = |link: &&Link| {
+                before.resolve(&link.path, &source).is_some() && after.resolve(&link.path, &source).is_none()
+            };
+            let count = links::in_file(&source, &text).iter().filter(breaks).count();
+            (count > 0 && !policy.is_hidden(&source)).then_some((source, count))
+        };
+        let broken: Vec<(String, usize)> = linkers.into_iter().filter_map(count).collect();
+        if !broken.is_empty() {
+            self.outcome.links_broken += broken.iter().map(|(_, count)| count).sum::<usize>();
+            let sources = listing(broken.iter().map(|(source, _)| source));
+            self.outcome.remarks.push(format!("links in {sources} lead nowhere once this is undone"));
+        }
         Ok(())
     }
 

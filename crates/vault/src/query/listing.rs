@@ -1,6 +1,7 @@
 //! Lists of notes, tags and tasks.
 
 use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 
 use jiff::Timestamp;
 use notes::edit::property_type::is_date;
@@ -78,13 +79,14 @@ impl Session<'_> {
 
     /// Each tag with its count, most used first.
     pub fn tags(&self) -> Result<Vec<(String, usize)>> {
-        // The plugin does not know what the server's flags hide.
-        let from_app = self
-            .ask_app(|app| (!self.policy.hides_anything()).then(|| app.get::<Properties>("/tags", &[])).transpose())?;
+        // The plugin does not know what the server's flags hide, or which symlinks it refuses.
+        let snapshot = self.snapshot();
+        let sees_same = !self.policy.hides_anything() && !self.vault.files.has_skipped_link.load(Relaxed);
+        let from_app = self.ask_app(|app| sees_same.then(|| app.get::<Properties>("/tags", &[])).transpose())?;
         if let Some(counts) = from_app.flatten() {
             return Ok(counts.into_iter().map(|(tag, count)| (tag, count.as_u64().unwrap_or(0) as usize)).collect());
         }
-        let used: Vec<&[Box<str>]> = match self.snapshot().tags.get() {
+        let used: Vec<&[Box<str>]> = match snapshot.tags.get() {
             Some(counts) if self.vault.excluded()?.is_empty() => return Ok(counts.clone()),
             _ => self.included(None)?.map(|entry| &*entry.summary().tags).filter(|tags| !tags.is_empty()).collect(),
         };
@@ -92,7 +94,7 @@ impl Session<'_> {
         used.into_iter().flatten().for_each(|tag| counter.add(tag));
         let counts = counter.finish();
         if self.vault.excluded()?.is_empty() {
-            self.snapshot().tags.get_or_init(|| counts.clone());
+            snapshot.tags.get_or_init(|| counts.clone());
         }
         Ok(counts)
     }

@@ -8,7 +8,7 @@ use notes::protocol::{self, ABSENT, Delete, Guard, Rename, SetProperty, Write};
 use notes::{Code, Error, Result, error};
 use serde::de::IgnoredAny;
 
-use super::{Change, Failure, Store, Via};
+use super::{Change, DiskStore, Failure, Store, Via};
 use crate::App;
 use crate::files::Files;
 
@@ -24,6 +24,15 @@ pub(crate) struct AppStore<'a> {
 
 impl Store for AppStore<'_> {
     fn apply(&self, change: &Change) -> Result<(), Failure> {
+        // Obsidian refuses to make such a name, but undo may have to bring one back.
+        let new_path = match change {
+            Change::Write { path, expected, .. } if expected == ABSENT => path,
+            Change::Move { to, .. } => to,
+            _ => "",
+        };
+        if new_path.contains(':') {
+            return DiskStore(self.files).apply(change);
+        }
         let deadline = Instant::now() + DEADLINE;
         match self.send(change) {
             // Neither a lost reply nor a crash tells whether the write happened.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use notes::protocol::ABSENT;
@@ -12,9 +13,13 @@ use rayon::prelude::*;
 
 use super::{Change, Failure, Store};
 use crate::files::{Files, io_error};
+use crate::locked;
 
 /// A dot name, so that Obsidian and the index pass over it.
 const TEMPORARY_PREFIX: &str = ".my-bridge-tmp-";
+
+/// Held from choosing a name in the trash until it is taken, or two namesakes would choose the same.
+static TRASH: Mutex<()> = Mutex::new(());
 
 pub(crate) struct DiskStore<'a>(pub &'a Files);
 
@@ -48,6 +53,7 @@ impl DiskStore<'_> {
             }
             Change::Trash { path, expected } => {
                 self.check_version(path, expected)?;
+                let _one_at_a_time = locked(&TRASH);
                 let (source, target) = (self.0.locate(path)?.disk, self.free_name_in_trash(path));
                 move_file(&source, &target).map_err(|cause| io_error(path, &cause))?;
                 Ok(vec![source, target])
