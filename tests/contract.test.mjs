@@ -82,6 +82,15 @@ test("links follow a rename, without the dialog or a changed setting", async () 
   assert.deepEqual([onDisk("IN.md"), settings()], [`[[New${id}|label]]`, original]);
 });
 
+test("a move keeps the extension, and takes a folder as its target", async () => {
+  await create("M.canvas", "{}");
+  await post("/rename", { from: at("M.canvas"), to: at("Map") });
+  await post("/rename", { from: at("Map.canvas"), to: at("Maps/") });
+  assert.equal(onDisk("Maps/Map.canvas"), "{}");
+  await create("Maps.md", "");
+  assert.match((await send("/rename", { from: at("Maps"), to: at("Other") })).json.error, /both a folder and a note/);
+});
+
 test("delete takes the note away", async () => {
   await create("D.md", "d");
   await post("/delete", { path: at("D.md") });
@@ -112,6 +121,8 @@ test("each mistake has its status and its own message", async () => {
     [400, /dot name/, "/create", { path: "../F.md", content: "" }],
     [400, /dot name/, `/note?path=${DATA_JSON}`],
     [400, /device name/, "/create", { path: at("CON.md"), content: "" }],
+    [400, /no dry run/, "/delete", { path: at("E.md"), dry_run: true }],
+    [400, /only text/, "/append", { path: at("E.md"), content: "eA==", base64: true }],
     [404, /no such endpoint/, "/nowhere"],
     [404, /no command/, "/command", { id: "no:such" }],
     [405, /use POST/, "/delete"],

@@ -54,6 +54,13 @@ test("a changed data.json takes effect without a reload", async (t) => {
   scene.changed({});
 });
 
+test("with editing switched off, a move cannot rewrite links", async (t) => {
+  const scene = await open(t, { "A.md": "", "In.md": "[[A]]", [DATA_JSON]: { disabled: ["rewrite"] } });
+  assert.equal((await scene.http("/rename", { from: "A.md", to: "B.md" })).status, 403);
+  assert.equal((await scene.http("/rename", { from: "In.md", to: "Out.md" })).status, 200);
+  scene.changed({ "In.md": null, "Out.md": "[[A]]" });
+});
+
 test("a broken data.json is reported, lets nobody in, and is left alone", async (t) => {
   const scene = await open(t, { [DATA_JSON]: '{"token": "abc' });
   assert.match(await scene.app.tell({ notices: true }), /cannot be parsed/);
@@ -80,6 +87,7 @@ test("a file that Obsidian has not noticed is never overwritten", async (t) => {
     assert.equal((await scene.http(route, body)).status, 409);
   }
   scene.changed({ "Synced.md": "theirs" });
+  assert.equal(await (await scene.server("--backend", "auto")).text("Synced"), "theirs");
 });
 
 test("unsaved typing survives a write, and goes to the trash with its note", async (t) => {

@@ -35,6 +35,11 @@ impl Input {
         let json = self.body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.body);
         let object: notes::Properties = serde_json::from_slice(json)
             .map_err(|cause| error!(Invalid, "the body is not a JSON object ({cause}); send one in UTF-8"))?;
+        // Other unknown fields are ignored, but a caller counts on these to hold a write back.
+        let is_set = |name: &&str| object.get(*name).is_some_and(|value| !value.is_null() && *value != false);
+        if let Some(name) = ["dry_run", "dryRun", "if_version"].into_iter().find(is_set) {
+            bail!(Invalid, "`{name}` belongs to the MCP tools; endpoints take `ifVersion`, and have no dry run");
+        }
         serde_path_to_error::deserialize(serde_json::Value::Object(object))
             .map_err(|cause| error!(Invalid, "the body does not fit this endpoint ({cause}); mend that field"))
     }

@@ -47,6 +47,9 @@ pub(super) async fn create(bridge: &Bridge, input: &Input) -> Result<Done> {
 
 pub(super) async fn append(bridge: &Bridge, input: &Input) -> Result<Done> {
     let request: Write = input.body()?;
+    if request.base64 {
+        bail!(Invalid, "only text can be appended; leave out `base64`");
+    }
     let place = writable(bridge, &request.path, false).await?;
     if place.found.is_none() && Kind::of(&place.path) == Kind::Note {
         bridge.settings().check_on("create")?;
@@ -79,15 +82,15 @@ pub(super) async fn rewrite(bridge: &Bridge, input: &Input) -> Result<Done> {
 
 pub(super) async fn rename(bridge: &Bridge, input: &Input) -> Result<Done> {
     let request: Rename = input.body()?;
-    let mut from = writable(bridge, &request.from, true).await?;
-    if from.found.is_none() {
-        from = writable(bridge, &request.from, false).await?;
-    }
+    let from = source_of_move(bridge, &request).await?;
     let Some(moving) = &from.found else { return from.file().map(|_| DONE) };
-    let mut wanted = path::clean(&request.to)?;
-    if moving.has_type::<TFile>() && Kind::of(&from.path) == Kind::Note && !request.guard.restoring {
-        wanted = path::with_default_extension(&wanted);
-    }
+    let wanted = match &request.to {
+        to if request.guard.restoring || !moving.has_type::<TFile>() => path::clean(to)?,
+        to if to.ends_with(['/', '\\']) => {
+            path::join(&path::clean_folder(Some(to))?.unwrap_or_default(), path::name(&from.path))
+        }
+        to => path::with_extension_of(&path::clean(to)?, &from.path)?,
+    };
     let to = writable(bridge, &wanted, true).await?;
     // Finding the file itself means that only the case of its name changes.
     let destination = path::join(path::parent(&to.path), path::name(&wanted));
@@ -117,16 +120,31 @@ pub(super) async fn rename(bridge: &Bridge, input: &Input) -> Result<Done> {
     private::rename_with_links(&bridge.app, moving, &destination).await.map(|()| DONE)
 }
 
-/// Obsidian would rewrite every note that links to what moves, including those that are off limits.
+async fn source_of_move(bridge: &Bridge, request: &Rename) -> Result<Place> {
+    let exact = writable(bridge, &request.from, true).await?;
+    if exact.found.is_none() {
+        return writable(bridge, &request.from, false).await;
+    }
+    let is_clear = exact.file().is_ok() || request.guard.restoring || request.from.ends_with(['/', '\\']);
+    if !is_clear && bridge.readable(&request.from).await?.file().is_ok() {
+        bail!(Ambiguous, "{0} is both a folder and a note; write {0}/ or {0}.md", exact.path);
+    }
+    Ok(exact)
+}
+
+/// Obsidian would rewrite every note that links to what moves, whatever the owner's limits.
 fn check_linkers_writable(bridge: &Bridge, moving: &str) -> Result<()> {
     let (guarded, links) = (bridge.guarded(), bridge.app.metadata_cache().resolved_links());
     let keys = |object: &Object| Object::keys(object).into_iter().filter_map(|key| key.as_string());
     let links_to_it =
         |source: String| keys(field(&links, &source).unchecked_ref()).any(|target| path::is_within(&target, moving));
-    if !guarded.is_empty() && keys(&links).filter(|source| guarded.covers(source)).any(links_to_it) {
+    let is_all_off = bridge.settings().check_on("rewrite").is_err();
+    if (is_all_off || !guarded.is_empty())
+        && keys(&links).filter(|source| is_all_off || guarded.covers(source)).any(links_to_it)
+    {
         bail!(
             Forbidden,
-            "a note that is off limits links to {moving}; send updateLinks: false to leave all links as they are"
+            "a note that may not be edited links to {moving}; send updateLinks: false to leave all links as they are"
         );
     }
     Ok(())
