@@ -160,7 +160,7 @@ impl Bridge {
         for _ in 0..REWRITE_ATTEMPTS {
             let bytes = self.read(file).await?;
             check_version(&path, Some(&bytes), guard)?;
-            let old = decode(&path, bytes)?;
+            let old = decode(&path, &bytes)?;
             let new = change(&old)?;
             if new == old {
                 return Ok(());

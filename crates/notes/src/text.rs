@@ -4,8 +4,10 @@ use crate::{Result, Span, error};
 
 pub const BOM: char = '\u{feff}';
 
-pub fn decode(path: &str, bytes: Vec<u8>) -> Result<String> {
-    String::from_utf8(bytes).map_err(|_| error!(Invalid, "{path} is not UTF-8 text; save it as UTF-8 in an editor"))
+pub fn decode(path: &str, bytes: &[u8]) -> Result<String> {
+    // The standard check is several times slower outside ASCII, and whole vaults pass through here.
+    let text = simdutf8::basic::from_utf8(bytes).map(str::to_owned);
+    text.map_err(|_| error!(Invalid, "{path} is not UTF-8 text; save it as UTF-8 in an editor"))
 }
 
 pub fn without_bom(text: &str) -> &str {

@@ -107,7 +107,7 @@ impl Session<'_> {
             return Ok(note);
         }
         let bytes = self.read_bytes(path)?;
-        Ok(NoteText { version: protocol::version(&bytes), content: text::decode(path, bytes)? })
+        Ok(NoteText { version: protocol::version(&bytes), content: text::decode(path, &bytes)? })
     }
 
     /// For the owner alone, since it names what is hidden.

@@ -50,7 +50,7 @@ pub(super) async fn notes(bridge: &Bridge, input: &Input) -> Result<Vec<Listed>>
 pub(super) async fn note(bridge: &Bridge, input: &Input) -> Result<NoteText> {
     let place = bridge.readable(input.required("path")?).await?;
     let bytes = bridge.read(place.file()?).await?;
-    Ok(NoteText { version: protocol::version(&bytes), content: text::decode(&place.path, bytes)? })
+    Ok(NoteText { version: protocol::version(&bytes), content: text::decode(&place.path, &bytes)? })
 }
 
 pub(super) async fn search(bridge: &Bridge, input: &Input) -> Result<Vec<SearchHit>> {

@@ -7,7 +7,7 @@ use crate::parse::Frontmatter;
 
 pub struct Digest {
     /// A bit for each run of four bytes in the text and path. Most files are ruled out here, unread.
-    signature: Box<[u64]>,
+    signature: Box<[u8]>,
     /// The folded text, unless it was let go to save memory.
     pub(super) text: Option<Box<str>>,
     pub(super) length: usize,
@@ -29,9 +29,18 @@ fn hashes(text: &str) -> impl Iterator<Item = u32> {
         .map(|&bytes| (u64::from(u32::from_le_bytes(bytes)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32)
 }
 
-/// The word of a signature of `words` words that `hash` falls in, and its bit there.
-fn slot(hash: u32, words: usize) -> (usize, u64) {
-    (((u64::from(hash) * words as u64) >> 32) as usize, 1 << (hash & 63))
+/// Which of `count` equal parts of a signature `hash` falls in.
+fn slot(hash: u32, count: usize) -> usize {
+    ((u64::from(hash) * count as u64) >> 32) as usize
+}
+
+fn signature(text: &str, path: &str) -> Box<[u8]> {
+    let bits = ((text.len() + path.len()) / 7 + 32) * 8;
+    // A byte for each bit at first, because a plain store need not wait for the one before it.
+    let mut seen = vec![0; bits];
+    hashes(text).chain(hashes(path)).for_each(|hash| seen[slot(hash, bits)] = 1);
+    let low_bits = |&eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    seen.as_chunks().0.iter().map(low_bits).collect()
 }
 
 impl Needle {
@@ -56,11 +65,7 @@ impl Digest {
     /// `keep` is asked whether there is room for that many bytes of text.
     pub fn new(path: &str, prose: &str, keep: impl FnOnce(usize) -> bool) -> Digest {
         let (text, mut prominent) = (fold(prose), fold(path));
-        let mut signature = vec![0; (text.len() + prominent.len()) / 56 + 4].into_boxed_slice();
-        let words = signature.len();
-        for part in [&text, &prominent] {
-            hashes(part).map(|hash| slot(hash, words)).for_each(|(word, bit)| signature[word] |= bit);
-        }
+        let signature = signature(&text, &prominent);
         // A full parse would double the time to the first search. These scans only steer the ranking.
         let (front, body) = text.split_at(Frontmatter::locate(&text).body_start);
         let path_end = prominent.len();
@@ -82,7 +87,7 @@ impl Digest {
                 ]);
             }
         }
-        let length = text.len() - text.bytes().filter(|&byte| byte == b'\r').count();
+        let length = text.len() - memchr::memchr_iter(b'\r', text.as_bytes()).count();
         let text = keep(text.len()).then(|| text.into_boxed_str());
         Digest { signature, text, length, prominent: prominent.as_str().into(), path_end, aliases_end }
     }
@@ -93,14 +98,16 @@ impl Digest {
     }
 
     /// `false` is certain, and `true` means that the text must be searched.
+    #[inline]
     pub(super) fn may_hold(&self, needle: &Needle) -> bool {
-        let is_set = |(word, bit): (usize, u64)| self.signature[word] & bit != 0;
-        needle.hashes.iter().all(|&hash| is_set(slot(hash, self.signature.len())))
+        let is_set = |slot: usize| self.signature[slot / 8] & (1 << (slot % 8)) != 0;
+        needle.hashes.iter().all(|&hash| is_set(slot(hash, self.signature.len() * 8)))
     }
 
     /// Reads what [`Digest::may_hold`] will look at first, with no branch on what it finds.
-    pub(super) fn touch(&self, needle: &Needle) -> u64 {
-        needle.hashes.iter().take(3).fold(0, |seen, &hash| seen ^ self.signature[slot(hash, self.signature.len()).0])
+    #[inline]
+    pub(super) fn touch(&self, needle: &Needle) -> u8 {
+        needle.hashes.iter().take(3).fold(0, |seen, &hash| seen ^ self.signature[slot(hash, self.signature.len())])
     }
 
     pub(super) fn path(&self) -> &str {

@@ -115,7 +115,7 @@ impl Entry {
         if self.stamp.evicted {
             bail!(Invalid, "{} is only in the cloud; make it available offline", self.path);
         }
-        text::decode(&self.path, crate::files::read(&self.path, &self.disk)?)
+        text::decode(&self.path, &crate::files::read(&self.path, &self.disk)?)
     }
 
     pub fn summary(&self) -> &Summary {

@@ -169,7 +169,7 @@ impl<'a> Draft<'a> {
         if Kind::of(path) == Kind::Attachment {
             bail!(Invalid, "{path} is an attachment, not a note; it can only be read, moved or deleted");
         }
-        text::decode(path, self.overlay.read(path)?.ok_or_else(|| self.overlay.not_found(path))?.to_vec())
+        text::decode(path, &self.overlay.read(path)?.ok_or_else(|| self.overlay.not_found(path))?)
     }
 
     /// Replaces the text of a file that was found with `change` of it.
