@@ -1,6 +1,7 @@
 // Usage: ./build.sh bench [VAULT] [--only PART,PART] [--note PATH]
 //
 // Each figure stands beside a yardstick from the same run. A given vault is copied and never changed.
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -31,6 +32,8 @@ async function measure(title, fill, parts) {
   const scene = new Scene();
   try {
     fill(scene);
+    // Or the system would be writing the vault out during the measurements.
+    spawnSync("sync");
     scene.env.MY_BRIDGE_BACKEND = "disk";
     const notes = fs.readdirSync(scene.vault, { recursive: true }).filter((name) => name.endsWith(".md") && !name.startsWith("."));
     const bytes = notes.reduce((sum, name) => sum + fs.statSync(scene.file(name)).size, 0);

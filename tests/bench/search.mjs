@@ -6,15 +6,26 @@ import { median, medianTime, memory, report, ripgrep, timed } from "./measure.mj
 const QUERIES = ["graph view", "同期", "zzqxjkv", "plugin", "暗号化", "daily note template", "encryption", "検索"];
 const BASE = 'filters:\n  or:\n    - rating > 7\n    - file.hasTag("topic/3")\n    - file.name.contains("Settings")';
 
+async function start(scene) {
+  const spawned = performance.now();
+  const agent = await scene.server();
+  await agent.tools();
+  const listed = performance.now() - spawned;
+  await agent.ok("search_notes", { query: "canvas" });
+  return { agent, listed, searched: performance.now() - spawned };
+}
+
 export async function search(scene, { bytes, note }) {
   const grep = ["ripgrep", await ripgrep(scene)];
   report("ripgrep, one pass", grep[1], "ms");
-  const start = performance.now();
-  const agent = await scene.server();
-  await agent.tools();
-  report("spawn to tool list", performance.now() - start, "ms", grep);
-  await agent.ok("search_notes", { query: "canvas" });
-  report("spawn to first search", performance.now() - start, "ms", grep);
+  const starts = [];
+  while (starts.length < 5) {
+    await starts.at(-1)?.agent.client.close();
+    starts.push(await start(scene));
+  }
+  const { agent } = starts.at(-1);
+  report("spawn to tool list", median(starts.map(({ listed }) => listed)), "ms", grep);
+  report("spawn to first search", median(starts.map(({ searched }) => searched)), "ms", grep);
   await agent.ok("list_tags");
   await sleep(2000);
   const times = [];
