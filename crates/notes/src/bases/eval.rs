@@ -108,9 +108,7 @@ impl<'a> Scope<'a> {
 
     pub fn property(&self, path: &str, key: &str) -> Value {
         let pick = |properties: &Properties| {
-            let in_any_case =
-                || properties.iter().find(|(name, _)| path::key(name) == path::key(key)).map(|(_, value)| value);
-            let found = properties.get(key).or_else(in_any_case);
+            let found = find_property(properties, key);
             found.map_or(Value::Null, |json| Value::of_property(json, path, self.world.now().time_zone()))
         };
         let value = if path == self.path {
@@ -351,4 +349,12 @@ pub(super) fn unique(mut items: Vec<Value>) -> Value {
     let mut seen = std::collections::HashSet::new();
     items.retain(|item| seen.insert((item.type_name(), item.to_string())));
     Value::List(items)
+}
+
+/// The property that is spelled exactly so, or else in another case or normal form.
+pub(super) fn find_property<'a>(properties: &'a Properties, key: &str) -> Option<&'a serde_json::Value> {
+    properties.get(key).or_else(|| {
+        let wanted = path::key(key);
+        properties.iter().find(|(name, _)| path::key(name) == wanted).map(|(_, value)| value)
+    })
 }

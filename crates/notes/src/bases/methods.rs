@@ -1,7 +1,7 @@
 //! The functions that Bases values have.
 
 use super::duration::Duration;
-use super::eval::{FUEL, Scope, unique};
+use super::eval::{FUEL, Scope, find_property, unique};
 use super::syntax::Expr;
 use super::value::Value;
 use crate::fold::fold;
@@ -154,9 +154,7 @@ impl Scope<'_> {
                 tags.iter().cloned().flat_map(Value::into_list).any(|tag| summary.has_tag(&tag.to_string()))
             }
             ("hasLink", [target]) => self.has_link(path, target),
-            ("hasProperty", [key]) => {
-                summary.properties().keys().any(|name| path::key(name) == path::key(&key.to_string()))
-            }
+            ("hasProperty", [key]) => find_property(&summary.properties(), &key.to_string()).is_some(),
             ("inFolder", [folder]) => match path::key(folder.to_string().trim_matches('/')).as_str() {
                 "" => true,
                 folder => path::is_within(&path::key(path::parent(path)), folder),
