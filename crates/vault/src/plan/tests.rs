@@ -108,6 +108,8 @@ impl Scratch {
 
 #[test]
 fn a_plan_is_whole_or_absent() {
+    let undisturbed = Scratch::new();
+    assert!(undisturbed.run(Fault::FullDisk, STEPS));
     for fault in [Fault::FullDisk, Fault::CrashBefore, Fault::CrashAfter] {
         for step in 0..=STEPS {
             let scratch = Scratch::new();
@@ -121,6 +123,7 @@ fn a_plan_is_whole_or_absent() {
                 (!is_whole, !is_whole),
                 "{fault:?} at {step}"
             );
+            assert_eq!(scratch.contents() == undisturbed.contents(), is_whole, "{fault:?} at {step}");
         }
     }
 }
