@@ -106,6 +106,11 @@ pub fn with_default_extension(path: &str) -> String {
     if known { path.to_owned() } else { format!("{path}.md") }
 }
 
+/// Where the file `from` goes if it is moved into `folder`, as a caller wrote that.
+pub fn moved_into(folder: &str, from: &str) -> Result<String> {
+    Ok(join(&clean_folder(Some(folder))?.unwrap_or_default(), name(from)))
+}
+
 /// Where the file `from` goes if it is moved to `written`, which may leave the extension out.
 pub fn with_extension_of(written: &str, from: &str) -> Result<String> {
     let kept = extension(from);

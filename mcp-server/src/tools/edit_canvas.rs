@@ -63,7 +63,7 @@ fn plan(draft: &mut Draft<'_>, mut args: Args) -> Result<()> {
         bail!(Invalid, "{path} is not a canvas; name a .canvas file");
     }
     let link = args.fields.file.as_deref().and_then(|name| Link::parse_whole(name.trim().trim_start_matches('!')));
-    let subpath = link.and_then(|link| link.target().split_once('#').map(|(_, part)| format!("#{part}")));
+    let subpath = link.and_then(|link| link.subpath).map(|subpath| format!("#{subpath}"));
     args.fields.file = args.fields.file.map(|name| draft.find_to_read(&name)).transpose()?;
     let mut fields: Properties = json!(args.fields).as_object().cloned().unwrap_or_default();
     fields.insert("subpath".to_owned(), subpath.into());

@@ -86,9 +86,7 @@ pub(super) async fn rename(bridge: &Bridge, input: &Input) -> Result<Done> {
     let Some(moving) = &from.found else { return from.file().map(|_| DONE) };
     let wanted = match &request.to {
         to if request.guard.restoring || !moving.has_type::<TFile>() => path::clean(to)?,
-        to if to.ends_with(['/', '\\']) => {
-            path::join(&path::clean_folder(Some(to))?.unwrap_or_default(), path::name(&from.path))
-        }
+        to if to.ends_with(['/', '\\']) => path::moved_into(to, &from.path)?,
         to => path::with_extension_of(&path::clean(to)?, &from.path)?,
     };
     let to = writable(bridge, &wanted, true).await?;

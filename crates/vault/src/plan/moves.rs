@@ -33,6 +33,18 @@ fn guarded_links() -> Error {
     )
 }
 
+/// The files among `texts` with links that `is_wanted` picks by link and source, and how many each has.
+pub(super) fn count_links(
+    texts: Vec<(String, String)>,
+    is_wanted: impl Fn(&str, &str) -> bool,
+) -> Vec<(String, usize)> {
+    let count = |(source, text): (String, String)| {
+        let count = links::in_file(&source, &text).iter().filter(|link| is_wanted(&link.path, &source)).count();
+        (count > 0).then_some((source, count))
+    };
+    texts.into_iter().filter_map(count).collect()
+}
+
 impl Draft<'_> {
     /// The path and text of each file, hidden ones too, that the plan has touched or that `wanted` picks.
     pub(super) fn texts(&mut self, wanted: impl Fn(&Summary) -> bool + Sync) -> Result<Vec<(String, String)>> {
@@ -150,10 +162,7 @@ impl Draft<'_> {
 
     fn target_of_move(&self, from: &str, is_folder: bool, name: &str) -> Result<String> {
         let into_folder = name.ends_with(['/', '\\']) && !is_folder;
-        let written = match into_folder {
-            true => path::join(&path::clean_folder(Some(name))?.unwrap_or_default(), path::name(from)),
-            false => self.overlay.literal(name)?.0,
-        };
+        let written = if into_folder { path::moved_into(name, from)? } else { self.overlay.literal(name)?.0 };
         let wanted = if is_folder { written } else { path::with_extension_of(&written, from)? };
         if path::is_within(&path::key(path::parent(&wanted)), &path::key(from)) {
             bail!(Invalid, "{from} cannot move into itself; choose another path");
@@ -175,13 +184,9 @@ impl Draft<'_> {
         };
         self.session().policy.check_switch("delete")?;
         let (resolver, policy) = (self.all_links(), &self.session().policy);
-        let count = |(source, text): (String, String)| {
-            let links = links::in_file(&source, &text);
-            let count = links.iter().filter(|link| resolver.resolve(&link.path, &source) == Some(&path)).count();
-            (count > 0 && source != path).then_some((source, count))
-        };
-        let linking = self.linkers(std::slice::from_ref(&path), &[])?.into_iter().filter_map(count);
-        let (hidden, visible): (Vec<_>, Vec<_>) = linking.partition(|(source, _)| policy.is_hidden(source));
+        let reaches_it = |link: &str, source: &str| source != path && resolver.resolve(link, source) == Some(&path);
+        let linking = count_links(self.linkers(std::slice::from_ref(&path), &[])?, reaches_it);
+        let (hidden, visible): (Vec<_>, Vec<_>) = linking.into_iter().partition(|(source, _)| policy.is_hidden(source));
         if !force && !visible.is_empty() {
             bail!(
                 Linked,

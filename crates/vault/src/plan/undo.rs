@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use notes::links::{self, Link};
 use notes::text::listing;
 use notes::{Error, Result, bail, error, path, protocol};
 
 use super::Draft;
+use super::moves::count_links;
 use crate::history::{Step, revert};
 use crate::overlay::Slot;
 use crate::store::Via;
@@ -40,16 +40,15 @@ impl Draft<'_> {
         if gone.is_empty() {
             return Ok(());
         }
-        let (linkers, after) = (self.linkers(&gone, &[])?, self.all_links());
-        let (before, policy) = (self.overlay.all_files().resolver(), &self.session().policy);
-        let count = |(source, text): (String, String)| {
-            let breaks = |link: &&Link| {
-                before.resolve(&link.path, &source).is_some() && after.resolve(&link.path, &source).is_none()
-            };
-            let count = links::in_file(&source, &text).iter().filter(breaks).count();
-            (count > 0 && !policy.is_hidden(&source)).then_some((source, count))
+        let linkers = self.linkers(&gone, &[])?;
+        if linkers.is_empty() {
+            return Ok(());
+        }
+        let (before, after, policy) = (self.overlay.all_files().resolver(), self.all_links(), &self.session().policy);
+        let breaks = |link: &str, source: &str| {
+            !policy.is_hidden(source) && before.resolve(link, source).is_some() && after.resolve(link, source).is_none()
         };
-        let broken: Vec<(String, usize)> = linkers.into_iter().filter_map(count).collect();
+        let broken = count_links(linkers, breaks);
         if !broken.is_empty() {
             self.outcome.links_broken += broken.iter().map(|(_, count)| count).sum::<usize>();
             let sources = listing(broken.iter().map(|(source, _)| source));

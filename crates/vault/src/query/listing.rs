@@ -80,6 +80,7 @@ impl Session<'_> {
     /// Each tag with its count, most used first.
     pub fn tags(&self) -> Result<Vec<(String, usize)>> {
         // The plugin does not know what the server's flags hide, or which symlinks it refuses.
+        // Only a walk finds those, so the snapshot comes first.
         let snapshot = self.snapshot();
         let sees_same = !self.policy.hides_anything() && !self.vault.files.has_skipped_link.load(Relaxed);
         let from_app = self.ask_app(|app| sees_same.then(|| app.get::<Properties>("/tags", &[])).transpose())?;
