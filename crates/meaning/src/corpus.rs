@@ -37,8 +37,8 @@ impl<'a> Corpus<'a> {
     }
 
     /// The score of each note that `search` finds, by its path.
-    pub fn scores(self, search: Search, folder: &Folder) -> Result<HashMap<&'a str, f32>> {
-        let found = search::run(self.reader, &search, folder)?;
+    pub fn scores(self, mut search: Search, folder: &Folder) -> Result<HashMap<&'a str, f32>> {
+        let found = search::run(self.reader, &mut search, folder)?;
         let by_path = found.iter().map(|hit| (path(hit.entry), hit.score));
         Ok(by_path.collect())
     }

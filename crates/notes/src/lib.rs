@@ -8,7 +8,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `error` | The one [`Error`] type |
-//! | [`fold`] | Text without its width and case |
+//! | [`fold`] | Text without its width and case, and for search its accents |
 //! | [`text`] | Lines, splices and excerpts |
 //! | [`path`] | Paths in a vault |
 //! | [`tags`] | What a tag is |

@@ -52,7 +52,7 @@ struct RareFlags {
 
     /// The most note text to hold in memory, for each vault
     #[arg(long, global = true, env = "MY_BRIDGE_CACHE_MB", value_name = "MB")]
-    #[arg(default_value_t = 512)]
+    #[arg(default_value_t = 32)]
     cache_mb: usize,
 
     /// The most characters in a reply, from 1000 up

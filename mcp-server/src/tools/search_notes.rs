@@ -2,7 +2,8 @@ use notes::{Result, bail};
 use query::search::{self as language, Case, Options, Syntax};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::queries::search;
+use serde_json::json;
+use vault::queries::{related, search};
 use vault::{Backend, Folder, Obsidian};
 
 use crate::framework::{Call, Page, Reply, Tool};
@@ -11,9 +12,11 @@ use crate::framework::{Call, Page, Reply, Tool};
 /// line: task-todo: [key:value].
 #[derive(Deserialize, JsonSchema)]
 struct Args {
-    query: String,
+    query: Option<String>,
+    /// In place of query: a note to find related ones for
+    like: Option<String>,
     folder: Option<String>,
-    /// auto: all words, else the best partial matches. meaning: also other wordings and languages
+    /// auto: mends typos; all words, else the best partial matches. meaning: also other wordings and languages
     #[serde(rename = "match")]
     mode: Option<Mode>,
     scope: Option<Scope>,
@@ -45,28 +48,57 @@ pub fn tool() -> Tool {
 }
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
-    if args.mode == Some(Mode::Meaning) {
-        return by_meaning(call, &args, page);
+    match (&args.query, &args.like) {
+        (Some(query), None) if args.mode == Some(Mode::Meaning) => {
+            by_meaning(call, query, &args, page)
+        }
+        (Some(query), None) => by_words(call, query, &args, page),
+        (None, Some(name)) => like(call, name, &args, page),
+        (Some(_), Some(_)) => bail!(Invalid, "both `query` and `like` are given; leave one out"),
+        (None, None) => bail!(
+            Invalid,
+            "`query` is missing; give it, or `like` for related notes"
+        ),
     }
-    if is_for_app(call, &args) {
-        let hits = Obsidian::connect(call.reader)?.search(&args.query, args.folder.as_deref())?;
+}
+
+fn by_words(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<Reply> {
+    if is_for_app(call, query, args) {
+        let hits = Obsidian::connect(call.reader)?.search(query, args.folder.as_deref())?;
         return Ok(page.of(&hits));
     }
 
     let folder = Folder::parse(args.folder.as_deref())?;
-    let found = search::ranked(call.reader, &args.query, options(&args), &folder)?;
+    let found = search::ranked(call.reader, query, options(args), &folder)?;
+
+    let page = page.beside(&json!(found.corrected));
     let reply = page.describing(&found.ranked, |ranked| found.describe(ranked));
-    Ok(reply.with("relaxed", found.is_relaxed))
+    Ok(reply
+        .with("corrected", &found.corrected)
+        .with("relaxed", found.is_relaxed))
+}
+
+fn like(call: &Call<'_>, name: &str, args: &Args, page: Page) -> Result<Reply> {
+    if options(args) != Options::default() {
+        bail!(
+            Invalid,
+            "`like` compares whole notes; leave out `match`, `scope`, `regex` and `case_sensitive`"
+        );
+    }
+
+    let folder = Folder::parse(args.folder.as_deref())?;
+    let note = related::subject(call.reader, name)?;
+    let found = related::to(call.reader, note, &folder)?;
+    Ok(page.describing(&found.ranked, |ranked| found.describe(ranked)))
 }
 
 /// With `--backend app` a plain search is the plugin's, unless that would see what flags hide.
-fn is_for_app(call: &Call<'_>, args: &Args) -> bool {
+fn is_for_app(call: &Call<'_>, query: &str, args: &Args) -> bool {
     let is_plain =
         args.mode.is_none() && args.scope.is_none() && !args.regex && !args.case_sensitive;
     // The plugin knows no operators, and would look for them as text.
-    let has_syntax = args.query.contains([':', '"', '(', '[', '/'])
-        || args
-            .query
+    let has_syntax = query.contains([':', '"', '(', '[', '/'])
+        || query
             .split_whitespace()
             .any(|word| word == "OR" || word.starts_with('-'));
 
@@ -102,7 +134,7 @@ fn options(args: &Args) -> Options {
 }
 
 #[cfg(feature = "meaning")]
-fn by_meaning(call: &Call<'_>, args: &Args, page: Page) -> Result<Reply> {
+fn by_meaning(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<Reply> {
     if options(args) != Options::default() {
         bail!(
             Invalid,
@@ -111,7 +143,7 @@ fn by_meaning(call: &Call<'_>, args: &Args, page: Page) -> Result<Reply> {
     }
 
     let folder = Folder::parse(args.folder.as_deref())?;
-    let found = call.meaning().search(call.reader, &args.query, &folder)?;
+    let found = call.meaning().search(call.reader, query, &folder)?;
     let reply = page.describing(&found.ranked, meaning::Match::describe);
 
     if found.embedded < found.notes {
@@ -124,7 +156,7 @@ fn by_meaning(call: &Call<'_>, args: &Args, page: Page) -> Result<Reply> {
 }
 
 #[cfg(not(feature = "meaning"))]
-fn by_meaning(_: &Call<'_>, _: &Args, _: Page) -> Result<Reply> {
+fn by_meaning(_: &Call<'_>, _: &str, _: &Args, _: Page) -> Result<Reply> {
     bail!(
         Invalid,
         "this server was built without search by meaning; use another `match`"

@@ -2,7 +2,7 @@
 
 use js_sys::{Array, Promise};
 use memchr::memmem;
-use notes::fold::{fold, original_offset};
+use notes::fold::{WITH_ACCENTS, fold};
 use notes::path::{self, VaultPath};
 use notes::{Result, text};
 use protocol::{MatchedIn, SearchHit};
@@ -121,6 +121,6 @@ impl Query {
     fn offset_in(&self, content: &str) -> Option<usize> {
         let folded = fold(content);
         let found = memmem::find(folded.as_bytes(), self.folded.as_bytes())?;
-        Some(original_offset(content, &folded, found))
+        Some(WITH_ACCENTS.original_offset(content, &folded, found))
     }
 }

@@ -3,18 +3,15 @@
 use std::iter;
 
 use memchr::memchr_iter;
-use notes::fold::fold;
 use notes::parse::Frontmatter;
 use notes::text::{head, line_end};
 
-use super::needle::Needle;
-use super::signature::Signature;
+use super::words::fold;
 
 const MAX_HEADING_CHARS: usize = 200;
 
 /// A file, prepared for search. All of its text is folded.
 pub struct Digest {
-    signature: Signature,
     /// The text, unless it was let go to save memory.
     text: Option<Box<str>>,
     length: usize,
@@ -25,16 +22,13 @@ pub struct Digest {
 }
 
 impl Digest {
-    /// Digests a file. `keep` is asked whether there is room for that many bytes of text.
-    pub fn new(path: &str, prose: &str, keep: impl FnOnce(usize) -> bool) -> Digest {
-        let text = fold(prose);
-        let path = fold(path);
-        let signature = Signature::new(&text, &path);
-
+    /// Digests a file, whose `text` has been through [`fold`]. `keep` is asked whether there is
+    /// room for that many bytes.
+    pub fn new(path: &str, text: &str, keep: impl FnOnce(usize) -> bool) -> Digest {
         // A full parse would double the time to the first search. These scans only steer the
         // ranking.
-        let (frontmatter, body) = text.split_at(Frontmatter::locate(&text).body_start);
-        let mut prominent = path;
+        let (frontmatter, body) = text.split_at(Frontmatter::locate(text).body_start);
+        let mut prominent = fold(path);
         let path_end = prominent.len();
         push_aliases(&mut prominent, frontmatter);
         let aliases_end = prominent.len();
@@ -42,15 +36,9 @@ impl Digest {
 
         let carriage_returns = memchr_iter(b'\r', text.as_bytes()).count();
         let length = text.len() - carriage_returns;
-        let text = if keep(text.len()) {
-            Some(text.into_boxed_str())
-        } else {
-            None
-        };
 
         Digest {
-            signature,
-            text,
+            text: keep(text.len()).then(|| text.into()),
             length,
             prominent: prominent.as_str().into(),
             path_end,
@@ -63,27 +51,16 @@ impl Digest {
         self.cached_text().map_or(0, str::len)
     }
 
+    /// The folded text, if there was room for it.
     #[inline]
-    pub(super) fn cached_text(&self) -> Option<&str> {
+    pub fn cached_text(&self) -> Option<&str> {
         self.text.as_deref()
     }
 
     /// The bytes of text, which are as many with either line ending.
     #[inline]
-    pub(super) fn length(&self) -> usize {
+    pub fn length(&self) -> usize {
         self.length
-    }
-
-    /// `false` is certain, and `true` means that the text must be searched.
-    #[inline]
-    pub(super) fn may_hold(&self, needle: &Needle) -> bool {
-        self.signature.has_all(needle.hashes())
-    }
-
-    /// Reads the memory that [`Digest::may_hold`] will look at first.
-    #[inline]
-    pub(super) fn touch(&self, needle: &Needle) -> u8 {
-        self.signature.touch(needle.hashes())
     }
 
     pub(super) fn path(&self) -> &str {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use notes::fold::{fold, original_offset};
 use notes::parse::Frontmatter;
 use notes::text::excerpt;
 
 use super::terms::Term;
+use super::words::{fold, original_offset};
 
 const MAX_PLACES_PER_TERM: usize = 100;
 const NEARBY_BYTES: usize = 120;
@@ -30,7 +30,7 @@ pub(super) fn around(text: &str, offset: Option<usize>) -> String {
 }
 
 /// The start of the first stretch of `text` where the most terms meet.
-pub(super) fn best_offset(terms: &[Term], text: &str) -> Option<usize> {
+pub(super) fn best_offset(terms: &[&Term], text: &str) -> Option<usize> {
     let folded = fold(text);
     let body_start = Frontmatter::locate(&folded).body_start;
     let places = places(terms, &folded);
@@ -53,7 +53,7 @@ pub(super) fn best_offset(terms: &[Term], text: &str) -> Option<usize> {
 }
 
 /// Where the terms are, in order.
-fn places(terms: &[Term], folded: &str) -> Vec<Place> {
+fn places(terms: &[&Term], folded: &str) -> Vec<Place> {
     let mut places = Vec::new();
     for (term_index, term) in terms.iter().enumerate() {
         for offset in term.needle.find_all(folded).take(MAX_PLACES_PER_TERM) {
@@ -66,7 +66,7 @@ fn places(terms: &[Term], folded: &str) -> Vec<Place> {
 }
 
 /// The weight of the different terms among those of `places` that start before `end`.
-fn weight_before(end: usize, places: &[Place], terms: &[Term]) -> f32 {
+fn weight_before(end: usize, places: &[Place], terms: &[&Term]) -> f32 {
     let nearby = places.iter().take_while(|place| place.offset < end);
     let distinct: BTreeSet<usize> = nearby.map(|place| place.term_index).collect();
 

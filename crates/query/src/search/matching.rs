@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::cmp::Ordering;
 
-use notes::fold::fold;
 use notes::{Properties, path, tags};
 use serde_json::Value;
 
@@ -13,6 +12,7 @@ use super::passages::Stretch;
 use super::pattern::Pattern;
 use super::source::{Candidate, Source};
 use super::tree::{Field, Passage, Query};
+use super::words::fold;
 use crate::json::spelled;
 
 /// What a query's words are compared with.
@@ -114,15 +114,11 @@ impl<'a, S: Source> Trial<'a, S> {
 
     fn holds(&self, pattern: &Pattern, subject: Subject<'_, '_>) -> bool {
         match (subject, pattern.needle()) {
-            (Subject::File | Subject::Content, Some(needle))
-                if !self.file.digest.may_hold(needle) =>
-            {
-                false
-            }
+            (Subject::File | Subject::Content, Some(needle)) if self.is_ruled_out(needle) => false,
             (Subject::File, _) => self.file_holds(pattern),
             (Subject::Content, _) => self.content_holds(pattern),
             (Subject::Text(stretch), _) => self.stretch_holds(pattern, stretch),
-            (Subject::Tag(tag), Some(needle)) => self.is_tag(tag, &needle.text()),
+            (Subject::Tag(tag), Some(needle)) => self.is_tag(tag, needle.text()),
             (Subject::Key(key), Some(_)) => {
                 self.effort.affords(effort::to_fold(key)) && pattern.is_whole(key)
             }
@@ -139,6 +135,19 @@ impl<'a, S: Source> Trial<'a, S> {
         self.effort.affords(effort::to_scan(folded)) && needle.is_in(folded)
     }
 
+    /// Whether the index says that neither the text nor the path has `needle`.
+    fn is_ruled_out(&self, needle: &Needle) -> bool {
+        let indexed = self.file.indexed(needle);
+        indexed.is_some_and(|found| !found.is_present)
+    }
+
+    fn text_has(&self, needle: &Needle) -> bool {
+        match self.file.indexed(needle) {
+            Some(found) => found.is_in_text(),
+            None => self.finds_folded(needle, self.file.folded()),
+        }
+    }
+
     fn is_tag(&self, tag: &str, wanted: &str) -> bool {
         let cost = effort::to_fold(tag) + effort::to_fold(wanted);
         self.effort.affords(cost) && tags::matches(&fold(tag), wanted)
@@ -149,19 +158,19 @@ impl<'a, S: Source> Trial<'a, S> {
             let name_path = path::without_md(self.file.source.path());
             return self.finds(pattern, name_path) || self.content_holds(pattern);
         };
-        if self.finds_folded(needle, self.file.folded()) {
+        if self.text_has(needle) {
             return true;
         }
 
         // `plan.md` finds that note, but `md` does not find them all.
-        let digest = self.file.digest;
+        let digest = self.file.digest();
         let in_path = needle.find(digest.path());
         in_path.is_some_and(|start| start < digest.name_path().len())
     }
 
     fn content_holds(&self, pattern: &Pattern) -> bool {
         if let Some(needle) = pattern.needle()
-            && !self.finds_folded(needle, self.file.folded())
+            && !self.text_has(needle)
         {
             return false;
         }
@@ -238,14 +247,11 @@ impl<'a, S: Source> Trial<'a, S> {
 
     /// `false` if no part of the file can satisfy `query`, which saves reading it.
     fn could_hold(&self, query: &Query) -> bool {
-        let digest = self.file.digest;
-
         match query {
             Query::All(parts) => parts.iter().all(|part| self.could_hold(part)),
             Query::Any(parts) => parts.iter().any(|part| self.could_hold(part)),
             Query::Text(pattern) | Query::Quoted(pattern) => {
-                let cost = effort::to_scan(digest.cached_text().unwrap_or_default());
-                self.effort.affords(cost) && pattern.may_be_in(digest)
+                pattern.needle().is_none_or(|needle| self.text_has(needle))
             }
             _ => true,
         }

@@ -1,49 +1,55 @@
 //! Search: Obsidian's query syntax, matched as substrings of folded text and ranked with BM25.
 //!
-//! Substrings find Japanese words without a dictionary, and need no index file.
+//! Substrings find Japanese words without a dictionary.
 //!
-//! The caller keeps a [`Digest`] of each file, and runs a [`Search`] in four steps:
+//! The caller keeps a [`Digest`] of each file, and may keep a [`WordIndex`] of many. It runs a
+//! [`Search`] in five steps:
 //!
-//! 1. [`Search::tally`] starts a count, one for each thread.
-//! 2. [`Search::try_visit`] tries one file, and adds it to the count.
-//! 3. [`Search::rank`] scores the files that matched.
-//! 4. [`Search::describe`] gives an excerpt of each that is shown.
+//! 1. [`Search::consult`] looks the words up in the index, if there is one.
+//! 2. [`Search::tally`] starts a count, one for each thread.
+//! 3. [`Search::try_visit`] tries one file, and adds it to the count.
+//! 4. [`Search::rank`] scores the files that matched.
+//! 5. [`Search::describe`] gives an excerpt of each that is shown.
 
 mod digest;
 mod effort;
 mod excerpt;
 mod matching;
+mod mending;
 mod needle;
 mod options;
 mod passages;
 mod pattern;
 mod rank;
 mod regex_cost;
-mod signature;
 mod source;
 mod syntax;
 mod terms;
 mod tree;
+mod word_index;
+mod words;
 
-use std::hint::black_box;
+use std::sync::Arc;
 
 use notes::{Result, path};
 
 pub use digest::Digest;
+pub use mending::Lexicon;
 pub use options::{Case, Mode, Options, Scope, Syntax, check_length};
-pub use pattern::Pattern;
-pub use rank::{Ranking, Tally};
+pub use pattern::{Pattern, Sieve};
+pub use rank::{Ranking, Tally, rarity};
 pub(crate) use regex_cost::RegexCost;
 pub use source::Source;
+pub use word_index::{FileId, Shard, ShardBuilder, WordIndex};
+pub use words::fold;
 
 use effort::Effort;
 use matching::Trial;
-use rank::TermsNeeded;
+use rank::{Phrase, TermsNeeded};
 use source::Candidate;
 use terms::Term;
 use tree::{Field, Parted, Query};
-
-const PREFETCHED_TERMS: usize = 4;
+use word_index::Lookups;
 
 /// Why a file matched.
 pub struct Description {
@@ -51,6 +57,8 @@ pub struct Description {
     pub in_content: bool,
     /// Whether its path matched.
     pub in_name: bool,
+    /// Where in its text the best match is.
+    pub offset: Option<usize>,
     /// The text around the best match.
     pub excerpt: String,
 }
@@ -61,8 +69,12 @@ pub struct Search {
     query: Option<Query>,
     /// What the files that do are ranked by.
     terms: Vec<Term>,
+    /// The whole query, where it is several plain words.
+    phrase: Option<Term>,
     terms_needed: TermsNeeded,
     scope: Scope,
+    /// Where the needles were looked up.
+    index: Option<Arc<WordIndex>>,
 }
 
 impl Search {
@@ -71,7 +83,8 @@ impl Search {
         check_length(input)?;
 
         let query = read_query(input, options)?;
-        let terms = terms::of_query(&query, input);
+        let terms = terms::of_query(&query);
+        let phrase = terms::of_whole_query(&query, input);
         let query = match options.scope {
             Scope::All => query,
             Scope::Title => Query::In(Field::Title, Box::new(query)),
@@ -80,29 +93,40 @@ impl Search {
         Ok(Search {
             query: Some(query),
             terms,
+            phrase,
             terms_needed: TermsNeeded::None,
             scope: options.scope,
+            index: None,
         })
     }
 
     /// A search for any of the words in `input`, read as a sentence: stems, and pairs of CJK
     /// characters.
     pub fn loose(input: &str, scope: Scope) -> Search {
+        Search::for_any(terms::of_sentence(input), scope)
+    }
+
+    /// A search for any of the words that `note` uses most. Ranking favours the rare ones.
+    pub fn like(note: &impl Source) -> Search {
+        let prose = note.prose().unwrap_or_default();
+        Search::for_any(terms::of_note(path::stem(note.path()), &prose), Scope::All)
+    }
+
+    fn for_any(terms: Vec<Term>, scope: Scope) -> Search {
         Search {
             query: None,
-            terms: terms::of_sentence(input),
+            terms,
+            phrase: None,
             terms_needed: TermsNeeded::AtLeastOne,
             scope,
+            index: None,
         }
     }
 
     /// What to try when no file has all of `input`: its words loosely, and its phrases and
     /// operators as before. `None` if the options or the query leave nothing to relax.
     pub fn relaxed(input: &str, options: Options) -> Option<Search> {
-        let may_relax = options.mode == Mode::Auto
-            && options.syntax == Syntax::Text
-            && options.case == Case::Folded;
-        if !may_relax {
+        if !options.is_forgiving() {
             return None;
         }
 
@@ -140,9 +164,8 @@ impl Search {
 
         let filter = Search {
             query: Some(Query::All(conditions)),
-            terms: Vec::new(),
             terms_needed: TermsNeeded::None,
-            scope: Scope::All,
+            ..Search::for_any(Vec::new(), Scope::All)
         };
         Some((words.join(" "), filter))
     }
@@ -152,25 +175,22 @@ impl Search {
         self.query.as_ref().is_some_and(Query::requires_name)
     }
 
-    /// An empty count, for [`Search::visit`] to fill.
-    pub fn tally(&self) -> Tally {
-        Tally::new(&self.terms)
-    }
-
-    /// Brings a few files' signatures into the processor's cache.
-    ///
-    /// Here its waits for memory overlap, while in [`Search::visit`] they would come one after
-    /// another, and take half of a search's time.
-    pub fn prefetch<'a>(&self, digests: impl Iterator<Item = &'a Digest>) {
-        let mut seen = 0;
-        for digest in digests {
-            for term in self.terms.iter().take(PREFETCHED_TERMS) {
-                seen ^= digest.touch(&term.needle);
-            }
+    /// Looks the words up, so that the files which `index` covers are mostly not read.
+    pub fn consult(&mut self, index: Arc<WordIndex>) {
+        let mut lookups = Lookups::new(&index);
+        for term in &mut self.terms {
+            term.needle.look_up(&mut lookups);
+        }
+        if let Some(query) = &mut self.query {
+            query.look_up(&mut lookups);
         }
 
-        // The compiler would drop reads whose result is not used.
-        black_box(seen);
+        self.index = Some(index);
+    }
+
+    /// An empty count, for [`Search::try_visit`] to fill.
+    pub fn tally(&self) -> Tally {
+        Tally::new(&self.terms)
     }
 
     /// Tries the search on one file, which the ranking will know as `id`.
@@ -183,20 +203,34 @@ impl Search {
     }
 
     fn visit_with(&self, effort: &Effort, tally: &mut Tally, id: usize, source: &impl Source) {
-        let candidate = Candidate::new(source);
+        let candidate = Candidate::new(source, self.index.as_deref());
 
         if let Some(query) = &self.query
             && !Trial::new(&candidate, effort).satisfies(query)
         {
-            tally.add_rejected(&self.terms, candidate.digest);
+            tally.add_rejected(&self.terms, &candidate);
         } else {
             tally.add_admitted(&self.terms, self.terms_needed, self.scope, id, &candidate);
         }
     }
 
-    /// Scores the files that matched, once all have been visited.
-    pub fn rank(&self, tally: Tally) -> Ranking {
-        tally.rank(&self.terms)
+    /// Scores the files that matched, once all have been visited. `source_of` gives one by its id.
+    pub fn rank<'a, S: Source + Sync + 'a>(
+        &self,
+        tally: &Tally,
+        source_of: impl Fn(usize) -> &'a S + Sync,
+    ) -> Ranking {
+        let mut ranking = tally.rank(&self.terms);
+
+        if let Some(term) = &self.phrase {
+            let phrase = Phrase {
+                term,
+                words: &self.terms,
+                scope: self.scope,
+            };
+            tally.raise(&mut ranking, phrase, source_of);
+        }
+        ranking
     }
 
     /// Where a file that matched did so, and the text around its best match.
@@ -210,12 +244,14 @@ impl Search {
         Description {
             in_content: offset.is_some(),
             in_name: self.finds_name(source),
+            offset,
             excerpt: excerpt::around(&text, offset),
         }
     }
 
     fn offset_in(&self, text: &str) -> Option<usize> {
-        if let Some(best) = excerpt::best_offset(&self.terms, text) {
+        let terms: Vec<&Term> = self.terms.iter().chain(&self.phrase).collect();
+        if let Some(best) = excerpt::best_offset(&terms, text) {
             return Some(best);
         }
 
@@ -240,8 +276,10 @@ impl Search {
             }
         }
 
-        let folded_path = source.digest().name_path();
-        self.terms.iter().any(|term| term.needle.is_in(folded_path))
+        let folded_path = fold(path::without_md(path));
+        self.terms
+            .iter()
+            .any(|term| term.needle.is_in(&folded_path))
     }
 
     fn wanted(&self) -> Vec<&Pattern> {

@@ -1,37 +1,63 @@
 //! Folded text to look for.
 
-use std::borrow::Cow;
-
 use memchr::memmem::Finder;
 
-use super::signature;
+use super::word_index::{Lookup, Lookups, Occurrences, Row};
+use super::words;
 
-/// Text that is prepared once, for both a file's signature and its folded text.
+/// BM25 gains next to nothing from further matches, so counting stops early in long notes.
+pub(super) const MAX_COUNTED: u8 = 24;
+
+/// Text that is prepared once, for both the word index and a file's folded text.
 pub(super) struct Needle {
+    text: Box<str>,
     finder: Finder<'static>,
-    hashes: Vec<u32>,
+    is_one_word: bool,
+    lookup: Lookup,
 }
 
 impl Needle {
     pub fn new(folded: &str) -> Needle {
         Needle {
+            text: folded.into(),
             finder: Finder::new(folded).into_owned(),
-            hashes: signature::hashes(folded).collect(),
+            is_one_word: words::is_one(folded),
+            lookup: Lookup::default(),
         }
     }
 
-    #[inline]
-    pub fn bytes(&self) -> &[u8] {
-        self.finder.needle()
-    }
-
-    pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.bytes())
+    pub fn look_up(&mut self, lookups: &mut Lookups<'_>) {
+        self.lookup = lookups.of(&self.text);
     }
 
     #[inline]
-    pub fn hashes(&self) -> &[u32] {
-        &self.hashes
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it lies within one word, so that the index can count it.
+    #[inline]
+    pub fn is_one_word(&self) -> bool {
+        self.is_one_word
+    }
+
+    /// What the index says of a file. `None` if only its text can tell.
+    #[inline]
+    pub fn indexed(&self, row: Option<Row>) -> Option<Occurrences> {
+        self.lookup.occurrences(row?)
+    }
+
+    /// Counts the matches in a text, as the index does.
+    #[inline]
+    pub fn count(&self, folded: &str) -> Occurrences {
+        let mut found = Occurrences::default();
+        for start in self.find_all(folded) {
+            found.add(self.finder.needle(), folded.as_bytes(), start);
+            if found.at_start >= MAX_COUNTED {
+                break;
+            }
+        }
+        found
     }
 
     pub fn find(&self, folded: &str) -> Option<usize> {

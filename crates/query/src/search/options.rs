@@ -7,7 +7,7 @@ pub(super) const MAX_QUERY_CHARS: usize = 2000;
 /// How many of a query's words a note must have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// All of them, but the search can be relaxed if no note has them all.
+    /// All of them, but the search can be mended or relaxed if no note has them all.
     #[default]
     Auto,
     /// All of them.
@@ -38,10 +38,10 @@ pub enum Syntax {
     Regex,
 }
 
-/// Whether letter case and width matter.
+/// Whether letter case, width and accents matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Case {
-    /// `ＰＤＦ` finds `pdf`.
+    /// `ＰＤＦ` finds `pdf`, and `creme` finds `crème`.
     #[default]
     Folded,
     /// Only the same characters match.
@@ -59,6 +59,13 @@ pub struct Options {
     pub syntax: Syntax,
     /// Whether case matters.
     pub case: Case,
+}
+
+impl Options {
+    /// Whether a search that fails as it is written may be mended or relaxed.
+    pub fn is_forgiving(self) -> bool {
+        self.mode == Mode::Auto && self.syntax == Syntax::Text && self.case == Case::Folded
+    }
 }
 
 /// Refuses a query that is empty or too long.

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use notes::fold::fold;
 use notes::parse::Note;
 
 use super::effort::{self, Effort};
 use super::tree::{Passage, TaskState};
+use super::words::fold;
 
 /// A text, with what has been worked out about it, so that no operator does so again.
 ///

@@ -1,21 +1,24 @@
 //! One thing to look for: folded text, or a regular expression.
 
-use notes::fold::{fold, original_offset};
+use std::sync::Arc;
+
 use notes::text::without_bom;
 use notes::{Result, error};
 use regex::{Regex, RegexBuilder};
 
-use super::digest::Digest;
 use super::effort::{self, Effort};
 use super::needle::Needle;
 use super::options::{Case, Syntax, check_length};
 use super::regex_cost::RegexCost;
+use super::source::{Candidate, Source};
+use super::word_index::{Lookups, WordIndex};
+use super::words::{fold, original_offset};
 
 /// A word, a phrase or a regular expression, ready to be looked for.
 pub struct Pattern(Matcher);
 
 enum Matcher {
-    /// Text in any case and width.
+    /// Text in any case and width, with or without accents.
     Folded(Needle),
     /// Text as it is written. The needle rules files out, and the original text must then match.
     Exact(Needle, Regex),
@@ -39,13 +42,14 @@ impl Pattern {
         Ok(Pattern(matcher))
     }
 
-    /// `false` if the file certainly has no match.
-    pub fn may_be_in(&self, digest: &Digest) -> bool {
-        let Some(needle) = self.needle() else {
-            return true;
-        };
+    /// Looks the pattern up in `index`.
+    pub fn sieve(&self, index: Arc<WordIndex>) -> Sieve {
+        let mut needle = self.needle().map(|needle| Needle::new(needle.text()));
+        if let Some(needle) = &mut needle {
+            needle.look_up(&mut Lookups::new(&index));
+        }
 
-        digest.may_hold(needle) && digest.cached_text().is_none_or(|text| needle.is_in(text))
+        Sieve { needle, index }
     }
 
     /// Fails if it would take more than about a second to search `text`, of the file at `path`.
@@ -108,7 +112,7 @@ impl Pattern {
             return false;
         };
 
-        needle.bytes() == fold(text).as_bytes() && self.is_in(text)
+        needle.text() == fold(text) && self.is_in(text)
     }
 
     /// What every match holds once folded. Only a regular expression has none.
@@ -120,6 +124,12 @@ impl Pattern {
         }
     }
 
+    pub(super) fn look_up(&mut self, lookups: &mut Lookups<'_>) {
+        if let Matcher::Folded(needle) | Matcher::Exact(needle, _) = &mut self.0 {
+            needle.look_up(lookups);
+        }
+    }
+
     /// The needle, if finding it in folded text is all that a match takes.
     #[inline]
     pub(super) fn plain_needle(&self) -> Option<&Needle> {
@@ -127,6 +137,22 @@ impl Pattern {
             Matcher::Folded(needle) => Some(needle),
             Matcher::Exact(..) | Matcher::Regex(..) => None,
         }
+    }
+}
+
+/// Rules out the files that lack a pattern, mostly without reading them.
+pub struct Sieve {
+    needle: Option<Needle>,
+    index: Arc<WordIndex>,
+}
+
+impl Sieve {
+    /// `false` if the file certainly has no match.
+    pub fn passes(&self, source: &impl Source) -> bool {
+        let candidate = Candidate::new(source, Some(&self.index));
+        self.needle
+            .as_ref()
+            .is_none_or(|needle| candidate.mentions(needle))
     }
 }
 

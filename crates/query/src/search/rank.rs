@@ -1,5 +1,7 @@
 //! BM25, with extra weight on a note's title, aliases and headings.
 
+use rayon::prelude::*;
+
 use super::digest::Digest;
 use super::options::Scope;
 use super::source::{Candidate, Source};
@@ -23,6 +25,10 @@ const NAMING_WORTH: f32 = 3.0;
 const MAX_HEADINGS: f32 = 2.0;
 /// What a name adds besides, so that it still tells notes apart that are full of the term.
 const NAMING_BONUS: f32 = 0.6;
+
+/// The index cannot tell whether words stand together. So only this many of the best matches are
+/// read for that, and the rest stay below them.
+const READ_FOR_A_PHRASE: usize = 100;
 
 /// The ids of the files that matched, with their scores, best first.
 ///
@@ -77,14 +83,24 @@ impl Tally {
         self
     }
 
-    /// Counts a file that the query ruled out. It still tells how rare each term is.
-    #[inline]
-    pub(super) fn add_rejected(&mut self, terms: &[Term], digest: &Digest) {
-        self.add_size(digest);
+    /// Whether no file had one of the terms, which may then be mistyped.
+    pub fn lacks_a_term(&self) -> bool {
+        self.holders.contains(&0)
+    }
 
-        // The signature's guess is good enough for that, and saves a scan.
+    /// Whether no file matched.
+    pub fn is_empty(&self) -> bool {
+        self.matches.is_empty()
+    }
+
+    /// Counts a file that the query ruled out. It still tells how rare each word is.
+    #[inline]
+    pub(super) fn add_rejected(&mut self, terms: &[Term], candidate: &Candidate<'_, impl Source>) {
+        self.add_size(candidate.digest());
+
+        // For a phrase the file would have to be read, which is not worth it.
         for (holders, term) in self.holders.iter_mut().zip(terms) {
-            *holders += u32::from(digest.may_hold(&term.needle));
+            *holders += u32::from(term.needle.is_one_word() && candidate.mentions(&term.needle));
         }
     }
 
@@ -98,7 +114,7 @@ impl Tally {
         id: usize,
         candidate: &Candidate<'_, impl Source>,
     ) {
-        self.add_size(candidate.digest);
+        self.add_size(candidate.digest());
 
         let first_count = self.counts.len();
         let mut holds_any = false;
@@ -112,7 +128,7 @@ impl Tally {
         }
 
         if holds_any || needed == TermsNeeded::None {
-            let length = candidate.digest.length();
+            let length = candidate.digest().length();
             self.matches.push(Match { id, length });
         } else {
             self.counts.truncate(first_count);
@@ -127,14 +143,12 @@ impl Tally {
 
     pub(super) fn rank(&self, terms: &[Term]) -> Ranking {
         let weights = self.weights(terms);
-        let full_score = (weights.iter().sum::<f32>() * (SATURATION + 1.0)).max(f32::EPSILON);
-        let average_length = (self.bytes as f32 / self.files.max(1) as f32).max(1.0);
+        let full_score = full_score(&weights);
 
         let mut ranking = Vec::with_capacity(self.matches.len());
         for (index, file) in self.matches.iter().enumerate() {
             let counts = &self.counts[index * terms.len()..];
-            let dilution =
-                1.0 - LENGTH_EFFECT + LENGTH_EFFECT * file.length as f32 / average_length;
+            let dilution = self.dilution(file.length);
 
             let by_term = counts.iter().zip(&weights);
             let score: f32 = by_term
@@ -143,21 +157,77 @@ impl Tally {
             ranking.push((file.id, score / full_score));
         }
 
-        ranking.sort_unstable_by_key(|&(id, score)| best_first(id, score));
+        sort(&mut ranking);
         ranking
+    }
+
+    /// Raises those of the best files in `ranking` that have `phrase`.
+    pub(super) fn raise<'a, S: Source + Sync + 'a>(
+        &self,
+        ranking: &mut Ranking,
+        phrase: Phrase<'_>,
+        source_of: impl Fn(usize) -> &'a S + Sync,
+    ) {
+        let read_count = ranking.len().min(READ_FOR_A_PHRASE);
+        let best = &mut ranking[..read_count];
+
+        let score_phrase = |&(id, _): &(usize, f32)| {
+            let candidate = Candidate::new(source_of(id), None);
+            let count = Count::of(phrase.term, &candidate, phrase.scope);
+            count.score(self.dilution(candidate.digest().length()))
+        };
+        let gains: Vec<f32> = best.par_iter().map(score_phrase).collect();
+
+        let holders = gains.iter().filter(|&&gain| gain > 0.0).count();
+        let weight = phrase.term.weight * self.rarity(holders as u32);
+        let share = weight / full_score(&self.weights(phrase.words));
+        for ((_, score), gain) in best.iter_mut().zip(gains) {
+            *score += share * gain;
+        }
+        sort(best);
     }
 
     /// Each term's own weight, raised the fewer files hold it.
     fn weights(&self, terms: &[Term]) -> Vec<f32> {
-        let mut weights = Vec::with_capacity(terms.len());
-        for (term, &holders) in terms.iter().zip(&self.holders) {
-            let holders = holders as f32;
-            let others = self.files as f32 - holders;
-            let rarity = (1.0 + (others + 0.5) / (holders + 0.5)).ln();
-            weights.push(term.weight * rarity);
-        }
-        weights
+        let by_term = terms.iter().zip(&self.holders);
+        by_term
+            .map(|(term, &holders)| term.weight * self.rarity(holders))
+            .collect()
     }
+
+    fn rarity(&self, holders: u32) -> f32 {
+        rarity(holders as usize, self.files)
+    }
+
+    /// 1 for a note of average length, and more for a longer one.
+    #[inline]
+    fn dilution(&self, length: usize) -> f32 {
+        let average_length = (self.bytes as f32 / self.files.max(1) as f32).max(1.0);
+        1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / average_length
+    }
+}
+
+/// A whole query as one term, with the terms that its words made.
+#[derive(Clone, Copy)]
+pub(super) struct Phrase<'a> {
+    pub term: &'a Term,
+    pub words: &'a [Term],
+    pub scope: Scope,
+}
+
+/// How much it says of a file that it is one of `holders` among `files`. It is never negative.
+pub fn rarity(holders: usize, files: usize) -> f32 {
+    let others = files.saturating_sub(holders) as f32;
+    (1.0 + (others + 0.5) / (holders as f32 + 0.5)).ln()
+}
+
+/// The score of a file that is full of every term.
+fn full_score(weights: &[f32]) -> f32 {
+    (weights.iter().sum::<f32>() * (SATURATION + 1.0)).max(f32::EPSILON)
+}
+
+fn sort(ranking: &mut [(usize, f32)]) {
+    ranking.sort_unstable_by_key(|&(id, score)| best_first(id, score));
 }
 
 /// A key to sort by. Scores are never negative, so their bits sort as they do, and faster.
@@ -179,11 +249,12 @@ struct Count {
 impl Count {
     #[inline]
     fn of(term: &Term, candidate: &Candidate<'_, impl Source>, scope: Scope) -> Count {
-        let digest = candidate.digest;
-        if !digest.may_hold(&term.needle) {
+        let found = candidate.occurrences(&term.needle);
+        if !found.is_present {
             return Count::default();
         }
 
+        let digest = candidate.digest();
         let naming = naming(term, digest, scope);
         match scope {
             Scope::Title => Count {
@@ -191,14 +262,13 @@ impl Count {
                 ..Count::default()
             },
             Scope::All => Count {
-                body: term.count(candidate.folded()),
+                body: term.worth(found),
                 headings: term.count(digest.headings()),
                 naming,
             },
         }
     }
 
-    /// `dilution` is 1 for a note of average length, and more for a longer one.
     #[inline]
     fn score(&self, dilution: f32) -> f32 {
         let frequency = self.body / dilution
@@ -217,7 +287,7 @@ fn naming(term: &Term, digest: &Digest, scope: Scope) -> f32 {
     let (folder, title) = path.rsplit_once('/').unwrap_or(("", path));
     let presence = |text: &str| term.count(text).min(1.0);
 
-    let term_length = term.needle.bytes().len();
+    let term_length = term.needle.text().len();
     let share_of_title = term_length as f32 / title.len().max(term_length) as f32;
     let by_title = presence(title) * (IN_TITLE + FILLS_TITLE * share_of_title);
     let by_name = by_title.max(IN_ALIAS * presence(digest.aliases()));

@@ -1,18 +1,24 @@
-//! A file to search, which is read only if its digest cannot answer.
+//! A file to search, which is read only if neither the index nor its digest can answer.
 
 use std::cell::OnceCell;
 
-use notes::fold::fold;
 use notes::summary::Summary;
 
 use super::digest::Digest;
+use super::needle::Needle;
+use super::word_index::{FileId, Occurrences, Row, WordIndex};
+use super::words::fold;
 
 /// A file to search.
 pub trait Source {
     /// Its path in the vault.
     fn path(&self) -> &str;
-    /// What search keeps of it in memory.
-    fn digest(&self) -> &Digest;
+    /// What a word index may know it as.
+    fn id(&self) -> Option<FileId>;
+    /// What search keeps of it in memory, if that has been made.
+    fn digest(&self) -> Option<&Digest>;
+    /// Makes that of its folded text, and keeps it.
+    fn keep_digest(&self, folded: &str) -> &Digest;
     /// Its tags, aliases and properties.
     fn summary(&self) -> &Summary;
     /// Its searchable text, read afresh.
@@ -22,18 +28,28 @@ pub trait Source {
 /// A source with what has been read of it so far.
 pub(super) struct Candidate<'a, S> {
     pub source: &'a S,
-    pub digest: &'a Digest,
+    row: Option<Row>,
     prose: OnceCell<String>,
     folded: OnceCell<String>,
 }
 
 impl<'a, S: Source> Candidate<'a, S> {
-    pub fn new(source: &'a S) -> Self {
+    /// Needles must have been looked up in the same `index`.
+    #[inline]
+    pub fn new(source: &'a S, index: Option<&WordIndex>) -> Self {
         Candidate {
             source,
-            digest: source.digest(),
+            row: index.and_then(|index| index.row(source.id()?)),
             prose: OnceCell::new(),
             folded: OnceCell::new(),
+        }
+    }
+
+    #[inline]
+    pub fn digest(&self) -> &'a Digest {
+        match self.source.digest() {
+            Some(digest) => digest,
+            None => self.source.keep_digest(self.folded()),
         }
     }
 
@@ -43,9 +59,34 @@ impl<'a, S: Source> Candidate<'a, S> {
     }
 
     pub fn folded(&self) -> &str {
-        match self.digest.cached_text() {
+        match self.source.digest().and_then(Digest::cached_text) {
             Some(text) => text,
             None => self.folded.get_or_init(|| fold(self.prose())),
         }
+    }
+
+    /// What the index says of `needle` in this file. `None` if only the text can tell.
+    #[inline]
+    pub fn indexed(&self, needle: &Needle) -> Option<Occurrences> {
+        needle.indexed(self.row)
+    }
+
+    /// Whether `needle` is in the text or the path.
+    #[inline]
+    pub fn mentions(&self, needle: &Needle) -> bool {
+        match self.indexed(needle) {
+            Some(found) => found.is_present,
+            None => needle.is_in(self.folded()) || needle.is_in(self.digest().path()),
+        }
+    }
+
+    /// How often `needle` is in the text.
+    #[inline]
+    pub fn occurrences(&self, needle: &Needle) -> Occurrences {
+        self.indexed(needle).unwrap_or_else(|| {
+            let mut found = needle.count(self.folded());
+            found.is_present |= needle.is_in(self.digest().path());
+            found
+        })
     }
 }

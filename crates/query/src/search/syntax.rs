@@ -1,6 +1,7 @@
 //! Parses Obsidian's search syntax. Text that is not valid syntax is searched as plain words.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::options::{Case, Syntax};
 use super::pattern::Pattern;
@@ -27,16 +28,29 @@ const CASE_OPERATORS: [(&str, Case); 2] =
     [("match-case:", Case::Exact), ("ignore-case:", Case::Folded)];
 
 pub(super) fn parse(input: &str, case: Case) -> Query {
-    let mut parser = Parser {
-        rest: input,
-        depth: 0,
-        regex_places: 0,
-    };
+    let parsed = Parser::new(input).whole(case);
+    parsed.unwrap_or_else(|| plain_words(input, case))
+}
 
-    match parser.alternatives(Context::outermost(case)) {
-        Some(query) if parser.rest.trim().is_empty() => query,
-        _ => plain_words(input, case),
+/// Where `input` has words that stand outside every phrase, operator and exclusion.
+pub(super) fn free_words(input: &str) -> Vec<Range<usize>> {
+    let mut parser = Parser::new(input);
+    match parser.whole(Case::Folded) {
+        Some(_) => parser.free_words,
+        // Text that is no valid syntax may still have been meant as a phrase.
+        None if input.contains('"') => Vec::new(),
+        None => spans_between_spaces(input),
     }
+}
+
+fn spans_between_spaces(input: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut start = 0;
+    for piece in input.split_inclusive(char::is_whitespace) {
+        spans.push(start..start + piece.trim_end().len());
+        start += piece.len();
+    }
+    spans
 }
 
 fn plain_words(input: &str, case: Case) -> Query {
@@ -63,6 +77,8 @@ struct Context {
 /// What a bare word can mean.
 #[derive(Clone, Copy, PartialEq)]
 enum Words {
+    /// Itself, or the word that it was mistyped for.
+    Free,
     /// Only itself.
     Literal,
     /// Also `null`, `<5` or `>5`.
@@ -74,14 +90,25 @@ impl Context {
         Context {
             case,
             stops: "()",
-            words: Words::Literal,
+            words: Words::Free,
+        }
+    }
+
+    /// For what follows an operator or a minus.
+    fn bound(self) -> Context {
+        match self.words {
+            Words::Free => Context {
+                words: Words::Literal,
+                ..self
+            },
+            Words::Literal | Words::Values => self,
         }
     }
 
     fn in_key(self) -> Context {
         Context {
             stops: "():]",
-            ..self
+            ..self.bound()
         }
     }
 
@@ -103,9 +130,26 @@ struct Parser<'a> {
     rest: &'a str,
     depth: usize,
     regex_places: usize,
+    input_length: usize,
+    free_words: Vec<Range<usize>>,
 }
 
 impl<'a> Parser<'a> {
+    fn new(input: &'a str) -> Parser<'a> {
+        Parser {
+            rest: input,
+            depth: 0,
+            regex_places: 0,
+            input_length: input.len(),
+            free_words: Vec::new(),
+        }
+    }
+
+    fn whole(&mut self, case: Case) -> Option<Query> {
+        let query = self.alternatives(Context::outermost(case))?;
+        self.rest.trim().is_empty().then_some(query)
+    }
+
     /// Groups of terms, with `OR` between them.
     fn alternatives(&mut self, context: Context) -> Option<Query> {
         let mut groups = vec![self.group(context)?];
@@ -176,14 +220,17 @@ impl<'a> Parser<'a> {
 
         // `--force` is a word.
         if !self.rest.starts_with("--") && self.eat("-") {
-            return Some(Query::Not(Box::new(self.term(context)?)));
+            return Some(Query::Not(Box::new(self.term(context.bound())?)));
         }
         if let Some(case) = self.eat_one_of(&CASE_OPERATORS) {
-            return self.term(Context { case, ..context });
+            return self.term(Context {
+                case,
+                ..context.bound()
+            });
         }
         if let Some(field) = self.eat_one_of(&FIELD_OPERATORS) {
             self.skip_space();
-            return Some(Query::In(field, Box::new(self.term(context)?)));
+            return Some(Query::In(field, Box::new(self.term(context.bound())?)));
         }
 
         if self.eat("\"") {
@@ -266,9 +313,13 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self, context: Context) -> Option<Query> {
+        let start = self.input_length - self.rest.len();
         let end = self.rest.find(|c| context.ends_word(c));
         let word = self.take(end.unwrap_or(self.rest.len()));
 
+        if context.words == Words::Free {
+            self.free_words.push(start..start + word.len());
+        }
         if context.words == Words::Values
             && let Some(test) = value_test(word)
         {

@@ -1,18 +1,24 @@
 //! The terms by which matches are ranked.
 
+use std::collections::HashMap;
+
 use frostem::{Algorithm, Stemmer};
-use notes::fold::fold;
 use notes::text::head;
 
-use super::needle::Needle;
+use super::needle::{MAX_COUNTED, Needle};
 use super::options::MAX_QUERY_CHARS;
 use super::tree::Query;
+use super::word_index::Occurrences;
+use super::words::{fold, is_katakana};
 
 const MAX_TERMS: usize = 96;
-/// BM25 gains next to nothing from further matches, so counting stops early in long notes.
-const MAX_COUNTED: usize = 24;
-/// A word of a letter or two starts too many others to count as their stem.
-const MIN_STEM_BYTES: usize = 3;
+/// A note's other words add little to what it is about, and each is a look-up.
+const MAX_TERMS_OF_A_NOTE: usize = 48;
+const MAX_NOTE_CHARS: usize = 50_000;
+/// How many uses in its text a word of a note's title is worth.
+const USES_IN_TITLE: usize = 3;
+/// Shorter ones are mostly grammar.
+const MIN_NOTE_WORD_BYTES: usize = 3;
 
 const WORD_WEIGHT: f32 = 1.0;
 const WHOLE_QUERY_WEIGHT: f32 = 0.5;
@@ -41,35 +47,23 @@ pub(super) struct Term {
 
 impl Term {
     /// How often the term is in `folded`.
+    #[inline]
     pub fn count(&self, folded: &str) -> f32 {
-        self.needle
-            .find_all(folded)
-            .map(|start| self.worth_at(folded.as_bytes(), start))
-            .filter(|&worth| worth > 0.0)
-            .take(MAX_COUNTED)
-            .sum()
+        self.worth(self.needle.count(folded))
     }
 
+    /// What these matches are worth, where one at the start of a word is worth 1.
     #[inline]
-    fn worth_at(&self, text: &[u8], start: usize) -> f32 {
-        let term = self.needle.bytes();
-        if !is_latin(term.first()) {
-            return 1.0;
-        }
+    pub fn worth(&self, found: Occurrences) -> f32 {
+        let at_start = found.at_start.min(MAX_COUNTED);
+        let inside = found.inside.min(MAX_COUNTED - at_start);
 
-        let before = text.get(start.wrapping_sub(1));
-        let after = text.get(start + term.len());
-        if is_latin(before) || (term.len() < MIN_STEM_BYTES && is_latin(after)) {
-            self.inside_word
-        } else {
-            1.0
-        }
+        f32::from(at_start) + f32::from(inside) * self.inside_word
     }
 }
 
-#[inline]
-fn is_latin(byte: Option<&u8>) -> bool {
-    byte.is_some_and(u8::is_ascii_alphanumeric)
+pub(super) fn is_stop_word(word: &str) -> bool {
+    STOP_WORDS.contains(&word)
 }
 
 /// Folded text that may become a term.
@@ -88,24 +82,54 @@ impl Word {
     }
 }
 
-/// The query's own words, and the words together, so that a phrase ranks above its scattered parts.
-pub(super) fn of_query(query: &Query, input: &str) -> Vec<Term> {
+/// The query's own words.
+pub(super) fn of_query(query: &Query) -> Vec<Term> {
     let mut words = Vec::new();
     for pattern in query.wanted() {
         if let Some(needle) = pattern.needle() {
             words.push(Word::new(needle.text(), WORD_WEIGHT));
         }
     }
+    weightiest(words, MAX_TERMS, TYPED_WORD_INSIDE_ANOTHER)
+}
 
-    if words.len() > 1 && query.is_plain() {
-        words.push(Word::new(fold(input.trim()), WHOLE_QUERY_WEIGHT));
-    }
-    weightiest(words, TYPED_WORD_INSIDE_ANOTHER)
+/// Several plain words together, so that a phrase ranks above its scattered parts.
+pub(super) fn of_whole_query(query: &Query, input: &str) -> Option<Term> {
+    let is_phrase = query.wanted().len() > 1 && query.is_plain();
+
+    is_phrase.then(|| Term {
+        needle: Needle::new(&fold(input.trim())),
+        weight: WHOLE_QUERY_WEIGHT,
+        inside_word: TYPED_WORD_INSIDE_ANOTHER,
+    })
 }
 
 /// The stems of a sentence's words, and pairs of characters where it has no spaces.
 pub(super) fn of_sentence(input: &str) -> Vec<Term> {
-    let chars: Vec<char> = fold(head(input, MAX_QUERY_CHARS)).chars().collect();
+    let words = words_of(head(input, MAX_QUERY_CHARS));
+    weightiest(words, MAX_TERMS, STEM_INSIDE_A_WORD)
+}
+
+/// What a note speaks of most, read as a sentence is.
+pub(super) fn of_note(title: &str, prose: &str) -> Vec<Term> {
+    let text = format!("{title}\n").repeat(USES_IN_TITLE) + head(prose, MAX_NOTE_CHARS);
+
+    let mut uses: HashMap<String, Vec<f32>> = HashMap::new();
+    for word in words_of(&text) {
+        if word.text.len() >= MIN_NOTE_WORD_BYTES && word.text.contains(char::is_alphabetic) {
+            uses.entry(word.text).or_default().push(word.weight);
+        }
+    }
+
+    let weighed = uses.into_iter().map(|(text, weights)| {
+        let by_repeats = 1.0 + (weights.len() as f32).ln();
+        Word::new(text, weights[0] * by_repeats)
+    });
+    weightiest(weighed.collect(), MAX_TERMS_OF_A_NOTE, STEM_INSIDE_A_WORD)
+}
+
+fn words_of(text: &str) -> Vec<Word> {
+    let chars: Vec<char> = fold(text).chars().collect();
     let stemmer = Stemmer::new(Algorithm::English);
 
     let mut words = Vec::new();
@@ -117,12 +141,12 @@ pub(super) fn of_sentence(input: &str) -> Vec<Term> {
             push_lone_kanji(&mut words, run);
         }
     }
-    weightiest(words, STEM_INSIDE_A_WORD)
+    words
 }
 
 fn push_stems(words: &mut Vec<Word>, text: &str, stemmer: &Stemmer) {
     for word in text.split(|c: char| !c.is_alphanumeric()) {
-        if word.is_empty() || STOP_WORDS.contains(&word) {
+        if word.is_empty() || is_stop_word(word) {
             continue;
         }
 
@@ -161,12 +185,16 @@ fn push_lone_kanji(words: &mut Vec<Word>, run: &[char]) {
     }
 }
 
-/// Makes terms of the words that weigh most, each once.
-fn weightiest(mut words: Vec<Word>, inside_word: f32) -> Vec<Term> {
+/// Makes terms of the words that weigh most, each once. Of equals, the longer is likely the rarer.
+fn weightiest(mut words: Vec<Word>, limit: usize, inside_word: f32) -> Vec<Term> {
     words.retain(|word| !word.text.is_empty());
-    words.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.text.cmp(&b.text)));
+    words.sort_by(|a, b| {
+        let by_weight = b.weight.total_cmp(&a.weight);
+        let by_length = b.text.len().cmp(&a.text.len());
+        by_weight.then(by_length).then(a.text.cmp(&b.text))
+    });
     words.dedup();
-    words.truncate(MAX_TERMS);
+    words.truncate(limit);
 
     let terms = words.iter().map(|word| Term {
         needle: Needle::new(&word.text),
@@ -189,7 +217,7 @@ enum Script {
 fn script(c: char) -> Script {
     match c {
         '\u{3041}'..='\u{309f}' => Script::Hiragana,
-        '\u{30a1}'..='\u{30fa}' | 'ー' => Script::Katakana,
+        _ if is_katakana(c) => Script::Katakana,
         '々' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}' => Script::Dense,
         '\u{ac00}'..='\u{d7a3}' => Script::Dense,
         _ => Script::Spaced,

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::needle::Needle;
 use super::pattern::Pattern;
+use super::word_index::Lookups;
 
 pub(super) enum Query {
     All(Vec<Query>),
@@ -85,7 +86,7 @@ impl Query {
         let mut conditions = Vec::new();
         for part in parts {
             match part.bare_word() {
-                Some(word) => words.push(word.text().into_owned()),
+                Some(word) => words.push(word.text().to_owned()),
                 None => conditions.push(part),
             }
         }
@@ -128,6 +129,22 @@ impl Query {
             Query::Any(parts) => parts.iter().all(Query::requires_name),
             Query::In(Field::File | Field::Path, _) => true,
             _ => false,
+        }
+    }
+
+    /// Looks up each pattern that is compared with a file's text.
+    pub fn look_up(&mut self, lookups: &mut Lookups<'_>) {
+        match self {
+            Query::All(parts) | Query::Any(parts) => {
+                for part in parts {
+                    part.look_up(lookups);
+                }
+            }
+            Query::Not(inner) | Query::In(Field::Content | Field::Passage(_), inner) => {
+                inner.look_up(lookups);
+            }
+            Query::Text(pattern) | Query::Quoted(pattern) => pattern.look_up(lookups),
+            _ => {}
         }
     }
 

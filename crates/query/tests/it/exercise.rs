@@ -24,15 +24,16 @@ l: [1, x]
 
 pub fn searched_note(text: &str) {
     let memory = Memory::new(&[("A.md", text), ("C.canvas", text), ("D.base", text)]);
-    memory.search(&Search::loose("a 同期", Scope::All));
+    memory.search(Search::loose("a 同期", Scope::All));
 }
 
 pub fn query(text: &str) {
     let memory = Memory::new(&[("A.md", NOTE), ("B.md", text)]);
 
-    memory.search(&Search::loose(text, Scope::All));
+    memory.search(Search::loose(text, Scope::All));
+    memory.mend(text);
     if let Ok(search) = Search::new(text, Options::default()) {
-        _ = memory.try_search(&search);
+        _ = memory.try_search(search);
     }
 }
 

@@ -6,6 +6,7 @@ mod bases;
 mod budget;
 mod dates;
 mod exercise;
+mod mending;
 mod properties;
 mod search;
 mod template;

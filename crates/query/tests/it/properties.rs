@@ -1,14 +1,13 @@
 //! Seeded property tests.
 
-use notes::fold::fold;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use query::search::{Mode, Options, Search};
+use query::search::{Mode, Options, Scope, Search, fold};
 
 use crate::exercise;
-use crate::world::{Memory, Text};
+use crate::world::{EVERY_WAY, Memory, Text};
 
 const MARKDOWN: &[&str] = &[
     "---\n",
@@ -68,6 +67,11 @@ const WORDS: &[&str] = &[
     "é",
     "e\u{301}",
     "İ",
+    "-",
+    "。",
+    "ー",
+    "t",
+    "1",
     "😀",
 ];
 const QUERY: &[&str] = &[
@@ -141,7 +145,7 @@ fn searched(files: &[(String, String)], query: &str, caching: Text) -> Vec<Strin
         ..Options::default()
     };
     let memory = Memory::with(caching, files);
-    let hits = memory.search(&Search::new(query, options).unwrap());
+    let hits = memory.search(Search::new(query, options).unwrap());
 
     let mut paths: Vec<String> = hits.iter().map(|hit| hit.path.to_owned()).collect();
     paths.sort();
@@ -152,12 +156,31 @@ fn searched(files: &[(String, String)], query: &str, caching: Text) -> Vec<Strin
 fn scanned(files: &[(String, String)], query: &str) -> Vec<String> {
     let mut paths = Vec::new();
     for (path, text) in files {
-        let mut words = query.split_whitespace();
-        if words.all(|word| fold(text).contains(&fold(word))) {
+        if query
+            .split_whitespace()
+            .all(|word| fold(text).contains(&fold(word)))
+        {
             paths.push(path.clone());
         }
     }
     paths
+}
+
+/// No query of [`WORDS`] is in one of these paths.
+fn named(texts: Vec<String>) -> Vec<(String, String)> {
+    let paths = (2..).map(|number| format!("{number}.md"));
+    paths.zip(texts).collect()
+}
+
+/// What `query` finds as it is written, and then loosely.
+fn scores(files: &[(String, String)], query: &str, caching: Text) -> Vec<(String, f32)> {
+    let memory = Memory::with(caching, files);
+    let mut hits = memory.search(Search::new(query, Options::default()).unwrap());
+    hits.extend(memory.search(Search::loose(query, Scope::All)));
+
+    hits.iter()
+        .map(|hit| (hit.path.to_owned(), hit.score))
+        .collect()
 }
 
 proptest! {
@@ -187,12 +210,24 @@ proptest! {
     fn indexed_search_equals_a_naive_scan(
         texts in vec(soup(WORDS, 30), 8),
         query in soup(WORDS, 4),
-        caching in select(&[Text::Cached, Text::ReadAgain][..]),
+        caching in select(&EVERY_WAY[..]),
     ) {
         prop_assume!(!query.trim().is_empty());
-        let paths = (0..).map(|number| format!("{number}.md"));
-        let files: Vec<_> = paths.zip(texts).collect();
+        prop_assume!(query.split_whitespace().all(|word| !word.starts_with('-')));
+        let files = named(texts);
 
         prop_assert_eq!(searched(&files, &query, caching), scanned(&files, &query));
+    }
+
+    #[test]
+    fn the_index_changes_no_score(texts in vec(soup(WORDS, 60), 8), query in soup(WORDS, 6)) {
+        prop_assume!(!query.trim().is_empty());
+        let paths = texts.iter().map(|text| text.chars().take(3).collect::<String>() + ".md");
+        let files: Vec<_> = paths.zip(texts.clone()).collect();
+
+        for query in [format!("\"{query}\""), format!("line:({query})"), query] {
+            let by_index = scores(&files, &query, Text::Indexed);
+            prop_assert_eq!(by_index, scores(&files, &query, Text::ReadAgain));
+        }
     }
 }

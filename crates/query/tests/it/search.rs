@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use notes::Code;
 use query::search::{Case, Options, Pattern, Scope, Search, Syntax};
 
-use crate::world::{Memory, Text};
+use crate::world::{EVERY_WAY, Memory, Text};
 
 const FILES: [(&str, &str); 3] = [
     (
@@ -18,20 +18,79 @@ const FILES: [(&str, &str); 3] = [
     ("同期.md", "---\nrating:\n---\nﾃﾞｰﾀを同期する\n"),
 ];
 
-fn paths(memory: &Memory, search: &Search) -> String {
+fn paths(memory: &Memory, search: Search) -> String {
     let hits = memory.search(search);
     let paths: Vec<&str> = hits.iter().map(|hit| hit.path).collect();
     paths.join(" ")
 }
 
-/// Whether or not their text is in memory, `query` finds these files, in this order.
+/// Whether or not their text is in memory or in an index, `query` finds these files, in this order.
 #[track_caller]
 fn check(query: &str, expected: &str) {
-    let search = Search::new(query, Options::default()).unwrap();
+    check_in(&FILES, query, expected);
+}
 
-    for caching in [Text::Cached, Text::ReadAgain] {
-        assert_eq!(paths(&Memory::with(caching, &FILES), &search), expected);
+#[track_caller]
+fn check_in(files: &[(&str, &str)], query: &str, expected: &str) {
+    for caching in EVERY_WAY {
+        let search = Search::new(query, Options::default()).unwrap();
+        assert_eq!(
+            paths(&Memory::with(caching, files), search),
+            expected,
+            "{caching:?}"
+        );
     }
+}
+
+#[test]
+fn accents_are_optional_and_voicing_marks_are_not() {
+    let files = [
+        ("A.md", "crème"),
+        ("B.md", "Cre\u{300}me"),
+        ("C.md", "creme がき"),
+        ("D.md", "かき"),
+    ];
+
+    check_in(&files, "creme", "A.md B.md C.md");
+    check_in(&files, "CRÈME", "A.md B.md C.md");
+    check_in(&files, "match-case:creme", "C.md");
+    check_in(&files, "かき", "D.md");
+}
+
+#[test]
+fn an_excerpt_has_the_notes_own_letters() {
+    let text = format!("{}Cre\u{300}me brûlée", "é".repeat(300));
+    let memory = Memory::new(&[("A.md", text)]);
+
+    let hits = memory.search(Search::new("brulee", Options::default()).unwrap());
+    assert!(
+        hits[0]
+            .description
+            .excerpt
+            .ends_with("éCre\u{300}me brûlée")
+    );
+}
+
+#[test]
+fn words_that_stand_together_rank_first() {
+    let files = [("A.md", "green, not tea"), ("B.md", "not, green tea")];
+
+    check_in(&files, "green tea", "B.md A.md");
+}
+
+#[test]
+fn a_word_of_the_path_is_not_in_the_content() {
+    check("old", "Old/Coffee.md");
+    check("content:old", "");
+    check("coffee.md", "Old/Coffee.md");
+    check("md", "");
+}
+
+#[test]
+fn words_past_those_that_are_looked_up_still_count() {
+    let excluded: String = (0..200).map(|number| format!("-w{number} ")).collect();
+
+    check(&format!("green {excluded} -beans"), "Tea.md");
 }
 
 #[test]
@@ -78,7 +137,7 @@ fn properties_are_compared() {
 fn a_relaxed_search_keeps_its_operators() {
     let search = Search::relaxed("buying missing -path:Old", Options::default()).unwrap();
 
-    assert_eq!(paths(&Memory::new(&FILES), &search), "Tea.md");
+    assert_eq!(paths(&Memory::new(&FILES), search), "Tea.md");
 }
 
 #[test]
@@ -90,7 +149,7 @@ fn a_hit_says_where_it_matched() {
     ]);
 
     let mut lines = Vec::new();
-    for hit in memory.search(&Search::loose("tea", Scope::All)) {
+    for hit in memory.search(Search::loose("tea", Scope::All)) {
         let found = hit.description;
         lines.push(format!(
             "{}: in name {}, in content {}\n  {}",
@@ -108,9 +167,9 @@ fn a_hit_says_where_it_matched() {
 
 fn count_in(note: &str, query: &str) -> Result<usize, Code> {
     let search = Search::new(query, Options::default()).unwrap();
-    let memory = Memory::new(&[("A.md", note)]);
+    let memory = Memory::with(Text::Cached, &[("A.md", note)]);
 
-    let hits = memory.try_search(&search).map_err(|cause| cause.code)?;
+    let hits = memory.try_search(search).map_err(|cause| cause.code)?;
     Ok(hits.len())
 }
 

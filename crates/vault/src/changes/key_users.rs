@@ -9,7 +9,7 @@ use notes::path::{self, Kind};
 use notes::text::{cr_as_lf, listing};
 use notes::{Result, bail};
 use query::bases;
-use query::search::{Case, Pattern, Source, Syntax};
+use query::search::{Case, Pattern, Syntax};
 use rayon::prelude::*;
 
 use super::code_blocks::{self, Language};
@@ -121,7 +121,8 @@ fn possible_users(draft: &mut Draft<'_>, key: &str) -> Result<Vec<FileText>> {
         .split(|c: char| !c.is_alphanumeric())
         .find(|word| !word.is_empty());
     let pattern = Pattern::new(word.unwrap_or(key), Syntax::Text, Case::Folded)?;
-    let may_use = |entry: &Entry| Ok(entry.kind == Kind::Base || pattern.may_be_in(entry.digest()));
+    let sieve = pattern.sieve(draft.overlay().on_disk().words());
+    let may_use = |entry: &Entry| Ok(entry.kind == Kind::Base || sieve.passes(entry));
 
     visible_texts(draft, |kind| kind != Kind::Attachment, may_use)
 }

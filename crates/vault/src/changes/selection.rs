@@ -7,7 +7,7 @@ use notes::path::{Kind, VaultPath};
 use notes::summary::Summary;
 use notes::text::listing;
 use notes::{Error, Result, bail, error};
-use query::search::{Digest, Mode, Options, Search, Source};
+use query::search::{Digest, FileId, Mode, Options, Search, Source, check_length};
 use rayon::prelude::*;
 
 use crate::draft::{Draft, FileText};
@@ -40,10 +40,10 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// A query for notes to change. It is never relaxed, and never picks a hidden note.
+/// A query for notes to change. It is never mended or relaxed, and never picks a hidden note.
 pub struct Selection {
     /// `None` picks every note.
-    search: Option<Box<Search>>,
+    query: Option<String>,
 }
 
 impl Selection {
@@ -51,7 +51,7 @@ impl Selection {
     pub fn parse(query: &str) -> Result<Selection> {
         let query = query.trim();
         if query == EVERY_NOTE {
-            return Ok(Selection { search: None });
+            return Ok(Selection { query: None });
         }
         // To a search, every note has the empty phrase.
         if query.trim_matches('"').is_empty() {
@@ -61,16 +61,13 @@ impl Selection {
             );
         }
 
-        let options = Options {
-            mode: Mode::All,
-            ..Options::default()
-        };
-        let search = Some(Box::new(Search::new(query, options)?));
-        Ok(Selection { search })
+        check_length(query)?;
+        let query = Some(query.to_owned());
+        Ok(Selection { query })
     }
 
     pub(super) fn is_every_note(&self) -> bool {
-        self.search.is_none()
+        self.query.is_none()
     }
 
     /// The notes as the plan has left them so far, in order of path. There is at least one.
@@ -82,8 +79,8 @@ impl Selection {
             );
         }
 
-        let notes = match &self.search {
-            Some(search) => matching_notes(draft, search)?,
+        let notes = match &self.query {
+            Some(query) => matching_notes(draft, query)?,
             None => visible_texts(draft, |kind| kind == Kind::Note, |_| Ok(true))?,
         };
         if notes.is_empty() {
@@ -132,17 +129,24 @@ pub(super) fn visible_texts(
 }
 
 /// The index only narrows the choice. Each note is judged by the text that would be changed.
-fn matching_notes(draft: &mut Draft<'_>, search: &Search) -> Result<Vec<FileText>> {
+fn matching_notes(draft: &mut Draft<'_>, query: &str) -> Result<Vec<FileText>> {
+    let options = Options {
+        mode: Mode::All,
+        ..Options::default()
+    };
+    let mut search = Search::new(query, options)?;
+    search.consult(draft.overlay().on_disk().words());
+
     let candidates = visible_texts(
         draft,
         |kind| kind == Kind::Note,
-        |entry| matches(search, entry),
+        |entry| matches(&search, entry),
     )?;
 
     let budget = draft.reader.budget();
     let if_match = |note: FileText| {
         budget.check()?;
-        let is_match = matches(search, &Current::new(&note))?;
+        let is_match = matches(&search, &Current::new(&note))?;
         Ok(is_match.then_some(note))
     };
     let judged = candidates.into_par_iter().map(if_match);
@@ -172,13 +176,13 @@ fn without_excluded(draft: &mut Draft<'_>, notes: Vec<FileText>) -> Result<Vec<F
 fn matches(search: &Search, note: &impl Source) -> Result<bool> {
     let mut tally = search.tally();
     search.try_visit(&mut tally, 0, note)?;
-    Ok(!search.rank(tally).is_empty())
+    Ok(!tally.is_empty())
 }
 
 /// A note to search that is not in the index.
 struct Current<'a> {
     note: &'a FileText,
-    digest: Digest,
+    digest: OnceCell<Digest>,
     summary: OnceCell<Summary>,
 }
 
@@ -186,7 +190,7 @@ impl<'a> Current<'a> {
     fn new(note: &'a FileText) -> Current<'a> {
         Current {
             note,
-            digest: Digest::new(&note.path, &note.text, |_| true),
+            digest: OnceCell::new(),
             summary: OnceCell::new(),
         }
     }
@@ -197,8 +201,17 @@ impl Source for Current<'_> {
         &self.note.path
     }
 
-    fn digest(&self) -> &Digest {
-        &self.digest
+    fn id(&self) -> Option<FileId> {
+        None
+    }
+
+    fn digest(&self) -> Option<&Digest> {
+        self.digest.get()
+    }
+
+    fn keep_digest(&self, folded: &str) -> &Digest {
+        self.digest
+            .get_or_init(|| Digest::new(&self.note.path, folded, |_| false))
     }
 
     fn summary(&self) -> &Summary {

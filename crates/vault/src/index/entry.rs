@@ -1,7 +1,8 @@
 //! One file in the index. Its text is read when first needed, so no answer can come from only a
 //! part of the vault.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
@@ -11,11 +12,13 @@ use notes::path::{Kind, VaultPath};
 use notes::summary::Summary;
 use notes::{Code, Result, bail, text};
 use query::dataview::Facts;
-use query::search::{Digest, Source};
+use query::search::{Digest, FileId, Source, fold};
 
 use super::stamp::Stamp;
 use super::walk::Found;
 use crate::files::{self, DiskPath, LastChange};
+
+static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 
 /// The bytes of text that the whole index may still cache.
 pub(super) struct Room(AtomicUsize);
@@ -42,6 +45,7 @@ impl Room {
 pub struct Entry {
     /// What the file is to Obsidian.
     pub kind: Kind,
+    pub(super) id: FileId,
     digest: OnceLock<Digest>,
     summary: OnceLock<Summary>,
     /// Where it is in the vault.
@@ -61,6 +65,7 @@ impl Entry {
     pub(super) fn new(found: Found, room: &Arc<Room>) -> Entry {
         Entry {
             kind: found.path.kind(),
+            id: FileId(NEXT_ID.fetch_add(1, Relaxed)),
             digest: OnceLock::new(),
             summary: OnceLock::new(),
             path: found.path,
@@ -73,9 +78,33 @@ impl Entry {
         }
     }
 
-    /// The digest, if that takes no reading.
-    pub(crate) fn ready_digest(&self) -> Option<&Digest> {
-        self.digest.get()
+    /// Whether it has text that a search looks at.
+    pub fn is_searchable(&self) -> bool {
+        self.kind.is_page()
+    }
+
+    /// About how long its searchable text is, without reading it.
+    pub(super) fn text_bytes(&self) -> usize {
+        let on_disk = self.stamp.size as usize;
+        self.digest.get().map_or(on_disk, Digest::length)
+    }
+
+    /// Its searchable text, folded. One reading makes its digest and its summary too.
+    pub(super) fn study(&self) -> Cow<'_, str> {
+        if let Some(cached) = self.digest.get().and_then(Digest::cached_text) {
+            return cached.into();
+        }
+
+        let prose = self.prose();
+        if self.kind == Kind::Note
+            && let Some(text) = &prose
+        {
+            self.summary.get_or_init(|| Summary::new(&self.path, text));
+        }
+
+        let folded = fold(&prose.unwrap_or_default());
+        self.keep_digest(&folded);
+        folded.into()
     }
 
     pub(crate) fn has_summary(&self) -> bool {
@@ -171,11 +200,17 @@ impl Source for Entry {
         &self.path
     }
 
-    fn digest(&self) -> &Digest {
-        self.digest.get_or_init(|| {
-            let prose = self.prose().unwrap_or_default();
-            Digest::new(&self.path, &prose, |bytes| self.room.try_take(bytes))
-        })
+    fn id(&self) -> Option<FileId> {
+        Some(self.id)
+    }
+
+    fn digest(&self) -> Option<&Digest> {
+        self.digest.get()
+    }
+
+    fn keep_digest(&self, folded: &str) -> &Digest {
+        let make = || Digest::new(&self.path, folded, |bytes| self.room.try_take(bytes));
+        self.digest.get_or_init(make)
     }
 
     fn summary(&self) -> &Summary {

@@ -2,6 +2,8 @@
 //!
 //! The system's change events only mark paths as stale, and the next question pays for them.
 
+mod catalog;
+mod cataloguer;
 mod entry;
 mod freshness;
 mod oddity;
@@ -16,12 +18,14 @@ use std::sync::{Arc, OnceLock};
 use std::thread::Thread;
 use std::time::Instant;
 
+use catalog::Catalog;
 pub use entry::Entry;
 use entry::Room;
 use freshness::{Due, Freshness};
 use notes::path::VaultPath;
 use oddity::Oddities;
 use parking_lot::Mutex;
+use query::search::WordIndex;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::{SourcedLink, links_in};
 use walk::Found;
@@ -71,6 +75,23 @@ impl Index {
     pub fn verified_snapshot(&self) -> Arc<Snapshot> {
         self.ask_for_sweep();
         self.snapshot()
+    }
+
+    /// Makes a catalog of the vault, unless the newest will do.
+    pub fn catalogue(&self) {
+        let snapshot = self.refresh();
+        snapshot.cataloguer.catch_up(&snapshot);
+    }
+
+    /// Indexes that between them have the words of all of `visible`. This may wait for a catalog.
+    pub fn all_words(&self, visible: &Snapshot) -> [Arc<WordIndex>; 2] {
+        if visible.cataloguer.newest().lags_behind(visible) {
+            self.catalogue();
+        }
+
+        let catalog = visible.cataloguer.newest();
+        let rest = Catalog::of(&catalog.uncovered(visible), || {});
+        [Arc::clone(&catalog.words), rest.words]
     }
 
     fn refresh(&self) -> Arc<Snapshot> {

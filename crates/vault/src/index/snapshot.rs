@@ -6,8 +6,10 @@ use std::sync::{Arc, OnceLock};
 use notes::links::Resolver;
 use notes::summary::{LinkSummary, name_hash};
 use parking_lot::Mutex;
+use query::search::{FileId, WordIndex};
 use rayon::prelude::*;
 
+use super::cataloguer::Cataloguer;
 use super::entry::Entry;
 use super::oddity::Oddities;
 use crate::policy::Policy;
@@ -20,6 +22,9 @@ pub struct Snapshot {
     pub(crate) oddities: Oddities,
     /// Shared with later snapshots until a file comes or goes.
     resolver: Arc<OnceLock<Resolver>>,
+    /// Shared by all snapshots of a vault. Its catalog has the hidden files too.
+    pub(crate) cataloguer: Arc<Cataloguer>,
+    ids: OnceLock<HashSet<FileId>>,
     /// Tag counts, which hold while no file is excluded.
     pub(crate) tags: OnceLock<Vec<(String, usize)>>,
     visible: Mutex<Option<Visible>>,
@@ -56,6 +61,7 @@ impl Snapshot {
             files,
             oddities,
             resolver,
+            cataloguer: Arc::clone(&self.cataloguer),
             ..Snapshot::default()
         }
     }
@@ -79,6 +85,7 @@ impl Snapshot {
             .filter(|entry| !policy.is_hidden(&entry.path));
         let snapshot = Arc::new(Snapshot {
             files: files.cloned().collect(),
+            cataloguer: Arc::clone(&self.cataloguer),
             ..Snapshot::default()
         });
         *cached = Some(Visible {
@@ -107,6 +114,17 @@ impl Snapshot {
         Some(&self.files[index])
     }
 
+    /// Whether this is one of these files.
+    pub(crate) fn has(&self, id: FileId) -> bool {
+        let collect = || self.files.iter().map(|entry| entry.id).collect();
+        self.ids.get_or_init(collect).contains(&id)
+    }
+
+    /// The words of most of these files, and perhaps of others.
+    pub(crate) fn words(&self) -> Arc<WordIndex> {
+        Arc::clone(&self.cataloguer.newest().words)
+    }
+
     /// What tells where links lead among these files.
     pub(crate) fn resolver(&self) -> &Resolver {
         let paths = self.files.iter().map(|entry| entry.path.shared());
@@ -127,8 +145,13 @@ impl Snapshot {
         // Built before the threads start, so that none of them waits for it.
         self.resolver();
 
+        let catalog = self.cataloguer.newest();
+        let linkers = catalog.linkers_to(&names);
+        let may_link = |entry: &Entry| linkers.contains(&entry.id) || !catalog.covers(entry);
+
         let pages = self.par_files().filter(|entry| entry.kind.is_page());
         pages
+            .filter(|entry| may_link(entry))
             .flat_map_iter(links_in)
             .filter(|found| names.binary_search(&found.link.name).is_ok())
             .filter(|found| {

@@ -99,11 +99,62 @@ fn a_sweep_in_the_background_finds_what_came_and_went() {
 }
 
 #[test]
+fn backlinks_come_from_the_catalog_and_from_what_changed_since() {
+    let vault = Fixture::new(&[
+        ("A.md", ""),
+        ("B.md", "[[A]]"),
+        ("C.md", "[[A]]"),
+        ("D.md", ""),
+    ]);
+    let index = index_of(&vault, 0);
+    index.catalogue();
+
+    vault.put("C.md", "no link");
+    vault.put("D.md", "[[a|now]]");
+    let snapshot = index.verified_snapshot();
+
+    let backlinks = snapshot.backlinks(&["A.md"]);
+    let sources: Vec<&str> = backlinks
+        .iter()
+        .map(|link| link.source.path.as_str())
+        .collect();
+    assert_eq!(sources, ["B.md", "D.md"]);
+    assert_eq!(snapshot.cataloguer.newest().uncovered(&snapshot).len(), 2);
+}
+
+#[test]
+fn a_catalog_is_made_again_only_after_many_changes() {
+    let vault = Fixture::new(&[("A.md", "")]);
+    let index = index_of(&vault, 0);
+    let covered_files = || {
+        let snapshot = index.verified_snapshot();
+        index.catalogue();
+        snapshot.words().file_count()
+    };
+    assert_eq!(covered_files(), 1);
+
+    vault.put("B.md", "");
+    assert_eq!(covered_files(), 1);
+
+    for number in 0..200 {
+        vault.put(&format!("many/{number}.md"), "");
+    }
+    assert_eq!(covered_files(), 202);
+
+    fs::remove_dir_all(vault.file("many")).unwrap();
+    assert_eq!(covered_files(), 2);
+}
+
+#[test]
 fn text_is_cached_only_while_there_is_room() {
     let text = "word ".repeat(200);
     let vault = Fixture::new(&[("A.md", &text), ("B.md", &text)]);
     let index = index_of(&vault, 1500);
-    let is_cached = |name| index.snapshot().get(name).unwrap().digest().cached_bytes() > 0;
+    let is_cached = |name| {
+        let entry = Arc::clone(index.snapshot().get(name).unwrap());
+        entry.study();
+        entry.digest().unwrap().cached_bytes() > 0
+    };
     assert_eq!([is_cached("A.md"), is_cached("B.md")], [true, false]);
 
     fs::remove_file(vault.file("A.md")).unwrap();

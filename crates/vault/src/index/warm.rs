@@ -1,14 +1,12 @@
 //! The background work that lets questions be answered at once.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-use query::search::Source;
 
-use super::{Entry, Index, Snapshot, walk};
+use super::{Index, walk};
 use crate::files::vault_path_of;
 
 /// A little under the age at which a question must wait for a sweep.
@@ -22,8 +20,8 @@ impl Index {
         let index = Arc::clone(self);
         let keep = move || {
             let _watcher = index.start_watching();
-            index.read_everything();
             loop {
+                index.read_what_is_new();
                 index.sweep_when_due();
             }
         };
@@ -67,14 +65,10 @@ impl Index {
         }
     }
 
-    fn read_everything(&self) {
+    fn read_what_is_new(&self) {
         let _open = self.files.keep_open();
-        let snapshot = self.refresh();
-
-        // Text first, since a search needs nothing else.
-        each_on_all_cores(&snapshot, |entry| _ = entry.digest());
-        each_on_all_cores(&snapshot, |entry| _ = entry.summary());
-        snapshot.resolver();
+        self.catalogue();
+        self.refresh().resolver();
     }
 
     fn sweep_when_due(&self) {
@@ -122,20 +116,4 @@ impl Index {
             *swept = started.max(*swept);
         }
     }
-}
-
-/// Uses threads of its own, so that a question never queues behind this in the shared pool.
-fn each_on_all_cores(snapshot: &Snapshot, work: impl Fn(&Entry) + Sync) {
-    let next = AtomicUsize::new(0);
-    let work_through = || {
-        while let Some(entry) = snapshot.files().get(next.fetch_add(1, Relaxed)) {
-            work(entry);
-        }
-    };
-
-    thread::scope(|scope| {
-        for _ in 0..rayon::current_num_threads() {
-            scope.spawn(work_through);
-        }
-    });
 }

@@ -45,7 +45,8 @@ pub fn find(
     wanted: Range<usize>,
 ) -> Result<Part<LineItem>> {
     let pages = included(reader, folder)?.filter(|entry| entry.kind.is_page());
-    let candidates = pages.filter(|entry| grep.pattern.may_be_in(entry.digest()));
+    let sieve = grep.pattern.sieve(reader.snapshot().words());
+    let candidates = pages.filter(|entry| sieve.passes(*entry));
     let counts = candidates.map(|entry| {
         reader.budget().check()?;
 

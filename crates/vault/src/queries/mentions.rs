@@ -6,7 +6,7 @@ use notes::path::{self, Kind, VaultPath};
 use notes::summary::Summary;
 use notes::text::{Lines, splice};
 use notes::{Result, Span};
-use query::search::{Case, Pattern, Source, Syntax};
+use query::search::{Case, Pattern, Sieve, Syntax};
 use rayon::prelude::*;
 
 use super::included::included;
@@ -20,14 +20,15 @@ pub fn unlinked(reader: &Reader<'_>, target: &VaultPath) -> Result<Vec<LinkItem>
         target,
         reader.snapshot().get(target).map(|entry| entry.summary()),
     );
-    let patterns: Vec<Pattern> = names
+    let sieves: Vec<Sieve> = names
         .iter()
         .filter_map(|name| Pattern::new(name, Syntax::Text, Case::Folded).ok())
+        .map(|name| name.sieve(reader.snapshot().words()))
         .collect();
     let may_mention = |entry: &&Entry| {
         entry.kind == Kind::Note
             && entry.path != *target
-            && patterns.iter().any(|name| name.may_be_in(entry.digest()))
+            && sieves.iter().any(|name| name.passes(*entry))
     };
 
     let whole_vault = Folder::default();
@@ -48,7 +49,7 @@ pub fn unlinked(reader: &Reader<'_>, target: &VaultPath) -> Result<Vec<LinkItem>
         .collect())
 }
 
-/// Folded, as search compares them.
+/// Folded. They keep their accents, as a link to the note would.
 fn names_of(target: &VaultPath, summary: Option<&Summary>) -> Vec<String> {
     let aliases = summary
         .into_iter()

@@ -16,7 +16,10 @@ pub mod metadata;
 pub mod outline;
 pub mod overview;
 pub mod properties;
+pub mod related;
 pub mod search;
+#[cfg(test)]
+mod search_tests;
 pub mod tags;
 pub mod tasks;
 #[cfg(test)]

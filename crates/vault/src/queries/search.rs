@@ -1,23 +1,23 @@
 //! Ranked search.
 
-use std::sync::Arc;
-
 use notes::Result;
 use protocol::{MatchedIn, SearchHit};
-use query::search::{Options, Search, Tally};
+use query::search::{Lexicon, Options, Search, Tally};
 use rayon::prelude::*;
 
 use super::included::{Included, included};
 use crate::index::Entry;
 use crate::reading::{Folder, Reader};
 
-/// Files whose signatures are fetched from memory together.
+/// How many files are tried between two looks at the clock.
 const BATCH: usize = 64;
 
 /// The outcome of a search.
 pub struct Found<'a> {
     /// Best first.
     pub ranked: Vec<Ranked<'a>>,
+    /// The query that was run, if a word of the given one was mended.
+    pub corrected: Option<String>,
     /// Whether no note had all the words, so that these have only some.
     pub is_relaxed: bool,
     search: Search,
@@ -31,29 +31,37 @@ pub struct Ranked<'a> {
     pub score: f32,
 }
 
-/// Searches for all of `query`, and if no note has that, for as much of it as `options` allow.
+/// Searches for all of `query`. Where `options` allow it, a word that no note has is mended, and
+/// if still no note has them all, some of them will do.
 pub fn ranked<'a>(
     reader: &'a Reader<'_>,
     query: &str,
     options: Options,
     folder: &Folder,
 ) -> Result<Found<'a>> {
-    let search = Search::new(query, options)?;
-    let ranked = run(reader, &search, folder)?;
+    let mut search = Search::new(query, options)?;
+    let mut tally = count(reader, &mut search, folder)?;
 
-    if ranked.is_empty()
-        && let Some(search) = Search::relaxed(query, options)
-    {
-        let ranked = run(reader, &search, folder)?;
-        return Ok(Found {
-            is_relaxed: !ranked.is_empty(),
-            ranked,
-            search,
-        });
+    let may_be_mistyped = options.is_forgiving() && tally.lacks_a_term();
+    let corrected = may_be_mistyped.then(|| mend(reader, query)).flatten();
+    if let Some(corrected) = &corrected {
+        search = Search::new(corrected, options)?;
+        tally = count(reader, &mut search, folder)?;
     }
+
+    let mut is_relaxed = false;
+    if tally.is_empty()
+        && let Some(relaxed) = Search::relaxed(corrected.as_deref().unwrap_or(query), options)
+    {
+        search = relaxed;
+        tally = count(reader, &mut search, folder)?;
+        is_relaxed = !tally.is_empty();
+    }
+
     Ok(Found {
-        ranked,
-        is_relaxed: false,
+        ranked: rank(reader, &search, &tally),
+        corrected,
+        is_relaxed,
         search,
     })
 }
@@ -61,37 +69,58 @@ pub fn ranked<'a>(
 /// The files below `folder` that satisfy `search`, best first.
 pub fn run<'a>(
     reader: &'a Reader<'_>,
-    search: &Search,
+    search: &mut Search,
     folder: &Folder,
 ) -> Result<Vec<Ranked<'a>>> {
+    let tally = count(reader, search, folder)?;
+    Ok(rank(reader, search, &tally))
+}
+
+/// Tries `search` on each file below `folder`.
+fn count(reader: &Reader<'_>, search: &mut Search, folder: &Folder) -> Result<Tally> {
+    let snapshot = reader.snapshot();
+    let _right_of_way = snapshot.cataloguer.right_of_way();
+    search.consult(snapshot.words());
+
     let included = Included::new(reader, folder)?;
-    let files = reader.snapshot().files();
     let finds_attachments = search.finds_attachments();
+    let is_searched =
+        |entry: &Entry| (finds_attachments || entry.is_searchable()) && included.covers(entry);
 
-    let visit_batch = |mut tally: Tally, (number, batch): (usize, &[Arc<Entry>])| {
-        reader.budget().check()?;
-        search.prefetch(batch.iter().filter_map(|entry| entry.ready_digest()));
-
-        for (index, entry) in (number * BATCH..).zip(batch) {
-            if (finds_attachments || entry.kind.is_page()) && included.covers(entry) {
-                search.try_visit(&mut tally, index, &**entry)?;
+    let batches = snapshot.files().par_chunks(BATCH).enumerate();
+    let tallies = batches.try_fold(
+        || search.tally(),
+        |mut tally, (number, batch)| {
+            reader.budget().check()?;
+            for (index, entry) in (number * BATCH..).zip(batch) {
+                if is_searched(entry) {
+                    search.try_visit(&mut tally, index, &**entry)?;
+                }
             }
-        }
-        Ok::<Tally, notes::Error>(tally)
-    };
-    let tallies = files
-        .par_chunks(BATCH)
-        .enumerate()
-        .try_fold(|| search.tally(), visit_batch);
-    let tally = tallies.try_reduce(|| search.tally(), |a, b| Ok(a.merge(b)))?;
+            Ok(tally)
+        },
+    );
+    tallies.try_reduce(|| search.tally(), |a, b| Ok(a.merge(b)))
+}
 
-    let ranking = search.rank(tally).into_iter();
-    Ok(ranking
-        .map(|(index, score)| Ranked {
-            entry: &files[index],
-            score,
-        })
-        .collect())
+fn rank<'a>(reader: &'a Reader<'_>, search: &Search, tally: &Tally) -> Vec<Ranked<'a>> {
+    let files = reader.snapshot().files();
+    let ranking = search.rank(tally, |index| &*files[index]);
+
+    let ranked = ranking.into_iter().map(|(index, score)| Ranked {
+        entry: &files[index],
+        score,
+    });
+    ranked.collect()
+}
+
+/// Only the reader's snapshot has a say, so a correction tells nothing of a hidden note.
+fn mend(reader: &Reader<'_>, query: &str) -> Option<String> {
+    let snapshot = reader.snapshot();
+    let indexes = reader.parts.index.all_words(snapshot);
+    let is_visible = |id| snapshot.has(id);
+
+    Lexicon::new(&indexes, &is_visible).mend(query)
 }
 
 /// The notes and canvases that a search of `folder` covers.
@@ -101,7 +130,16 @@ pub fn searchable<'a>(reader: &'a Reader<'_>, folder: &Folder) -> Result<Vec<&'a
         .collect())
 }
 
-impl Found<'_> {
+impl<'a> Found<'a> {
+    pub(super) fn new(search: Search, ranked: Vec<Ranked<'a>>) -> Found<'a> {
+        Found {
+            ranked,
+            corrected: None,
+            is_relaxed: false,
+            search,
+        }
+    }
+
     /// Where one of the files matched, with an excerpt. This reads the file.
     pub fn describe(&self, ranked: &Ranked<'_>) -> SearchHit {
         let description = self.search.describe(ranked.entry);

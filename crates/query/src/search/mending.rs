@@ -1,0 +1,199 @@
+//! Mends a mistyped word from the words that the vault has.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use memchr::memmem::Finder;
+use notes::text::splice;
+use rayon::prelude::*;
+
+use super::options::check_length;
+use super::syntax;
+use super::terms::is_stop_word;
+use super::word_index::{FileId, Shard, WordIndex};
+use super::words::{self, fold};
+
+/// Each takes a scan of the vocabulary. A query with more is pasted text, and was not mistyped.
+const MAX_WORDS: usize = 40;
+/// In a shorter word, any edit but a swap makes too many other words.
+const MIN_CHARS_FOR_ONE_EDIT: usize = 4;
+const MIN_CHARS_FOR_TWO_EDITS: usize = 8;
+const MIN_CHARS: usize = 3;
+const MAX_CHARS: usize = 40;
+
+/// The words of the files that a caller may see.
+pub struct Lexicon<'a> {
+    shards: Vec<&'a Shard>,
+    is_visible: &'a (dyn Fn(FileId) -> bool + Sync),
+}
+
+/// A word of the vault that resembles a typed one.
+struct Near<'a> {
+    word: &'a str,
+    edits: usize,
+    /// How many visible files of one shard have it.
+    holders: usize,
+}
+
+impl<'a> Lexicon<'a> {
+    /// The `indexes` may cover other files too. Those have no say in any answer.
+    pub fn new(
+        indexes: &'a [Arc<WordIndex>],
+        is_visible: &'a (dyn Fn(FileId) -> bool + Sync),
+    ) -> Lexicon<'a> {
+        Lexicon {
+            shards: indexes.iter().flat_map(|index| index.shards()).collect(),
+            is_visible,
+        }
+    }
+
+    /// `query` with each word that no file has replaced by the nearest that one has. `None` if
+    /// that changes nothing. Phrases, operators and excluded words stay as they are.
+    pub fn mend(&self, query: &str) -> Option<String> {
+        let mut replacements = Vec::new();
+        let mut words_left = MAX_WORDS;
+        for span in syntax::free_words(query) {
+            let folded = fold(&query[span.clone()]);
+            let spans = mendable_spans(&folded);
+            words_left = words_left.checked_sub(spans.len())?;
+
+            if let Some(mended) = self.mend_spans(&folded, spans) {
+                replacements.push((span, mended));
+            }
+        }
+
+        let mended = (!replacements.is_empty()).then(|| splice(query, replacements));
+        mended.filter(|mended| check_length(mended).is_ok())
+    }
+
+    fn mend_spans(&self, folded: &str, spans: Vec<Range<usize>>) -> Option<String> {
+        let mut replacements = Vec::new();
+        for span in spans {
+            let word = &folded[span.clone()];
+            if !self.has(word)
+                && let Some(nearest) = self.nearest(word)
+            {
+                replacements.push((span, nearest.to_owned()));
+            }
+        }
+
+        (!replacements.is_empty()).then(|| splice(folded, replacements))
+    }
+
+    /// Whether a search for `word` finds anything, which it does within longer words too.
+    fn has(&self, word: &str) -> bool {
+        let finder = Finder::new(word);
+        let mut shards = self.shards.iter();
+        shards.any(|shard| shard.holders(&finder).any(self.is_visible))
+    }
+
+    /// The word with the fewest edits, and among those the likeliest to have been meant.
+    fn nearest(&self, typed: &str) -> Option<&'a str> {
+        let shards = self.shards.par_iter();
+        let near: Vec<Near<'a>> = shards
+            .flat_map_iter(|shard| self.near(shard, typed))
+            .collect();
+        let fewest_edits = near.iter().map(|near| near.edits).min()?;
+
+        let mut holders: HashMap<&str, usize> = HashMap::new();
+        for near in near.iter().filter(|near| near.edits == fewest_edits) {
+            *holders.entry(near.word).or_default() += near.holders;
+        }
+
+        let best = holders
+            .into_iter()
+            .max_by_key(|&(word, holders)| (holders * slip_odds(typed, word), Reverse(word)));
+        best.map(|(word, _)| word)
+    }
+
+    fn near(&self, shard: &'a Shard, typed: &str) -> Vec<Near<'a>> {
+        let length = typed.chars().count();
+        let max_edits = if length >= MIN_CHARS_FOR_TWO_EDITS {
+            2
+        } else {
+            1
+        };
+
+        let mut found = Vec::new();
+        for listed in shard.with_like_letters(typed, max_edits) {
+            let word = listed.text;
+            if word.chars().count().abs_diff(length) > max_edits || !is_mendable(word) {
+                continue;
+            }
+            let edits = strsim::osa_distance(typed, word);
+            if edits > max_edits || (length < MIN_CHARS_FOR_ONE_EDIT && !is_shuffle(typed, word)) {
+                continue;
+            }
+
+            let holders = listed.holders().filter(|&id| (self.is_visible)(id)).count();
+            if holders > 0 {
+                found.push(Near {
+                    word,
+                    edits,
+                    holders,
+                });
+            }
+        }
+        found
+    }
+}
+
+/// Where `folded` has words that could be mistyped.
+fn mendable_spans(folded: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    for span in words::spans(folded) {
+        if words::is_spaced(&folded[span.clone()]) {
+            spans.push(span);
+        } else {
+            let runs = words::katakana_spans(&folded[span.clone()]);
+            spans.extend(runs.map(|run| span.start + run.start..span.start + run.end));
+        }
+    }
+
+    spans.retain(|span| {
+        let word = &folded[span.clone()];
+        is_mendable(word) && !is_stop_word(word)
+    });
+    spans
+}
+
+/// A number or a code that is one digit off is another one, and a kanji another word.
+fn is_mendable(word: &str) -> bool {
+    let is_spelled = words::is_spaced(word) || word.chars().all(words::is_katakana);
+
+    is_spelled
+        && (MIN_CHARS..=MAX_CHARS).contains(&word.chars().count())
+        && !word.contains(char::is_numeric)
+}
+
+/// How likely fingers are to type one word for the other, against other slips of as many edits.
+fn slip_odds(typed: &str, word: &str) -> usize {
+    const LETTERS_ALL_MEANT: usize = 10;
+    const FIRST_LETTER_RIGHT: usize = 5;
+
+    let mut odds = 1;
+    if is_shuffle(typed, word) || is_left_when_skipping(typed, word) {
+        odds *= LETTERS_ALL_MEANT;
+    }
+    if typed.chars().next() == word.chars().next() {
+        odds *= FIRST_LETTER_RIGHT;
+    }
+    odds
+}
+
+fn is_shuffle(one: &str, other: &str) -> bool {
+    let sorted = |word: &str| {
+        let mut letters: Vec<char> = word.chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    sorted(one) == sorted(other)
+}
+
+/// Whether `typed` is `word` with some letters skipped.
+fn is_left_when_skipping(typed: &str, word: &str) -> bool {
+    let mut rest = word.chars();
+    typed.chars().all(|letter| rest.any(|next| next == letter))
+}

@@ -1,0 +1,144 @@
+//! One part of the index. Shards are built and searched on all cores.
+
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+
+use super::FileId;
+
+/// Stands before and after each word in the vocabulary. No word holds it.
+pub(super) const SEPARATOR: char = '\n';
+
+/// The words of some files.
+pub struct Shard {
+    pub(super) files: Vec<FileId>,
+    /// Each word once, between separators.
+    pub(super) vocabulary: String,
+    /// One for each word in order, and a last one that marks where both lists end.
+    pub(super) words: Vec<Word>,
+    /// The postings of each word in turn.
+    pub(super) postings: Vec<Posting>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    /// Its offset in the vocabulary.
+    pub start: u32,
+    pub first_posting: u32,
+    pub letters: Letters,
+}
+
+/// That one file has one word. There are millions, so it has no padding.
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed)]
+pub(super) struct Posting {
+    /// The file's number in its shard.
+    pub file: u16,
+    /// How often the word is in the text. It is 0 if the word is only in the path, or only a part
+    /// of a longer word that is counted itself.
+    pub count: u8,
+}
+
+/// The set of a word's letters, folded onto 32 bits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Letters(u32);
+
+impl Letters {
+    pub fn of(word: &str) -> Letters {
+        let bits = word.chars().map(|c| 1 << (c as u32 % u32::BITS));
+        Letters(bits.fold(0, |all, bit| all | bit))
+    }
+
+    /// `false` if it takes more than `edits` to make one word of the other. Each edit brings at
+    /// most one letter, and takes at most one.
+    #[inline]
+    fn may_be_within(self, edits: usize, other: Letters) -> bool {
+        let brought = (self.0 & !other.0).count_ones();
+        let taken = (other.0 & !self.0).count_ones();
+        brought.max(taken) as usize <= edits
+    }
+}
+
+/// A place in the vocabulary where a text was found.
+pub(super) struct Place<'a> {
+    pub offset: usize,
+    /// The files with the word that it is in.
+    pub postings: &'a [Posting],
+}
+
+/// A word of a shard.
+pub(in crate::search) struct Listed<'a> {
+    pub text: &'a str,
+    shard: &'a Shard,
+    number: usize,
+}
+
+impl Listed<'_> {
+    /// The files that have it as a whole word.
+    pub fn holders(&self) -> impl Iterator<Item = FileId> {
+        self.shard.ids(self.shard.postings_of(self.number))
+    }
+}
+
+impl Shard {
+    /// Each place of `text`, which is a part of a word, with or without the separators around it.
+    pub(super) fn places<'a>(&'a self, text: &'a Finder<'_>) -> impl Iterator<Item = Place<'a>> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let offset = next + text.find(&self.vocabulary.as_bytes()[next..])?;
+            let ends_word = text.needle().ends_with(&[SEPARATOR as u8]);
+            // The separator after one word is also the one before the next.
+            next = offset + text.needle().len() - usize::from(ends_word);
+
+            let number = self
+                .words
+                .partition_point(|word| (word.start as usize) < next)
+                - 1;
+            let postings = self.postings_of(number);
+            Some(Place { offset, postings })
+        })
+    }
+
+    /// The files that have `part` in one of their words. A file may come more than once.
+    pub(in crate::search) fn holders<'a>(
+        &'a self,
+        part: &'a Finder<'_>,
+    ) -> impl Iterator<Item = FileId> {
+        self.places(part).flat_map(|place| self.ids(place.postings))
+    }
+
+    /// The words that may be within `edits` of `word`, going by their letters alone.
+    pub(in crate::search) fn with_like_letters(
+        &self,
+        word: &str,
+        edits: usize,
+    ) -> impl Iterator<Item = Listed<'_>> {
+        let letters = Letters::of(word);
+        let word_count = self.words.len() - 1;
+
+        (0..word_count)
+            .filter(move |&number| self.words[number].letters.may_be_within(edits, letters))
+            .map(|number| Listed {
+                text: &self.vocabulary[self.span_of(number)],
+                shard: self,
+                number,
+            })
+    }
+
+    fn span_of(&self, number: usize) -> Range<usize> {
+        let next_start = self.words[number + 1].start as usize;
+        self.words[number].start as usize..next_start - SEPARATOR.len_utf8()
+    }
+
+    fn postings_of(&self, number: usize) -> &[Posting] {
+        let first = self.words[number].first_posting as usize;
+        let end = self.words[number + 1].first_posting as usize;
+        &self.postings[first..end]
+    }
+
+    fn ids<'a>(&'a self, postings: &'a [Posting]) -> impl Iterator<Item = FileId> + 'a {
+        postings
+            .iter()
+            .map(|posting| self.files[usize::from(posting.file)])
+    }
+}

@@ -1,0 +1,124 @@
+//! Mended searches and related notes, on whole vaults.
+
+use query::search::{Mode, Options};
+
+use super::{related, search};
+use crate::fixture::{Fixture, hiding, path};
+use crate::reading::Folder;
+
+/// The paths that were found, after the correction if there was one.
+fn found(vault: &Fixture, query: &str, mode: Mode, folder: Option<&str>) -> String {
+    let options = Options {
+        mode,
+        ..Options::default()
+    };
+    let reader = vault.reader();
+    let found = search::ranked(&reader, query, options, &Folder::parse(folder).unwrap()).unwrap();
+
+    let correction = found.corrected.iter().map(|query| format!("{query}:"));
+    let paths = found.ranked.iter().map(|hit| hit.entry.path.to_string());
+    correction.chain(paths).collect::<Vec<_>>().join(" ")
+}
+
+fn garden() -> Fixture {
+    let files = [
+        ("A.md", "garden hedge"),
+        ("in/B.md", "warden pond"),
+        ("Diary/C.md", "okapis"),
+    ];
+    Fixture::limited(&files, hiding("Diary"))
+}
+
+#[test]
+fn only_an_automatic_search_is_mended() {
+    let vault = garden();
+
+    assert_eq!(found(&vault, "gardn", Mode::Auto, None), "garden: A.md");
+    for exact in [Mode::All, Mode::Any, Mode::Phrase] {
+        assert_eq!(found(&vault, "gardn", exact, None), "");
+    }
+}
+
+#[test]
+fn a_word_is_mended_beside_others_that_match() {
+    let vault = garden();
+
+    assert_eq!(
+        found(&vault, "hedge OR ponnd", Mode::Auto, None),
+        "hedge OR pond: in/B.md A.md"
+    );
+    assert_eq!(
+        found(&vault, "hegde zzqxjkv", Mode::Auto, None),
+        "hedge zzqxjkv: A.md"
+    );
+}
+
+#[test]
+fn a_word_of_another_folder_is_no_typo() {
+    assert_eq!(found(&garden(), "garden", Mode::Auto, Some("in")), "");
+}
+
+#[test]
+fn a_correction_follows_the_notes_and_passes_over_hidden_ones() {
+    let vault = garden();
+    vault.reader().parts.index.catalogue();
+    assert_eq!(found(&vault, "okapiz", Mode::Auto, None), "");
+
+    vault.put("A.md", "meadow");
+    vault.reader().parts.index.mark_stale(&path("A.md"));
+    assert_eq!(found(&vault, "medow", Mode::Auto, None), "meadow: A.md");
+    assert_eq!(found(&vault, "hegde", Mode::Auto, None), "");
+    assert_eq!(found(&vault, "hedge", Mode::Auto, None), "");
+}
+
+fn related_to(vault: &Fixture, name: &str) -> String {
+    let reader = vault.reader();
+    let note = related::subject(&reader, name).unwrap();
+    let found = related::to(&reader, note, &Folder::default()).unwrap();
+
+    let paths = found.ranked.iter().map(|hit| hit.entry.path.as_str());
+    paths.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_rare_shared_word_relates_more_than_common_ones() {
+    let files = [
+        ("A.md", "today morning sourdough"),
+        ("B.md", "today morning"),
+        ("C.md", "today morning"),
+        ("D.md", "today morning"),
+        ("E.md", "sourdough starter"),
+        ("F.md", "unrelated"),
+        ("Diary/G.md", "today morning sourdough [[A]]"),
+    ];
+    let vault = Fixture::limited(&files, hiding("Diary"));
+
+    assert_eq!(related_to(&vault, "a"), "E.md B.md C.md D.md");
+}
+
+#[test]
+fn japanese_notes_are_related_without_spaces() {
+    let vault = Fixture::new(&[
+        ("A.md", "今日は味噌を仕込みました。"),
+        ("B.md", "今日は電車に乗りました。"),
+        ("C.md", "味噌の仕込みには麹が要る。"),
+        ("D.md", "今日は雨でした。"),
+    ]);
+
+    assert!(related_to(&vault, "A").starts_with("C.md "));
+}
+
+#[test]
+fn links_relate_notes_that_share_no_word() {
+    let vault = Fixture::new(&[
+        ("A.md", "[[X]] ![[p.png]]"),
+        ("B.md", "[[A]]"),
+        ("C.md", "[[X]]"),
+        ("D.md", "[[C]]"),
+        ("X.md", ""),
+        ("p.png", ""),
+    ]);
+
+    assert_eq!(related_to(&vault, "A"), "B.md C.md X.md");
+    assert!(related::subject(&vault.reader(), "p.png").is_err());
+}
