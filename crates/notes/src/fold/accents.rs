@@ -3,24 +3,23 @@
 //! The others make a different letter: `が` is not `か`, nor `й` an `и`, and the marks of Thai and
 //! of India's scripts are vowels.
 
+use std::ops::RangeInclusive;
+
 use unicode_normalization::char::{compose, is_combining_mark};
 
+const CYRILLIC: RangeInclusive<char> = '\u{400}'..='\u{52f}';
 const DIAERESIS: char = '\u{308}';
 
 /// Whether `mark` may be left out where it follows `base`.
 pub(super) fn is_optional(base: char, mark: char) -> bool {
-    if !base.is_alphabetic() || !is_combining_mark(mark) {
-        return false;
-    }
-
-    match (base, mark) {
+    match mark {
         // Russian is mostly written with `е` for `ё`.
-        ('е', DIAERESIS) => true,
+        DIAERESIS if base == 'е' => true,
         // A mark that makes no other Cyrillic letter only shows the stress.
-        ('\u{400}'..='\u{52f}', _) => compose(base, mark).is_none(),
-        (_, '\u{300}'..='\u{36f}') => true,
+        '\u{300}'..='\u{36f}' if CYRILLIC.contains(&base) => compose(base, mark).is_none(),
+        '\u{300}'..='\u{36f}' => base.is_alphabetic(),
         // The vowel points of Hebrew and Arabic.
-        (_, '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{652}') => true,
+        '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{652}' => is_combining_mark(mark),
         _ => false,
     }
 }

@@ -6,7 +6,7 @@ use memchr::memchr_iter;
 use notes::parse::Frontmatter;
 use notes::text::{head, line_end};
 
-use super::words::fold;
+use super::words::{self, fold};
 
 const MAX_HEADING_CHARS: usize = 200;
 
@@ -34,12 +34,9 @@ impl Digest {
         let aliases_end = prominent.len();
         push_headings(&mut prominent, body);
 
-        let carriage_returns = memchr_iter(b'\r', text.as_bytes()).count();
-        let length = text.len() - carriage_returns;
-
         Digest {
             text: keep(text.len()).then(|| text.into()),
-            length,
+            length: words::length(text),
             prominent: prominent.as_str().into(),
             path_end,
             aliases_end,
@@ -61,6 +58,11 @@ impl Digest {
     #[inline]
     pub fn length(&self) -> usize {
         self.length
+    }
+
+    /// The path, the aliases and the headings.
+    pub(super) fn prominent(&self) -> &str {
+        &self.prominent
     }
 
     pub(super) fn path(&self) -> &str {

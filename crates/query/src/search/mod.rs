@@ -7,7 +7,7 @@
 //!
 //! 1. [`Search::consult`] looks the words up in the index, if there is one.
 //! 2. [`Search::tally`] starts a count, one for each thread.
-//! 3. [`Search::try_visit`] tries one file, and adds it to the count.
+//! 3. [`Search::pass_over`], or else [`Search::try_visit`], adds each file to the count.
 //! 4. [`Search::rank`] scores the files that matched.
 //! 5. [`Search::describe`] gives an excerpt of each that is shown.
 
@@ -191,6 +191,31 @@ impl Search {
     /// An empty count, for [`Search::try_visit`] to fill.
     pub fn tally(&self) -> Tally {
         Tally::new(&self.terms)
+    }
+
+    /// Counts the file `id` and gives `true`, if the index alone says that it does not match.
+    ///
+    /// This is most files, and takes a tenth of the time of [`Search::try_visit`].
+    #[inline]
+    pub fn pass_over(&self, tally: &mut Tally, id: FileId) -> bool {
+        let Some(row) = self.index.as_ref().and_then(|index| index.row(id)) else {
+            return false;
+        };
+
+        let lacks_needed_terms = || {
+            self.terms_needed == TermsNeeded::AtLeastOne
+                && self.terms.iter().all(|term| term.needle.is_absent(row))
+        };
+        let fails_query = self
+            .query
+            .as_ref()
+            .is_some_and(|query| query.rules_out(row));
+
+        let is_ruled_out = fails_query || lacks_needed_terms();
+        if is_ruled_out {
+            tally.add_ruled_out(&self.terms, row);
+        }
+        is_ruled_out
     }
 
     /// Tries the search on one file, which the ranking will know as `id`.

@@ -47,6 +47,13 @@ impl Needle {
         self.lookup.occurrences(row?)
     }
 
+    /// Whether the index says that neither a file's text nor its path has it.
+    #[inline]
+    pub fn is_absent(&self, row: Row) -> bool {
+        let indexed = self.lookup.occurrences(row);
+        indexed.is_some_and(|found| !found.is_present)
+    }
+
     /// Counts the matches in a text, as the index does.
     #[inline]
     pub fn count(&self, folded: &str) -> Occurrences {

@@ -1,11 +1,13 @@
 //! BM25, with extra weight on a note's title, aliases and headings.
 
+use memchr::memrchr;
 use rayon::prelude::*;
 
 use super::digest::Digest;
 use super::options::Scope;
 use super::source::{Candidate, Source};
 use super::terms::Term;
+use super::word_index::Row;
 
 /// BM25's `k1`: how soon further matches stop adding to a score.
 const SATURATION: f32 = 1.2;
@@ -96,11 +98,21 @@ impl Tally {
     /// Counts a file that the query ruled out. It still tells how rare each word is.
     #[inline]
     pub(super) fn add_rejected(&mut self, terms: &[Term], candidate: &Candidate<'_, impl Source>) {
-        self.add_size(candidate.digest());
+        self.add_size(candidate.length());
 
         // For a phrase the file would have to be read, which is not worth it.
         for (holders, term) in self.holders.iter_mut().zip(terms) {
             *holders += u32::from(term.needle.is_one_word() && candidate.mentions(&term.needle));
+        }
+    }
+
+    /// As [`Tally::add_rejected`], by the index alone.
+    #[inline]
+    pub(super) fn add_ruled_out(&mut self, terms: &[Term], row: Row) {
+        self.add_size(row.length());
+
+        for (holders, term) in self.holders.iter_mut().zip(terms) {
+            *holders += u32::from(term.needle.is_one_word() && !term.needle.is_absent(row));
         }
     }
 
@@ -114,7 +126,7 @@ impl Tally {
         id: usize,
         candidate: &Candidate<'_, impl Source>,
     ) {
-        self.add_size(candidate.digest());
+        self.add_size(candidate.length());
 
         let first_count = self.counts.len();
         let mut holds_any = false;
@@ -128,7 +140,7 @@ impl Tally {
         }
 
         if holds_any || needed == TermsNeeded::None {
-            let length = candidate.digest().length();
+            let length = candidate.length();
             self.matches.push(Match { id, length });
         } else {
             self.counts.truncate(first_count);
@@ -136,9 +148,9 @@ impl Tally {
     }
 
     #[inline]
-    fn add_size(&mut self, digest: &Digest) {
+    fn add_size(&mut self, length: usize) {
         self.files += 1;
-        self.bytes += digest.length();
+        self.bytes += length;
     }
 
     pub(super) fn rank(&self, terms: &[Term]) -> Ranking {
@@ -174,7 +186,7 @@ impl Tally {
         let score_phrase = |&(id, _): &(usize, f32)| {
             let candidate = Candidate::new(source_of(id), None);
             let count = Count::of(phrase.term, &candidate, phrase.scope);
-            count.score(self.dilution(candidate.digest().length()))
+            count.score(self.dilution(candidate.length()))
         };
         let gains: Vec<f32> = best.par_iter().map(score_phrase).collect();
 
@@ -254,19 +266,21 @@ impl Count {
             return Count::default();
         }
 
+        let mut count = Count::default();
         let digest = candidate.digest();
-        let naming = naming(term, digest, scope);
-        match scope {
-            Scope::Title => Count {
-                naming,
-                ..Count::default()
-            },
-            Scope::All => Count {
-                body: term.worth(found),
-                headings: term.count(digest.headings()),
-                naming,
-            },
+        // One look at all of them spares four in most files.
+        let is_prominent = term.needle.is_in(digest.prominent());
+
+        if is_prominent {
+            count.naming = naming(term, digest, scope);
         }
+        if scope == Scope::All {
+            count.body = term.worth(found);
+        }
+        if scope == Scope::All && is_prominent {
+            count.headings = term.count(digest.headings());
+        }
+        count
     }
 
     #[inline]
@@ -284,7 +298,10 @@ impl Count {
 #[inline]
 fn naming(term: &Term, digest: &Digest, scope: Scope) -> f32 {
     let path = digest.name_path();
-    let (folder, title) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folder, title) = match memrchr(b'/', path.as_bytes()) {
+        Some(slash) => (&path[..slash], &path[slash + 1..]),
+        None => ("", path),
+    };
     let presence = |text: &str| term.count(text).min(1.0);
 
     let term_length = term.needle.text().len();

@@ -53,6 +53,12 @@ impl<'a, S: Source> Candidate<'a, S> {
         }
     }
 
+    /// The bytes of its text.
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.row.map_or_else(|| self.digest().length(), Row::length)
+    }
+
     pub fn prose(&self) -> &str {
         self.prose
             .get_or_init(|| self.source.prose().unwrap_or_default())

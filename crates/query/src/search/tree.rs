@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::needle::Needle;
 use super::pattern::Pattern;
-use super::word_index::Lookups;
+use super::word_index::{Lookups, Row};
 
 pub(super) enum Query {
     All(Vec<Query>),
@@ -145,6 +145,19 @@ impl Query {
             }
             Query::Text(pattern) | Query::Quoted(pattern) => pattern.look_up(lookups),
             _ => {}
+        }
+    }
+
+    /// Whether the index alone says that the file in `row` does not match.
+    #[inline]
+    pub fn rules_out(&self, row: Row) -> bool {
+        match self {
+            Query::All(parts) => parts.iter().any(|part| part.rules_out(row)),
+            Query::Any(parts) => parts.iter().all(|part| part.rules_out(row)),
+            Query::Text(pattern) | Query::Quoted(pattern) => {
+                pattern.needle().is_some_and(|needle| needle.is_absent(row))
+            }
+            _ => false,
         }
     }
 

@@ -6,6 +6,7 @@
 use std::iter;
 use std::ops::Range;
 
+use memchr::memchr_iter;
 use notes::fold::WITHOUT_ACCENTS;
 
 /// The form in which search compares texts: without case, width or accents.
@@ -16,6 +17,11 @@ pub fn fold(text: &str) -> String {
 /// Maps a byte offset in `folded` back to `text`, of which it is the fold.
 pub(super) fn original_offset(text: &str, folded: &str, offset: usize) -> usize {
     WITHOUT_ACCENTS.original_offset(text, folded, offset)
+}
+
+/// The bytes of a text, which are as many with either line ending.
+pub(super) fn length(folded: &str) -> usize {
+    folded.len() - memchr_iter(b'\r', folded.as_bytes()).count()
 }
 
 /// What a character is to a word. Two of different classes are never in one word.

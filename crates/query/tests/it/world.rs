@@ -79,7 +79,9 @@ impl Memory {
         search.consult(Arc::clone(&self.words));
         let mut tally = search.tally();
         for (id, file) in self.files.iter().enumerate() {
-            search.try_visit(&mut tally, id, file)?;
+            if !search.pass_over(&mut tally, file.id) {
+                search.try_visit(&mut tally, id, file)?;
+            }
         }
 
         let mut hits = Vec::new();

@@ -3,14 +3,12 @@
 //! A catalog never changes. Files that came or changed since it was made are not in it, and
 //! questions look at those themselves. Once they are many, a new catalog is made.
 
-use std::collections::HashSet;
 use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use query::search::{FileId, Shard, ShardBuilder, WordIndex};
-use rayon::prelude::*;
 
 use super::{Entry, Snapshot};
 
@@ -72,14 +70,11 @@ impl Catalog {
         }
     }
 
-    pub(super) fn covers(&self, entry: &Entry) -> bool {
-        self.words.covers(entry.id)
-    }
-
     /// The files of `snapshot` that can be searched, and that this does not cover.
     pub(super) fn uncovered<'a>(&self, snapshot: &'a Snapshot) -> Vec<&'a Entry> {
-        let searchable = snapshot.par_files().filter(|entry| entry.is_searchable());
-        searchable.filter(|entry| !self.covers(entry)).collect()
+        let mut files = snapshot.files_where(|id| !self.words.covers(id));
+        files.retain(|entry| entry.is_searchable());
+        files
     }
 
     /// Whether most of its files are no longer in `snapshot`, which has the hidden ones too.
@@ -95,15 +90,16 @@ impl Catalog {
         uncovered.len() > MAX_UNCOVERED_FILES || bytes > MAX_UNCOVERED_BYTES
     }
 
-    /// The covered files with a link to any of the `names`, which are hashes.
-    pub(super) fn linkers_to(&self, names: &[u32]) -> HashSet<FileId> {
-        let mut files = HashSet::new();
+    /// The covered files with a link to any of the `names`, which are hashes. They are in order.
+    pub(super) fn linkers_to(&self, names: &[u32]) -> Vec<FileId> {
+        let mut files = Vec::new();
         for &name in names {
             let first = self.linkers.partition_point(|linker| linker.name < name);
             let linkers = self.linkers[first..].iter();
             let to_name = linkers.take_while(|linker| linker.name == name);
             files.extend(to_name.map(|linker| linker.file));
         }
+        files.sort_unstable();
         files
     }
 }

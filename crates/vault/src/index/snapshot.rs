@@ -24,7 +24,9 @@ pub struct Snapshot {
     resolver: Arc<OnceLock<Resolver>>,
     /// Shared by all snapshots of a vault. Its catalog has the hidden files too.
     pub(crate) cataloguer: Arc<Cataloguer>,
-    ids: OnceLock<HashSet<FileId>>,
+    /// Side by side, so that a question need not fetch each entry from memory to rule it out.
+    ids: OnceLock<Vec<FileId>>,
+    sorted_ids: OnceLock<Vec<FileId>>,
     /// Tag counts, which hold while no file is excluded.
     pub(crate) tags: OnceLock<Vec<(String, usize)>>,
     visible: Mutex<Option<Visible>>,
@@ -41,6 +43,13 @@ struct Visible {
 pub(crate) struct SourcedLink<'a> {
     pub source: &'a Entry,
     pub link: &'a LinkSummary,
+}
+
+/// A link, with the files at both of its ends.
+pub(crate) struct Backlink<'a> {
+    pub source: &'a Entry,
+    pub link: &'a LinkSummary,
+    pub target: &'a str,
 }
 
 impl Snapshot {
@@ -114,10 +123,27 @@ impl Snapshot {
         Some(&self.files[index])
     }
 
+    /// The id of each file, in the order of [`Self::files`].
+    pub(crate) fn ids(&self) -> &[FileId] {
+        self.ids
+            .get_or_init(|| self.files.iter().map(|entry| entry.id).collect())
+    }
+
+    /// The files whose ids pass `test`, in order of path.
+    pub(super) fn files_where(&self, test: impl Fn(FileId) -> bool) -> Vec<&Entry> {
+        let with_ids = self.files.iter().zip(self.ids());
+        let passed = with_ids.filter(|&(_, &id)| test(id));
+        passed.map(|(entry, _)| &**entry).collect()
+    }
+
     /// Whether this is one of these files.
     pub(crate) fn has(&self, id: FileId) -> bool {
-        let collect = || self.files.iter().map(|entry| entry.id).collect();
-        self.ids.get_or_init(collect).contains(&id)
+        let sorted = self.sorted_ids.get_or_init(|| {
+            let mut ids = self.ids().to_vec();
+            ids.sort();
+            ids
+        });
+        sorted.binary_search(&id).is_ok()
     }
 
     /// The words of most of these files, and perhaps of others.
@@ -137,7 +163,7 @@ impl Snapshot {
     }
 
     /// The links that reach any of `targets` from notes and canvases.
-    pub(crate) fn backlinks<'a>(&'a self, targets: &[&str]) -> Vec<SourcedLink<'a>> {
+    pub(crate) fn backlinks<'a>(&'a self, targets: &[&str]) -> Vec<Backlink<'a>> {
         let mut names: Vec<u32> = targets.iter().map(|target| name_hash(target)).collect();
         names.sort_unstable();
         let targets: HashSet<&str> = targets.iter().copied().collect();
@@ -147,16 +173,19 @@ impl Snapshot {
 
         let catalog = self.cataloguer.newest();
         let linkers = catalog.linkers_to(&names);
-        let may_link = |entry: &Entry| linkers.contains(&entry.id) || !catalog.covers(entry);
+        let may_link = |id: FileId| !catalog.words.covers(id) || linkers.binary_search(&id).is_ok();
 
-        let pages = self.par_files().filter(|entry| entry.kind.is_page());
-        pages
-            .filter(|entry| may_link(entry))
+        self.files_where(may_link)
+            .into_par_iter()
+            .filter(|entry| entry.kind.is_page())
             .flat_map_iter(links_in)
             .filter(|found| names.binary_search(&found.link.name).is_ok())
-            .filter(|found| {
-                self.target_of(*found)
-                    .is_some_and(|to| targets.contains(to))
+            .filter_map(|found| {
+                Some(Backlink {
+                    source: found.source,
+                    link: found.link,
+                    target: self.target_of(found).filter(|to| targets.contains(to))?,
+                })
             })
             .collect()
     }

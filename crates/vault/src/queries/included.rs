@@ -11,19 +11,24 @@ use crate::reading::{Folder, Reader};
 pub(super) struct Included<'a> {
     folder: &'a Folder,
     excluded: Excluded,
+    is_everything: bool,
 }
 
 impl<'a> Included<'a> {
     pub fn new(reader: &Reader<'_>, folder: &'a Folder) -> Result<Included<'a>> {
+        let excluded = reader.parts.config.excluded()?;
+
         Ok(Included {
+            is_everything: folder.is_whole_vault() && excluded.is_empty(),
             folder,
-            excluded: reader.parts.config.excluded()?,
+            excluded,
         })
     }
 
-    /// Without a folder or an exclusion this never looks at the path, which is a wait for memory.
+    /// Without a folder or an exclusion this never looks at the entry, which is a wait for memory.
+    #[inline]
     pub fn covers(&self, entry: &Entry) -> bool {
-        self.folder.holds(&entry.path) && !self.excluded.covers(&entry.path)
+        self.is_everything || (self.folder.holds(&entry.path) && !self.excluded.covers(&entry.path))
     }
 }
 

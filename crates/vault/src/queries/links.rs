@@ -154,17 +154,12 @@ fn fresh_summary(reader: &Reader<'_>, file: &Readable) -> Result<Summary> {
 }
 
 fn edges_into<'a>(snapshot: &'a Snapshot, targets: &[&str]) -> Vec<Edge<'a>> {
-    let mut edges = Vec::new();
-    for found in snapshot.backlinks(targets) {
-        if let Some(near) = snapshot.target_of(found) {
-            edges.push(Edge {
-                near,
-                link: found.link,
-                far: Some(&found.source.path),
-            });
-        }
-    }
-    edges
+    let edges = snapshot.backlinks(targets).into_iter().map(|found| Edge {
+        near: found.target,
+        link: found.link,
+        far: Some(&found.source.path),
+    });
+    edges.collect()
 }
 
 fn edges_out_of<'a>(snapshot: &'a Snapshot, sources: &[&str]) -> Vec<Edge<'a>> {

@@ -77,10 +77,8 @@ fn by_links<'a>(snapshot: &'a Snapshot, note: &'a Entry) -> Scores<'a> {
 
     let mut sharers: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for link in snapshot.backlinks(&targets) {
-        if let Some(target) = snapshot.target_of(link) {
-            let files = sharers.entry(target).or_default();
-            files.extend([target, link.source.path.as_str()]);
-        }
+        let files = sharers.entry(link.target).or_default();
+        files.extend([link.target, link.source.path.as_str()]);
     }
 
     let weight_of = |files: &BTreeSet<&str>| rarity(files.len(), snapshot.files().len());

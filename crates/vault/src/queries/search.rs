@@ -1,8 +1,8 @@
 //! Ranked search.
 
-use notes::Result;
+use notes::{Error, Result};
 use protocol::{MatchedIn, SearchHit};
-use query::search::{Lexicon, Options, Search, Tally};
+use query::search::{FileId, Lexicon, Options, Search, Tally};
 use rayon::prelude::*;
 
 use super::included::{Included, included};
@@ -84,22 +84,29 @@ fn count(reader: &Reader<'_>, search: &mut Search, folder: &Folder) -> Result<Ta
 
     let included = Included::new(reader, folder)?;
     let finds_attachments = search.finds_attachments();
-    let is_searched =
-        |entry: &Entry| (finds_attachments || entry.is_searchable()) && included.covers(entry);
+    let files = snapshot.files();
 
-    let batches = snapshot.files().par_chunks(BATCH).enumerate();
-    let tallies = batches.try_fold(
-        || search.tally(),
-        |mut tally, (number, batch)| {
-            reader.budget().check()?;
-            for (index, entry) in (number * BATCH..).zip(batch) {
-                if is_searched(entry) {
-                    search.try_visit(&mut tally, index, &**entry)?;
-                }
-            }
-            Ok(tally)
-        },
-    );
+    let visit = |tally: &mut Tally, index: usize, id: FileId| {
+        let entry: &Entry = &files[index];
+        if !included.covers(entry) || search.pass_over(tally, id) {
+            return Ok(());
+        }
+
+        if finds_attachments || entry.is_searchable() {
+            search.try_visit(tally, index, entry)?;
+        }
+        Ok::<(), Error>(())
+    };
+    let visit_batch = |mut tally: Tally, (number, ids): (usize, &[FileId])| {
+        reader.budget().check()?;
+        for (index, &id) in (number * BATCH..).zip(ids) {
+            visit(&mut tally, index, id)?;
+        }
+        Ok(tally)
+    };
+
+    let batches = snapshot.ids().par_chunks(BATCH).enumerate();
+    let tallies = batches.try_fold(|| search.tally(), visit_batch);
     tallies.try_reduce(|| search.tally(), |a, b| Ok(a.merge(b)))
 }
 

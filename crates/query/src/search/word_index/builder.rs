@@ -6,16 +6,16 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::FileId;
-use super::shard::{Letters, Posting, SEPARATOR, Shard, Word};
+use super::shard::{File, Letters, Posting, SEPARATOR, Shard, Word};
 use crate::search::words::{self, fold};
 
 /// More text in a shard makes fewer words to scan, but takes more memory while it is built.
-const MAX_TEXT_BYTES: usize = 48 << 20;
+const MAX_TEXT_BYTES: usize = 128 << 20;
 const MAX_FILES: usize = u16::MAX as usize;
 
 /// A shard that still takes files.
 pub struct ShardBuilder {
-    files: Vec<FileId>,
+    files: Vec<File>,
     text_bytes: usize,
     vocabulary: String,
     word_starts: Vec<u32>,
@@ -80,7 +80,10 @@ impl ShardBuilder {
 
     /// Adds a file, whose text has been through [`fold`].
     pub fn add(&mut self, id: FileId, path: &str, folded: &str) {
-        self.files.push(id);
+        self.files.push(File {
+            id,
+            length: words::length(folded) as u32,
+        });
         self.first_uses.push(self.uses.len());
         self.text_bytes += folded.len();
 

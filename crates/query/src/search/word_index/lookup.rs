@@ -1,5 +1,6 @@
 //! What the index knows of a text that is looked for.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,13 +12,11 @@ use super::shard::{SEPARATOR, Shard};
 use super::{Row, WordIndex};
 use crate::search::words;
 
-/// Each takes a scan of the vocabulary and a few bytes for every file. What a query has beyond
-/// these is looked for in the text.
+/// Each takes a scan of the vocabulary and a few bytes for every file. It is more than a query has
+/// terms. Other words beyond it are looked for in the text.
 const MAX_LOOKUPS: usize = 128;
 /// The longest words of a phrase rule out nearly as many files as all of them do.
 const WORDS_OF_A_PHRASE: usize = 4;
-/// Shorter ones rule out next to nothing.
-const MIN_BYTES_BESIDE_OTHERS: usize = 3;
 
 /// How often a text is in one file. Counts stop at 255.
 #[derive(Clone, Copy, Default)]
@@ -91,7 +90,7 @@ impl Table {
 
     #[inline]
     fn get(&self, row: Row) -> Occurrences {
-        self.0[row.shard][row.file]
+        self.0[usize::from(row.shard)][usize::from(row.file)]
     }
 }
 
@@ -155,16 +154,11 @@ impl<'a> Lookups<'a> {
         }
 
         let mut spans: Vec<Range<usize>> = words::spans(folded).collect();
-        spans.sort_by_key(|span| std::cmp::Reverse(span.len()));
+        spans.sort_by_key(|span| Reverse(span.len()));
         spans.truncate(WORDS_OF_A_PHRASE);
 
-        let mut parts = Vec::new();
-        for span in spans {
-            if parts.is_empty() || span.len() >= MIN_BYTES_BESIDE_OTHERS {
-                parts.extend(self.table(&anchored(folded, span)));
-            }
-        }
-        Lookup::Parts(parts)
+        let words = spans.into_iter().map(|span| anchored(folded, span));
+        Lookup::Parts(words.filter_map(|word| self.table(&word)).collect())
     }
 
     fn table(&mut self, part_of_word: &str) -> Option<Arc<Table>> {

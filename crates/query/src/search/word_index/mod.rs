@@ -10,69 +10,83 @@ mod builder;
 mod lookup;
 mod shard;
 
-use std::collections::HashMap;
-
-use foldhash::fast::RandomState;
-
 pub use builder::ShardBuilder;
 pub(super) use lookup::{Lookup, Lookups, Occurrences};
 pub use shard::Shard;
 
 /// Stands for one file with one content. When the file changes, it gets another.
+///
+/// Ids are handed out in turn, so they can number a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u64);
 
 /// Where the index keeps a file.
 #[derive(Clone, Copy)]
 pub(super) struct Row {
-    pub shard: usize,
-    pub file: usize,
+    shard: u16,
+    file: u16,
+    /// As [`super::Digest::length`].
+    length: u32,
+}
+
+impl Row {
+    #[inline]
+    pub fn length(self) -> usize {
+        self.length as usize
+    }
 }
 
 /// The words of many files.
 #[derive(Default)]
 pub struct WordIndex {
     shards: Vec<Shard>,
-    rows: HashMap<FileId, PackedRow, RandomState>,
-}
-
-/// Every search reads all of these, so they are kept small.
-#[derive(Clone, Copy)]
-struct PackedRow {
-    shard: u32,
-    file: u32,
+    /// By id, from the lowest. A search goes through them in order, which a hash table would make
+    /// a wait for memory at each file.
+    rows: Vec<Option<Row>>,
+    lowest_id: u64,
 }
 
 impl WordIndex {
     /// Joins shards, of which no two have the same file.
     pub fn new(shards: Vec<Shard>) -> WordIndex {
-        let mut rows = HashMap::default();
-        for (shard, built) in (0..).zip(&shards) {
-            for (file, &id) in (0..).zip(&built.files) {
-                rows.insert(id, PackedRow { shard, file });
+        let files = shards.iter().flat_map(|shard| &shard.files);
+        let ids = files.map(|file| file.id.0);
+        let lowest_id = ids.clone().min().unwrap_or(0);
+        let id_count = ids.max().map_or(0, |highest| highest - lowest_id + 1);
+
+        let mut rows = vec![None; id_count as usize];
+        for (shard, built) in (0..=u16::MAX).zip(&shards) {
+            for (file, listed) in (0..=u16::MAX).zip(&built.files) {
+                rows[(listed.id.0 - lowest_id) as usize] = Some(Row {
+                    shard,
+                    file,
+                    length: listed.length,
+                });
             }
         }
 
-        WordIndex { shards, rows }
+        WordIndex {
+            shards,
+            rows,
+            lowest_id,
+        }
     }
 
     /// Whether the index has the words of this file.
     #[inline]
     pub fn covers(&self, id: FileId) -> bool {
-        self.rows.contains_key(&id)
+        self.row(id).is_some()
     }
 
     /// How many files it covers.
     pub fn file_count(&self) -> usize {
-        self.rows.len()
+        self.shards.iter().map(|shard| shard.files.len()).sum()
     }
 
     #[inline]
     pub(super) fn row(&self, id: FileId) -> Option<Row> {
-        self.rows.get(&id).map(|row| Row {
-            shard: row.shard as usize,
-            file: row.file as usize,
-        })
+        let number = id.0.checked_sub(self.lowest_id)?;
+        *self.rows.get(number as usize)?
     }
 
     pub(super) fn shards(&self) -> &[Shard] {

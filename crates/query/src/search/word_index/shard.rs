@@ -11,13 +11,18 @@ pub(super) const SEPARATOR: char = '\n';
 
 /// The words of some files.
 pub struct Shard {
-    pub(super) files: Vec<FileId>,
+    pub(super) files: Vec<File>,
     /// Each word once, between separators.
     pub(super) vocabulary: String,
     /// One for each word in order, and a last one that marks where both lists end.
     pub(super) words: Vec<Word>,
     /// The postings of each word in turn.
     pub(super) postings: Vec<Posting>,
+}
+
+pub(super) struct File {
+    pub id: FileId,
+    pub length: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -84,16 +89,14 @@ impl Shard {
     /// Each place of `text`, which is a part of a word, with or without the separators around it.
     pub(super) fn places<'a>(&'a self, text: &'a Finder<'_>) -> impl Iterator<Item = Place<'a>> {
         let mut next = 0;
+        let mut number = 0;
         std::iter::from_fn(move || {
             let offset = next + text.find(&self.vocabulary.as_bytes()[next..])?;
             let ends_word = text.needle().ends_with(&[SEPARATOR as u8]);
             // The separator after one word is also the one before the next.
             next = offset + text.needle().len() - usize::from(ends_word);
 
-            let number = self
-                .words
-                .partition_point(|word| (word.start as usize) < next)
-                - 1;
+            number = self.word_before(next, number);
             let postings = self.postings_of(number);
             Some(Place { offset, postings })
         })
@@ -125,6 +128,19 @@ impl Shard {
             })
     }
 
+    /// The last word that starts before `offset`, which is known to be `earliest` or a later one.
+    fn word_before(&self, offset: usize, earliest: usize) -> usize {
+        let starts_before = |word: &Word| (word.start as usize) < offset;
+        let later = &self.words[earliest..];
+
+        // A common text is found again within a few words, whose memory is at hand.
+        let mut reach = 1;
+        while later.get(reach).is_some_and(starts_before) {
+            reach *= 2;
+        }
+        earliest + later[..reach.min(later.len())].partition_point(starts_before) - 1
+    }
+
     fn span_of(&self, number: usize) -> Range<usize> {
         let next_start = self.words[number + 1].start as usize;
         self.words[number].start as usize..next_start - SEPARATOR.len_utf8()
@@ -139,6 +155,6 @@ impl Shard {
     fn ids<'a>(&'a self, postings: &'a [Posting]) -> impl Iterator<Item = FileId> + 'a {
         postings
             .iter()
-            .map(|posting| self.files[usize::from(posting.file)])
+            .map(|posting| self.files[usize::from(posting.file)].id)
     }
 }
