@@ -18,7 +18,7 @@ pub fn set(text: &str, key: &str, value: &str) -> Result<String> {
         );
     }
     let target = Target::find(text, key)?;
-    let old = target.field.value.start..target.end_of_value;
+    let old = target.value();
 
     let line = &text[line_start(text, old.start)..old.start];
     let is_in_table = line.trim_start_matches([' ', '>']).starts_with('|');
@@ -26,16 +26,10 @@ pub fn set(text: &str, key: &str, value: &str) -> Result<String> {
         bail!(Invalid, "a | would end the table's cell; write it as \\|");
     }
 
-    let touches_separator = old.is_empty() && text[..old.start].ends_with(SEPARATOR);
-    let space = if touches_separator && !value.is_empty() {
-        " "
-    } else {
-        ""
-    };
-    let edited = splice(text, [(old, format!("{space}{value}"))]);
+    let new = target.spaced(text, value);
+    let edited = splice(text, [(old, new.clone())]);
 
-    let block_id = &text[target.end_of_value..target.field.value.end];
-    let new_value = format!("{value}{block_id}");
+    let new_value = new + target.block_id(text);
     let mut expected = pairs(text, &target.all);
     expected[target.index].1 = new_value.trim();
 
@@ -123,6 +117,34 @@ impl Target {
             field,
             end_of_value,
         })
+    }
+
+    /// Without any block id.
+    fn value(&self) -> Span {
+        self.field.value.start..self.end_of_value
+    }
+
+    /// With the space before it. Empty if there is none.
+    fn block_id<'a>(&self, text: &'a str) -> &'a str {
+        &text[self.end_of_value..self.field.value.end]
+    }
+
+    /// `value` with any space that must part it from the `::` and from a block id.
+    fn spaced(&self, text: &str, value: &str) -> String {
+        let old = self.value();
+        if text[old.clone()] == *value {
+            return value.to_owned();
+        }
+
+        let mut spaced = value.to_owned();
+        if old.is_empty() && text[..old.start].ends_with(SEPARATOR) {
+            spaced.insert(0, ' ');
+        }
+        // An id may touch a link, but after other text it would be no id.
+        if self.block_id(text).starts_with('^') {
+            spaced.push(' ');
+        }
+        spaced
     }
 
     fn to_delete(&self, text: &str) -> Span {

@@ -43,6 +43,8 @@ fn setting_changes_only_the_value() {
         ("**A B**::  old  \nrest", "**A B**::  glad  \nrest"),
         ("a-b::\r\n", "a-b:: glad\r\n"),
         ("- a b:: old ^id\n", "- a b:: glad ^id\n"),
+        ("- a b:: ^id\n", "- a b:: glad ^id\n"),
+        ("a b:: [[Old]]^id\n", "a b:: glad ^id\n"),
     ] {
         assert_eq!(set(before, "a b", "glad").unwrap(), after);
     }
