@@ -22,6 +22,7 @@
 //! | [`links`] | The links of any file, what they reach, and mending them |
 //! | [`summary`] | What is kept of each file for vault-wide questions |
 //! | [`edit`] | Changes to a file's text |
+//! | [`fields`] | Dataview's inline fields, and changes to them |
 //! | [`transplant`] | Moving text from one note to another, with all that refers to it |
 
 #![deny(missing_docs)]

@@ -1,8 +1,9 @@
 //! Changing or deleting one inline field where it stands.
 
 use super::{Field, Fields, SEPARATOR, Spelling};
+use crate::edit::seam::keep_out_of_properties;
 use crate::parse::Note;
-use crate::text::{Lines, line_end, line_start, listing, next_line, splice};
+use crate::text::{Lines, line_end, line_start, listing, next_line, removal, splice};
 use crate::{Result, Span, bail};
 
 /// `text` with the value of its one field `key` replaced by `value`.
@@ -48,7 +49,8 @@ pub fn set(text: &str, key: &str, value: &str) -> Result<String> {
 /// Fails as [`set`] does.
 pub fn delete(text: &str, key: &str) -> Result<String> {
     let target = Target::find(text, key)?;
-    let edited = splice(text, [(target.to_delete(text), String::new())]);
+    let mut edited = splice(text, [removal(target.to_delete(text))]);
+    keep_out_of_properties(text, &mut edited);
 
     let mut expected = pairs(text, &target.all);
     expected.remove(target.index);

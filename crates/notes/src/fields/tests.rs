@@ -60,6 +60,7 @@ fn deleting_leaves_the_text_around() {
         ("- x\n- a:: 1\n- y\n", "- x\n- y\n"),
         ("- a:: 1\n  - child\n", "-\n  - child\n"),
         ("- a:: 1 ^id\n", "- ^id\n"),
+        ("a:: 1\n---\nby: me\n\n---\n", "\n---\nby: me\n\n---\n"),
     ] {
         assert_eq!(delete(before, "a").unwrap(), after);
     }
