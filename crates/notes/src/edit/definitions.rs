@@ -1,6 +1,6 @@
 //! What becomes of footnote and link definitions when the text around them is replaced.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::Span;
 use crate::parse::Note;
@@ -23,23 +23,31 @@ pub(super) fn still_needed<'a>(
     }
 
     let defined = defined_in(new);
-    let mut used = HashSet::new();
-    for rest in [&text[..removed.start], new, &text[removed.end..]] {
-        used.extend(bracketed(rest));
-    }
-
-    // A footnote that stays may itself use a link definition.
-    for definition in &inside {
-        if used.contains(&label(definition)) {
-            used.extend(bracketed(definition));
-        }
-    }
+    let staying = [&text[..removed.start], new, &text[removed.end..]];
+    let used = labels_used_by(&staying, &inside);
 
     let is_needed = |definition: &&str| {
         let label = label(definition);
         used.contains(&label) && !defined.contains(&label)
     };
     inside.into_iter().filter(is_needed).collect()
+}
+
+/// The labels that `texts` use, with those that they use by way of `definitions`.
+fn labels_used_by(texts: &[&str], definitions: &[&str]) -> HashSet<String> {
+    let mut uses_of: HashMap<String, Vec<String>> = HashMap::new();
+    for definition in definitions {
+        let uses = uses_of.entry(label(definition)).or_default();
+        uses.extend(bracketed(definition));
+    }
+
+    let mut used = HashSet::new();
+    let mut waiting: Vec<String> = texts.iter().flat_map(|text| bracketed(text)).collect();
+    while let Some(label) = waiting.pop() {
+        waiting.extend(uses_of.remove(&label).unwrap_or_default());
+        used.insert(label);
+    }
+    used
 }
 
 /// Removes the definitions in `within` that the `new` text gives again.

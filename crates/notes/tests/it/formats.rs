@@ -147,6 +147,18 @@ fn definitions_outlive_a_section_unless_they_are_given_again() {
 }
 
 #[test]
+fn a_definition_that_stays_keeps_all_that_it_uses() {
+    let definitions = "[site]: https://a.example\n\n[^2]: see [site]\n\n[^1]: also[^2]\n";
+
+    check_section(
+        &format!("x[^1]\n\n# A\n{definitions}\na\n"),
+        Delete,
+        "",
+        &format!("x[^1]\n\n{definitions}\n"),
+    );
+}
+
+#[test]
 fn a_repeated_heading_is_dropped_but_a_deeper_namesake_is_not() {
     check_section("## A\n- a\n", Append, "## A\n\n- b", "## A\n- a\n- b\n");
     check_section("## A\na\n", Replace, "# a\nb", "## A\nb\n");
