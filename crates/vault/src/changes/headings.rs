@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use notes::edit::section::{self, Action};
 use notes::links::{self, Retitled};
 use notes::parse::{Frontmatter, Note};
-use notes::text::without_bom;
+use notes::text::{cr_as_lf, without_bom};
 use notes::{Result, bail};
 use rayon::prelude::*;
 
@@ -33,15 +33,13 @@ pub fn rename_heading(
     }
 
     draft.replace(note, &old, &new, Via::Whole)?;
-    follow_headings(
-        draft,
-        &[Rewritten {
-            path: note.path().clone(),
-            old,
-            new,
-        }],
-        force,
-    )
+
+    let file = Rewritten {
+        path: note.path().clone(),
+        old,
+        new,
+    };
+    follow_headings(draft, &[file], force)
 }
 
 /// Mends the links to any heading whose text changed when `files` were rewritten.
@@ -88,14 +86,20 @@ pub(super) fn follow_headings(
 
 /// Most rewritten notes have no changed heading, and this saves parsing them.
 fn may_have_new_heading(file: &Rewritten) -> bool {
-    let is_new_heading = |(old, new): (&str, &str)| {
-        old != new && without_bom(new).trim_start_matches(' ').starts_with('#')
-    };
-    if file.old.lines().zip(file.new.lines()).any(is_new_heading) {
-        return true;
-    }
+    let old = cr_as_lf(&file.old);
+    let new = cr_as_lf(&file.new);
+    let body = &new[Frontmatter::locate(&new).body_start..];
 
-    // A heading can also be a line with `===` or `---` below it.
-    let body = &file.new[Frontmatter::locate(&file.new).body_start..];
-    body.contains("\n==") || body.contains("\n--")
+    !lines_with_hash(&old).eq(lines_with_hash(&new)) || body.lines().any(is_underline)
+}
+
+fn lines_with_hash(text: &str) -> impl Iterator<Item = &str> {
+    let lines = without_bom(text).lines();
+    lines.filter(|line| line.trim_start_matches(' ').starts_with('#'))
+}
+
+/// Whether `line` could make a heading of the text above it.
+fn is_underline(line: &str) -> bool {
+    let marks = line.trim();
+    !marks.is_empty() && marks.chars().all(|c| c == '=' || c == '-')
 }

@@ -330,6 +330,27 @@ fn links_follow_a_heading_that_changes_with_a_link_in_it() {
 }
 
 #[test]
+fn links_follow_a_renamed_heading_whatever_ends_the_lines() {
+    for ending in ["\n", "\r\n", "\r"] {
+        for note in [
+            "Intro\n\n# Old\n",
+            "Intro\n\nOld\n===\n",
+            "Intro\n\nOld\n ---\n",
+        ] {
+            let note = note.replace('\n', ending);
+            let vault = Fixture::new(&[("H.md", &note), ("In.md", "[[H#Old]]")]);
+            let retitle = |draft: &mut Draft<'_>| {
+                let file = find_note(draft, "H")?;
+                rename_heading(draft, &file, 0, "New", Force::Off)
+            };
+            vault.write(retitle).unwrap();
+
+            assert_eq!(vault.text("In.md"), "[[H#New]]", "{note:?}");
+        }
+    }
+}
+
+#[test]
 fn a_preview_gives_the_diff_and_leaves_no_trace() {
     let vault = Fixture::new(&[("N.md", "a\n")]);
     let outcome = vault.preview(|draft| append(draft, "N", "b")).unwrap();
