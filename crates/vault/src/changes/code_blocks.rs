@@ -1,11 +1,10 @@
 //! The queries in a note's code blocks and code spans.
 
-use notes::parse::{Frontmatter, code_spans};
+use notes::parse::{Fencing, Frontmatter, snippets};
 use notes::text::{cr_as_lf, splice, with_cr_restored, without_bom};
 use notes::{Result, Span};
 
 const FENCE_MARKS: [char; 2] = ['`', '~'];
-const MIN_FENCE: usize = 3;
 /// What quotes and lists put before each line of a block.
 const MARGIN_MARKS: [char; 3] = [' ', '\t', '>'];
 
@@ -53,9 +52,11 @@ fn queries(text: &str) -> Vec<Query<'_>> {
     let start = Frontmatter::locate(text).body_start;
 
     let mut queries = Vec::new();
-    for span in code_spans(&text[start..]) {
-        let span = start + span.start..start + span.end;
-        queries.extend(Query::fenced(text, span.clone()).or_else(|| Query::inline(text, span)));
+    for snippet in snippets(text, start) {
+        queries.extend(match snippet.fencing {
+            Fencing::Block(name) => Query::fenced(text, &name, snippet.span),
+            Fencing::Span => Query::inline(text, snippet.span),
+        });
     }
     queries
 }
@@ -74,20 +75,17 @@ struct Line<'a> {
 }
 
 impl<'a> Query<'a> {
-    fn fenced(text: &'a str, block: Span) -> Option<Query<'a>> {
-        let (opening, rest) = text[block.clone()].split_once('\n')?;
-        let info = opening.trim_start_matches(FENCE_MARKS);
-        let fence = &opening[..opening.len() - info.len()];
-        if fence.len() < MIN_FENCE {
-            return None;
-        }
-
-        let language = match info.split_whitespace().next()?.to_lowercase().as_str() {
+    fn fenced(text: &'a str, language_name: &str, block: Span) -> Option<Query<'a>> {
+        let language = match language_name {
             "base" => Language::Base,
             "dataview" => Language::Dataview,
             "dataviewjs" | "query" | "tasks" => Language::Other,
             _ => return None,
         };
+
+        let (opening, rest) = text[block.clone()].split_once('\n')?;
+        let info = opening.trim_start_matches(FENCE_MARKS);
+        let fence = &opening[..opening.len() - info.len()];
 
         // A block that is never closed runs to the end of what holds it.
         let last_line = rest.rsplit('\n').next().unwrap_or_default();

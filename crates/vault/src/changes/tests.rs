@@ -351,6 +351,16 @@ fn links_follow_a_renamed_heading_whatever_ends_the_lines() {
 }
 
 #[test]
+fn fences_inside_indented_code_hold_no_query() {
+    let sample = "Write this:\n\n    ```dataview\n    LIST FROM \"Books\"\n    ```\n";
+    let vault = Fixture::new(&[("Books/Fern.md", ""), ("Help.md", sample)]);
+    let outcome = vault.write(|draft| move_note(draft, "Books", "Shelf"));
+
+    assert_eq!(outcome.unwrap().remarks, [""; 0]);
+    assert_eq!(vault.text("Help.md"), sample);
+}
+
+#[test]
 fn a_preview_gives_the_diff_and_leaves_no_trace() {
     let vault = Fixture::new(&[("N.md", "a\n")]);
     let outcome = vault.preview(|draft| append(draft, "N", "b")).unwrap();
