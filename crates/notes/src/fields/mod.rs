@@ -9,7 +9,7 @@ mod tests;
 use memchr::memmem;
 
 pub use self::edit::{delete, set};
-use crate::parse::Note;
+use crate::parse::{Note, Snippet};
 use crate::text::{line_end, line_start, next_line};
 use crate::{Span, path};
 
@@ -39,6 +39,15 @@ pub struct Field {
     pub value: Span,
     /// The index in [`Fields::items`] of the list item that holds the field.
     pub item: Option<usize>,
+}
+
+impl Field {
+    /// Whether it stands in one of a note's [`snippets`](crate::parse::snippets), as `std::vec` may.
+    pub fn is_in_code(&self, code: &[Snippet]) -> bool {
+        let passed = code.partition_point(|snippet| snippet.span.end <= self.value.start);
+        code.get(passed)
+            .is_some_and(|snippet| snippet.span.start <= self.key.start)
+    }
 }
 
 /// A list item as Dataview counts them, which is at most one to a line.

@@ -4,9 +4,11 @@
 //! The piece gives up the names that the target has already. Joining the two once shows where each
 //! heading lands. With that every link is redirected, and the mended texts are joined for good.
 //!
-//! In order: `lines`, `item`, `labels`, `cut`, `landing`, `fit`, `properties`, `moved`, `redirect`.
+//! In order: `lines`, `item`, `labels`, `cut`, `landing`, `fit`, `properties`, `doubled`, `moved`,
+//! `redirect`.
 
 mod cut;
+mod doubled;
 mod fit;
 mod item;
 mod labels;

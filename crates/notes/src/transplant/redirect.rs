@@ -3,7 +3,7 @@
 use super::cut::{Reach, Shape};
 use super::labels::label;
 use super::moved::Transplant;
-use super::properties;
+use super::{doubled, properties};
 use crate::link::{Link, Style};
 use crate::links::{Move, Outline, Place, Relinked, Resolver, encode, in_file};
 use crate::text::{splice, with_cr_restored};
@@ -106,11 +106,13 @@ impl<'a> Redirect<'a> {
 
         if cut.shape == Shape::Note {
             let united = properties::unite(&finished.target, &piece.text)?;
+            let remarks = [
+                united.remark,
+                doubled::remark(&host.text, &piece.text),
+                self.remark_on_self_embed(&united.text),
+            ];
             finished.target = united.text;
-            finished.remarks.extend(united.remark);
-            finished
-                .remarks
-                .extend(self.remark_on_self_embed(&finished.target));
+            finished.remarks.extend(remarks.into_iter().flatten());
         } else if self.moved.reach == Reach::OtherNote {
             let rest = self.relink(source.path, &cut.rest)?;
             finished.source = Some(with_cr_restored(source.text, rest.text));

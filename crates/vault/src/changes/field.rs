@@ -147,15 +147,12 @@ fn check_not_code(text: &str, key: &str) -> Result<()> {
     let all = Fields::read(text, &note);
     let code = snippets(text, note.frontmatter.body_start);
 
-    for field in all.named(text, key) {
-        for snippet in &code {
-            if snippet.span.start <= field.key.start && field.value.start < snippet.span.end {
-                bail!(
-                    Invalid,
-                    "the inline field `{key}` stands in code; if that is meant, edit it as text"
-                );
-            }
-        }
+    let named = all.named(text, key);
+    if named.iter().any(|field| field.is_in_code(&code)) {
+        bail!(
+            Invalid,
+            "the inline field `{key}` stands in code; if that is meant, edit it as text"
+        );
     }
     Ok(())
 }

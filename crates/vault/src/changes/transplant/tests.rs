@@ -49,6 +49,21 @@ fn moved_task(vault: &Fixture, name: &str, line: usize, to: &str) -> Result<Outc
 }
 
 #[test]
+fn a_merge_names_the_inline_fields_that_it_doubles() {
+    let in_both = "- [ ] go [due:: soon]\n\n```rust\nstd::mem\n```\n";
+    let vault = Fixture::new(&[
+        ("A.md", &format!("Read On:: May\nmood:: glad\n\n{in_both}")),
+        ("B.md", &format!("[read-on:: June]\n\n{in_both}")),
+    ]);
+    let outcome = merged(&vault, "A", "B").unwrap();
+
+    assert_eq!(
+        outcome.remarks,
+        ["both notes had these inline fields, so Dataview now reads each as a list: Read On"]
+    );
+}
+
+#[test]
 fn a_merge_renames_what_the_target_has_already() {
     let vault = Fixture::new(&[
         (
