@@ -107,6 +107,19 @@ test("call changes a note, log shows it, and undo reverses it", async (t) => {
   scene.changed({});
 });
 
+test("log goes on past a note that was later moved out of sight", async (t) => {
+  const scene = await Scene.of(t, { "A.md": "a\n" });
+  scene.cli("call", "append_note", "path=A", "content=more");
+  scene.cli("call", "create_note", "path=N", "content=okapi");
+  scene.cli("call", "rename_note", "from=N", "to=Secret/N");
+
+  const { status, stdout } = scene.cli("log", "--hide", "Secret");
+
+  assert.equal(status, 0);
+  assert.match(stdout, /create_note[^]*append_note[^]*^\+more$/m);
+  assert.doesNotMatch(stdout, /okapi|Secret/);
+});
+
 test("a call that fails says why on stderr alone", async (t) => {
   const scene = await Scene.of(t, { "A.md": "a" });
 

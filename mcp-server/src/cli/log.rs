@@ -1,8 +1,9 @@
 //! `my-bridge log`: the owner's view of what agents did.
 
 use anyhow::Result;
+use notes::Code;
 use query::Budget;
-use vault::{HistoryFilter, Vault};
+use vault::{History, HistoryFilter, Logged, Vault};
 
 use super::entry::entry;
 use super::output::print;
@@ -17,10 +18,18 @@ pub fn run(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
     })?;
 
     for logged in operations.iter().take(limit) {
-        let (_, diff) = history.with_diff(logged.operation.id())?;
-        print(&entry(logged, &diff))?;
+        print(&entry(logged, &diff_of(&history, logged)?))?;
     }
     print(&closing_line(operations.len(), limit))
+}
+
+/// The text of a note that has since been moved out of sight is not shown.
+fn diff_of(history: &History<'_>, logged: &Logged) -> Result<String> {
+    match history.with_diff(logged.operation.id()) {
+        Ok((_, diff)) => Ok(diff),
+        Err(cause) if cause.code == Code::NotFound => Ok(String::new()),
+        Err(cause) => Err(cause.into()),
+    }
 }
 
 fn closing_line(count: usize, limit: usize) -> String {
