@@ -120,6 +120,19 @@ test("log goes on past a note that was later moved out of sight", async (t) => {
   assert.doesNotMatch(stdout, /okapi|Secret/);
 });
 
+test("history narrows an operation's diff to a path", async (t) => {
+  const scene = await Scene.of(t, { "A.md": "tea\n", "B.md": "tea\n", "C.md": "" });
+  const agent = await scene.server();
+  const { op } = await agent.ok("str_replace_note", { where: "*", old: "tea", new: "milk" });
+
+  const narrowed = await agent.ok("history", { op, path: "B" });
+  assert.equal(narrowed.diff, "--- B.md\n+++ B.md\n@@ line 1 @@\n-tea\n+milk\n");
+
+  const untouched = await agent.ok("history", { op, path: "C" });
+  assert.equal(untouched.diff, "");
+  assert.match(untouched.remarks[0], /did not change that `path`/);
+});
+
 test("a call that fails says why on stderr alone", async (t) => {
   const scene = await Scene.of(t, { "A.md": "a" });
 

@@ -25,7 +25,7 @@ pub fn run(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
 
 /// The text of a note that has since been moved out of sight is not shown.
 fn diff_of(history: &History<'_>, logged: &Logged) -> Result<String> {
-    match history.with_diff(logged.operation.id()) {
+    match history.with_diff(logged.operation.id(), None) {
         Ok((_, diff)) => Ok(diff),
         Err(cause) if cause.code == Code::NotFound => Ok(String::new()),
         Err(cause) => Err(cause.into()),

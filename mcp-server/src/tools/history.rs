@@ -9,6 +9,8 @@ use crate::framework::{Call, Page, Reply, TextPage, Tool};
 const MAX_PATHS_NAMED: usize = 20;
 /// Room for the names of the fields around a diff.
 const FIELD_NAMES: usize = 50;
+const NOT_ON_PATH: &str =
+    "the operation did not change that `path`; leave it out for the whole diff";
 
 /// What agents have changed, newest first, with the owner's verdicts. With `op`, that operation's diff.
 #[derive(Deserialize, JsonSchema)]
@@ -26,7 +28,7 @@ pub fn tool() -> Tool {
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     if let Some(op) = args.op {
-        return with_diff(call, &OpId::parse(&op)?, page.offset);
+        return with_diff(call, &OpId::parse(&op)?, args.path.as_deref(), page.offset);
     }
 
     let filter = HistoryFilter {
@@ -38,13 +40,17 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
 }
 
 /// A third of the room is for the operation, and the rest for a page of its diff.
-fn with_diff(call: &Call<'_>, op: &OpId, offset: usize) -> Result<Reply> {
-    let (logged, diff) = call.history.with_diff(op)?;
+fn with_diff(call: &Call<'_>, op: &OpId, path: Option<&str>, offset: usize) -> Result<Reply> {
+    let (logged, diff) = call.history.with_diff(op, path)?;
     let page = TextPage::in_json(&diff, offset, call.room * 2 / 3 - FIELD_NAMES);
 
-    Ok(Reply::json(describe(&logged), call.room / 3)
+    let reply = Reply::json(describe(&logged), call.room / 3)
         .with("diff", page.text)
-        .with("next_offset", page.next_offset))
+        .with("next_offset", page.next_offset);
+    if path.is_some() && diff.is_empty() {
+        return Ok(reply.with("remarks", [NOT_ON_PATH]));
+    }
+    Ok(reply)
 }
 
 fn describe(logged: &Logged) -> Value {

@@ -462,7 +462,24 @@ fn the_text_of_a_note_that_was_hidden_later_is_not_shown() {
 
     let limited = vault.other_server(hiding("Secret"));
     let reader = reader_of(&limited);
-    assert!(limited.history(&reader).with_diff(&op).is_err());
+    assert!(limited.history(&reader).with_diff(&op, None).is_err());
+}
+
+#[test]
+fn a_diff_is_narrowed_to_a_path_and_the_move_that_carried_it() {
+    let vault = Fixture::new(&[("a/N.md", ""), ("In.md", "[[a/N]]")]);
+    let op = op_of(&vault, |draft| move_note(draft, "a", "b"));
+
+    let reader = vault.reader();
+    let history = vault.vault.history(&reader);
+    let diff_on = |name| history.with_diff(&op, Some(name)).unwrap().1;
+
+    assert_eq!(diff_on("N"), "rename from a\nrename to b\n");
+    assert_eq!(
+        diff_on("In"),
+        "--- In.md\n+++ In.md\n@@ line 1 @@\n-[[a/N]]\n+[[b/N]]\n"
+    );
+    assert_eq!(diff_on("Other"), "");
 }
 
 #[test]

@@ -14,6 +14,7 @@ use super::record::Record;
 use super::waiting::Held;
 use crate::moment::TimeRange;
 use crate::op_id::{OpId, no_such_operation};
+use crate::plan::{Plan, Step};
 use crate::reading::{Literal, Reader};
 
 /// What agents have done to the vault. An operation that touched any hidden file is itself hidden.
@@ -64,22 +65,14 @@ impl<'a> History<'a> {
 
     /// The operations that pass `filter`, newest first, those that were never applied too.
     pub fn operations(&self, filter: &HistoryFilter<'_>) -> Result<Vec<Logged>> {
-        let wanted = filter
-            .path
-            .map(|name| self.path_named(name))
-            .transpose()?
-            .map(|path| path::key(&path));
-        let is_wanted_path = |changed: &VaultPath| {
-            let key = path::key(changed);
-            wanted.as_ref().is_some_and(|wanted| {
-                path::is_within(&key, wanted) || path::without_md(&key) == wanted
-            })
-        };
+        let wanted = self.wanted_path(filter.path)?;
         let passes = |operation: &Operation| {
             self.may_know(operation)
                 && filter.time.contains(operation.time)
                 && filter.client.is_none_or(|client| operation.is_by(client))
-                && (wanted.is_none() || operation.changed.iter().any(is_wanted_path))
+                && wanted
+                    .as_ref()
+                    .is_none_or(|wanted| wanted.is_changed_by(operation))
         };
 
         let held = self
@@ -97,13 +90,21 @@ impl<'a> History<'a> {
         Ok(all)
     }
 
-    /// One operation, with its diff.
-    pub fn with_diff(&self, op: &OpId) -> Result<(Logged, String)> {
+    /// One operation, with its diff: all of it, or the part on the file or folder `path`.
+    pub fn with_diff(&self, op: &OpId, path: Option<&str>) -> Result<(Logged, String)> {
         let (logged, record) = self.logged_record(op)?;
         if self.has_gone_out_of_sight(&logged.operation) {
             return Err(no_such_operation(op.as_str()));
         }
-        Ok((logged, record.plan().diff()))
+
+        let wanted = self.wanted_path(path)?;
+        let is_shown = |step: &&Step| {
+            wanted
+                .as_ref()
+                .is_none_or(|wanted| wanted.is_touched_by(step))
+        };
+        let shown: Plan = record.steps().filter(is_shown).cloned().collect();
+        Ok((logged, shown.diff()))
     }
 
     /// Whether a later operation took one of the files away, perhaps to a hidden place.
@@ -165,11 +166,18 @@ impl<'a> History<'a> {
     }
 
     /// A note that has been deleted can no longer be found, but still has a history.
-    fn path_named(&self, name: &str) -> Result<VaultPath> {
-        match self.reader.find(name) {
-            Ok(file) => Ok(file.path().clone()),
-            Err(_) => Ok(Literal::parse(self.reader, name)?.path),
-        }
+    fn wanted_path(&self, name: Option<&str>) -> Result<Option<WantedPath>> {
+        let Some(name) = name else {
+            return Ok(None);
+        };
+
+        let path = match self.reader.find(name) {
+            Ok(file) => file.path().clone(),
+            Err(_) => Literal::parse(self.reader, name)?.path,
+        };
+        Ok(Some(WantedPath {
+            key: path::key(&path),
+        }))
     }
 
     /// Hidden operations too, newest first. Undoing an undo brings back what that had undone.
@@ -204,6 +212,30 @@ impl<'a> History<'a> {
             .changed
             .iter()
             .any(|path| self.reader.policy.is_hidden(path))
+    }
+}
+
+/// The file or folder that a caller asks about. A note may lack its `.md`.
+struct WantedPath {
+    key: String,
+}
+
+impl WantedPath {
+    fn covers(&self, file: &VaultPath) -> bool {
+        let key = path::key(file);
+        path::is_within(&key, &self.key) || path::without_md(&key) == self.key
+    }
+
+    fn is_changed_by(&self, operation: &Operation) -> bool {
+        operation.changed.iter().any(|file| self.covers(file))
+    }
+
+    /// The move of a folder names none of the files in it.
+    fn is_touched_by(&self, step: &Step) -> bool {
+        let lies_in = |folder: &VaultPath| path::is_within(&self.key, &path::key(folder));
+        step.paths()
+            .into_iter()
+            .any(|named| self.covers(named) || lies_in(named))
     }
 }
 

@@ -117,7 +117,7 @@ fn log_after_restart(vault: &Fixture) -> Vec<String> {
     let operations = history.operations(&HistoryFilter::default()).unwrap();
     operations
         .iter()
-        .map(|operation| history.with_diff(operation.operation.id()).unwrap().1)
+        .map(|operation| history.with_diff(operation.operation.id(), None).unwrap().1)
         .collect()
 }
 
