@@ -2,7 +2,7 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Content, Edit, Likeness, Plan, Step, Via, hunk};
+use super::{Content, Edit, Likeness, Passage, Plan, Step, Via, hunk};
 use crate::fixture::{assert_refused, path};
 
 fn edit(name: &str, old: &str, new: &str) -> Step {
@@ -150,6 +150,19 @@ fn an_edit_shows_under_later_edits() {
     // The line that it adds was there once before.
     let repeated = Edit::new(&path("A.md"), "x\n", "x\nx\n");
     assert!(!repeated.shows_in("x\n") && repeated.shows_in("x\nx\ny\n"));
+}
+
+#[test]
+fn a_file_that_comes_or_goes_is_shown_from_its_first_line() {
+    let made = Plan::from_iter([create("N.md", b"new\n")]);
+
+    for (plan, old, new) in [(made.inverse(), "new\n", ""), (made, "", "new\n")] {
+        let files = plan.by_file(|_| None);
+        let [Passage::Text(shown)] = &files[0].passages[..] else {
+            panic!("a note is one passage of text");
+        };
+        assert_eq!((shown.line, &*shown.old, &*shown.new), (1, old, new));
+    }
 }
 
 fn text() -> impl Strategy<Value = String> {

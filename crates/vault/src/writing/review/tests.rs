@@ -44,6 +44,28 @@ fn states(vault: &Fixture) -> Vec<(OpId, State)> {
 }
 
 #[test]
+fn a_merged_append_needs_no_rewrite_only_while_it_stays_last() {
+    let files = [
+        ("N.md", "a\nb\nc\n"),
+        (DATA_JSON, r#"{"disabled":["rewrite"]}"#),
+    ];
+    let vault = Fixture::limited(&files, reviewing("N.md"));
+
+    let op = waiting(&vault, |draft| append(draft, "N", "d\n"));
+    vault.put("N.md", "A\nb\nc\n");
+    approve(&vault, &op).unwrap();
+    assert_eq!(vault.text("N.md"), "A\nb\nc\nd\n");
+
+    // Text goes above a note's definitions, which takes a rewrite.
+    vault.put(DATA_JSON, "{}");
+    vault.put("N.md", "a\nb\nc\n\n[^1]: n\n");
+    let op = waiting(&vault, |draft| append(draft, "N", "d\n"));
+    vault.put(DATA_JSON, files[1].1);
+    vault.put("N.md", "A\nb\nc\n\n[^1]: n\n");
+    assert_refused(approve(&vault, &op), "forbidden");
+}
+
+#[test]
 fn a_change_keeps_its_id_from_waiting_to_undone() {
     let vault = Fixture::limited(&[("Work/N.md", "a\n")], reviewing("Work"));
     let op = waiting(&vault, |draft| append(draft, "N", "b"));
