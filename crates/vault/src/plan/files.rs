@@ -108,8 +108,7 @@ impl Plan {
 
 /// The moves of a plan, each by its place among the steps.
 struct Moves {
-    /// By the old name and the new.
-    renames: HashMap<(String, String), usize>,
+    renames: HashMap<Renaming, usize>,
     /// The last that has been passed, else the first.
     nearest: Option<usize>,
 }
@@ -119,7 +118,7 @@ impl Moves {
         let mut renames = HashMap::new();
         for (index, step) in steps.iter().enumerate() {
             if let Step::Move { from, to, .. } = step {
-                renames.insert((name_key(from), name_key(to)), index);
+                renames.insert(Renaming::new(from, to), index);
             }
         }
 
@@ -135,9 +134,9 @@ impl Moves {
 
         for hunk in &edit.hunks {
             for Retargeted { old, new } in retargeted_links(&hunk.old, &hunk.new)? {
-                let names = (name_key(&old), name_key(&new));
-                if names.0 != names.1 {
-                    cause = *self.renames.get(&names)?;
+                let renaming = Renaming::new(&old, &new);
+                if renaming.old != renaming.new {
+                    cause = *self.renames.get(&renaming)?;
                 }
             }
         }
@@ -145,8 +144,21 @@ impl Moves {
     }
 }
 
-fn name_key(target: &str) -> String {
-    path::key(path::without_md(path::name(target)))
+/// A file's name before and after, in the form in which a link and a path agree.
+#[derive(PartialEq, Eq, Hash)]
+struct Renaming {
+    old: String,
+    new: String,
+}
+
+impl Renaming {
+    fn new(old: &str, new: &str) -> Renaming {
+        let name_key = |target: &str| path::key(path::without_md(path::name(target)));
+        Renaming {
+            old: name_key(old),
+            new: name_key(new),
+        }
+    }
 }
 
 fn link_update(edit: &Edit) -> FileChange {

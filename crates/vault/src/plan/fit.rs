@@ -118,25 +118,35 @@ fn fit_edit(edit: &Edit, via: &Via, today: &impl Today, past: &impl Past) -> Res
             let changed = edit.apply(Some(base.as_bytes()))?;
             merge_file(&edit.path, &base, &changed, current)
         }
-        // The first release kept only the changed lines, and so does this one for a very large note.
-        None => hunk::apply_around_later_edits(&edit.hunks, current)
-            .filter(|merged| properties::change_only_where_named(current, merged, &edit.hunks))
-            .ok_or(None),
+        None => merge_without_base(edit, current).ok_or(None),
     };
     Ok(match merged {
         Ok(merged) if merged == current => Fit::Done,
-        Ok(merged) => {
-            let is_append = matches!(via, Via::Append) && merged.starts_with(current);
-            let via = if is_append { Via::Append } else { Via::Whole };
-            Fit::Fits(Step::Edit {
-                edit: Edit::new(&edit.path, current, &merged),
-                via,
-            })
-        }
+        Ok(merged) => Fit::Fits(merged_step(&edit.path, via, current, &merged)),
         Err(lines) => blocked(&edit.path, lines),
     })
 }
 
+/// An append stays one only if its text still comes last. All else is written whole.
+fn merged_step(path: &VaultPath, via: &Via, current: &str, merged: &str) -> Step {
+    let via = match via {
+        Via::Append if merged.starts_with(current) => Via::Append,
+        _ => Via::Whole,
+    };
+
+    Step::Edit {
+        edit: Edit::new(path, current, merged),
+        via,
+    }
+}
+
+/// The first release kept only the changed lines, and so does this one for a very large note.
+fn merge_without_base(edit: &Edit, current: &str) -> Option<String> {
+    let merged = hunk::apply_around_later_edits(&edit.hunks, current)?;
+    properties::change_only_where_named(current, &merged, &edit.hunks).then_some(merged)
+}
+
+/// The error has the lines that overlap, or none if the merged file would not be sound.
 fn merge_file(
     path: &VaultPath,
     base: &str,
