@@ -2,9 +2,11 @@
 
 mod details;
 mod journal;
+mod known;
 mod operation;
 mod pending;
 mod record;
+mod reversal;
 #[cfg(test)]
 mod tests;
 mod texts;
@@ -15,10 +17,10 @@ mod whereabouts;
 
 pub use details::{Changes, Detailed, Forecast};
 pub(crate) use journal::Journal;
+pub(crate) use known::Known;
 pub(crate) use operation::Traces;
 pub use operation::{Author, Operation, Role};
 pub(crate) use pending::Pending;
 pub(crate) use record::Record;
-pub(crate) use texts::Known;
 pub use view::{History, HistoryFilter, Logged, State};
 pub(crate) use waiting::{Held, Terms};

@@ -13,7 +13,7 @@ use protocol::Version;
 use rayon::prelude::*;
 
 use crate::files::create_private_dir;
-use crate::plan::{Past, Step};
+use crate::plan::Step;
 
 const MAX_TEXT_BYTES: usize = 4 << 20;
 const MAX_TOTAL_BYTES: u64 = 200 << 20;
@@ -80,55 +80,5 @@ impl Texts {
                 .to_string()
                 .replace(|c: char| !c.is_ascii_hexdigit(), ""),
         )
-    }
-}
-
-/// Some steps in the order they happened, with the texts that the last of them left.
-pub(crate) struct Known<'a> {
-    pub texts: &'a Texts,
-    pub steps: Vec<&'a Step>,
-}
-
-impl Past for Known<'_> {
-    /// Follows the edits forward from `version` to a text that is at hand, and then takes them back.
-    fn text_at(&self, version: &Version, current: &str) -> Option<String> {
-        let current_version = Version::of(current);
-        let at_hand = |version: &Version| {
-            if *version == current_version {
-                Some(current.to_owned())
-            } else {
-                self.texts.get(version)
-            }
-        };
-
-        let mut reached = version;
-        let mut text = at_hand(reached);
-        let mut way_back = Vec::new();
-        for step in &self.steps {
-            match step {
-                _ if text.is_some() => break,
-                Step::Edit { edit, .. } if edit.before == *reached => {
-                    way_back.push(edit);
-                    reached = &edit.after;
-                    text = at_hand(reached);
-                }
-                Step::Trash { content, .. } if content.version() == *reached => {
-                    text = content.text().map(str::to_owned)
-                }
-                _ => {}
-            }
-        }
-
-        let mut text = text?;
-        for edit in way_back.into_iter().rev() {
-            text = edit.inverse().apply(Some(text.as_bytes())).ok()?;
-        }
-        Some(text)
-    }
-
-    fn has_written(&self, version: &Version) -> bool {
-        self.steps
-            .iter()
-            .any(|step| step.edited_to() == Some(version))
     }
 }
