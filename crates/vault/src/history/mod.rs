@@ -23,4 +23,4 @@ pub use operation::{Author, Operation, Role};
 pub(crate) use pending::Pending;
 pub(crate) use record::Record;
 pub use view::{History, HistoryFilter, Logged, State};
-pub(crate) use waiting::{Held, Terms};
+pub(crate) use waiting::{Held, LinkId, Terms};

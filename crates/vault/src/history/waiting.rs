@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::{Journal, ids_in};
 use super::record::Record;
+use crate::draft::BrokenLink;
 use crate::files::{while_in_use, write_private};
 use crate::op_id::OpId;
 use crate::options::Limits;
@@ -30,12 +31,22 @@ pub(crate) struct Terms {
     pub limits: Limits,
     /// The waiting plans that it builds on and takes the place of.
     pub replaces: Vec<OpId>,
-    /// The links that it was known to break, each as its file's path and its target.
-    pub breaks: Vec<(String, String)>,
+    /// The links that it was known to break.
+    pub breaks: Vec<LinkId>,
     #[serde(default)]
     pub is_rejected: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
+}
+
+/// What tells a link from others even when its line has moved: its file's path, and its target.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct LinkId(String, String);
+
+impl LinkId {
+    pub fn of(link: &BrokenLink) -> LinkId {
+        LinkId(link.path.to_string(), link.target.clone())
+    }
 }
 
 /// A plan that has not been applied.
@@ -45,7 +56,7 @@ pub(crate) struct Held {
 }
 
 impl Terms {
-    pub fn new(limits: &Limits, replaces: Vec<OpId>, breaks: Vec<(String, String)>) -> Terms {
+    pub fn new(limits: &Limits, replaces: Vec<OpId>, breaks: Vec<LinkId>) -> Terms {
         Terms {
             version: FORMAT_VERSION,
             limits: limits.clone(),

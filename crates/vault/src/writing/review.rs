@@ -11,12 +11,10 @@ use super::batch::store_for;
 use super::proposal::{Stacked, replay_held};
 use super::writer::Writer;
 use crate::app::App;
-use crate::draft::{BrokenLink, Draft, Outcome};
-use crate::history::{Held, Operation, Record, Terms};
+use crate::draft::{Draft, Outcome};
+use crate::history::{Held, LinkId, Operation, Record, Terms};
 use crate::op_id::{OpId, no_such_operation};
 use crate::reading::Reader;
-
-const MAX_REASON_CHARS: usize = 2000;
 
 /// The owner's say over waiting changes, under the write lock. Tools get a [`Writer`] at most.
 pub struct Reviewer<'a>(pub(crate) Writer<'a>);
@@ -39,7 +37,7 @@ impl Writer<'_> {
         let terms = Terms::new(
             &self.reader.parts.options.limits,
             replaces,
-            outcome.broken.iter().map(identity).collect(),
+            outcome.broken.iter().map(LinkId::of).collect(),
         );
         self.journal.texts().keep(&proposal.texts);
         self.journal.hold(&Held {
@@ -61,6 +59,9 @@ impl Writer<'_> {
 }
 
 impl Reviewer<'_> {
+    /// How much of a reason for a rejection is kept.
+    pub const MAX_REASON_CHARS: usize = 2000;
+
     /// Applies a waiting change, merged with what has been written since, if it still does just what was shown.
     pub fn approve(&self, op: &OpId) -> Result<Outcome> {
         let writer = &self.0;
@@ -98,10 +99,9 @@ impl Reviewer<'_> {
     /// Turns a waiting change down. The agent reads `why` in the history.
     pub fn reject(&self, op: &OpId, why: Option<&str>) -> Result<()> {
         let why = why.map(str::trim).filter(|why| !why.is_empty());
-        self.0.journal.reject(
-            self.waiting(op)?,
-            why.map(|why| head(why, MAX_REASON_CHARS).to_owned()),
-        )
+        let why = why.map(|why| head(why, Self::MAX_REASON_CHARS).to_owned());
+
+        self.0.journal.reject(self.waiting(op)?, why)
     }
 
     fn waiting(&self, op: &OpId) -> Result<Held> {
@@ -191,7 +191,7 @@ fn check_does_no_more(outcome: &Outcome, held: &Held) -> Result<()> {
     let mut sources: Vec<_> = outcome
         .broken
         .iter()
-        .filter(|link| !held.terms.breaks.contains(&identity(link)))
+        .filter(|link| !held.terms.breaks.contains(&LinkId::of(link)))
         .map(|link| &link.path)
         .collect();
     sources.dedup();
@@ -203,11 +203,6 @@ fn check_does_no_more(outcome: &Outcome, held: &Held) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// What tells a link from others even when its line has moved.
-fn identity(link: &BrokenLink) -> (String, String) {
-    (link.path.to_string(), link.target.clone())
 }
 
 #[cfg(test)]

@@ -5,14 +5,11 @@ use std::ops::Range;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use maud::{Markup, html};
-use vault::{Operation, State};
+use vault::{Operation, Reviewer, State};
 
 use crate::owner::notice::Notice;
 use crate::owner::visit::{View, Visit};
 use crate::printable::printable;
-
-/// As long as a reason is kept.
-const MAX_REASON_CHARS: usize = 2000;
 
 /// A name or path that someone else chose, which must not affect the text around it.
 pub fn name(text: &str) -> Markup {
@@ -76,8 +73,8 @@ pub fn broken_links(visit: &Visit<'_>, count: usize) -> Markup {
 
 pub fn reason_field(label: &str) -> Markup {
     html! {
-        input name="why" aria-label=(label) placeholder=(label) maxlength=(MAX_REASON_CHARS)
-            autocomplete="off";
+        input name="why" aria-label=(label) placeholder=(label) autocomplete="off"
+            maxlength=(Reviewer::MAX_REASON_CHARS);
     }
 }
 
