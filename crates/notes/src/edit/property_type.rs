@@ -57,10 +57,14 @@ pub fn typed(
     Ok(value)
 }
 
+/// Whether the property holds a list, even where a note gives a single value.
+pub(crate) fn is_list_key(key: &str) -> bool {
+    LIST_KEYS.iter().any(|name| name.eq_ignore_ascii_case(key))
+}
+
 impl PropertyType {
     fn of_key(key: &str) -> Option<PropertyType> {
-        let is_list = LIST_KEYS.iter().any(|name| name.eq_ignore_ascii_case(key));
-        is_list.then_some(Self::List)
+        is_list_key(key).then_some(Self::List)
     }
 
     fn of_value(value: &Value) -> Option<PropertyType> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::item;
-use super::labels::{Label, Labels};
+use super::labels::{Label, Labels, Needs};
 use super::lines::{self, ended};
 use crate::edit::block;
 use crate::edit::section::{self, Action};
@@ -74,14 +74,17 @@ impl Cut {
         } = halves;
         let labels = Labels::read(text, note);
         if shape != Shape::Note {
-            let [for_piece, for_rest] = match reach {
+            let needs = match reach {
                 Reach::OtherNote => labels.divide(&span),
-                Reach::SameNote => [HashSet::new(), labels.defined()],
+                Reach::SameNote => Needs {
+                    piece: HashSet::new(),
+                    rest: labels.defined(),
+                },
             };
             // A blank first line keeps a rule from opening properties.
             piece = [line_ending(text), &ended(&piece, text)].concat();
-            piece = labels.supply(text, &piece, &for_piece);
-            rest = labels.supply(text, &rest, &for_rest);
+            piece = labels.supply(text, &piece, &needs.piece);
+            rest = labels.supply(text, &rest, &needs.rest);
         }
 
         let headings_before = |at| note.headings.partition_point(|it| it.span.start < at);

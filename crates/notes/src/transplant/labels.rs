@@ -116,12 +116,9 @@ impl Labels {
             .filter(|it| offset < it.span.end)
     }
 
-    /// The labels that the part at `span` needs, then those that the rest needs. A definition that
-    /// nothing uses stays with the text around it.
-    pub fn divide(&self, span: &Span) -> [HashSet<Label>; 2] {
-        let side_of = |mention: &Mention| usize::from(!span.contains(&mention.span.start));
-        let mut sides = [HashSet::new(), HashSet::new()];
-
+    /// Shares the labels out between the piece at `span` and the rest. A definition that nothing
+    /// uses stays with the text around it.
+    pub fn divide(&self, span: &Span) -> Needs {
         let mut used_by: HashMap<&str, Vec<&str>> = HashMap::new();
         let mut in_prose = Vec::new();
         for mention in &self.uses {
@@ -134,15 +131,17 @@ impl Labels {
             }
         }
 
+        let mut needs = Needs::default();
         for mention in in_prose {
-            need(&mut sides[side_of(mention)], &mention.label, &used_by);
+            need(needs.beside(mention, span), &mention.label, &used_by);
         }
         for definition in &self.definitions {
-            if !sides.iter().any(|side| side.contains(&definition.label)) {
-                need(&mut sides[side_of(definition)], &definition.label, &used_by);
+            let label = &definition.label;
+            if !needs.piece.contains(label) && !needs.rest.contains(label) {
+                need(needs.beside(definition, span), label, &used_by);
             }
         }
-        sides
+        needs
     }
 
     /// Gives `part` of the note `text` just the `needed` definitions of that note.
@@ -169,6 +168,24 @@ impl Labels {
         }
         let gap = line_ending(text).repeat(2);
         append_apart(&kept, &ended(&missing.join(&gap), text))
+    }
+}
+
+/// The labels whose definitions each half of a divided note must have.
+#[derive(Default)]
+pub(super) struct Needs {
+    pub piece: HashSet<Label>,
+    pub rest: HashSet<Label>,
+}
+
+impl Needs {
+    /// Those of the half that holds `mention`.
+    fn beside(&mut self, mention: &Mention, piece: &Span) -> &mut HashSet<Label> {
+        if piece.contains(&mention.span.start) {
+            &mut self.piece
+        } else {
+            &mut self.rest
+        }
     }
 }
 

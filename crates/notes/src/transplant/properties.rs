@@ -4,15 +4,13 @@ use serde_json::Value;
 
 use super::fit::Names;
 use crate::edit::property::{self, Action};
+use crate::edit::property_type::is_list_key;
 use crate::parse::Frontmatter;
 use crate::text::{
     insertion, line_end, line_ending, line_start, listing, splice, with_line_ending, without_bom,
 };
 use crate::yaml::{Entry, Node, Shape};
 use crate::{Result, Span, bail, path};
-
-/// These hold lists, even where a note gives a single value.
-const LIST_KEYS: [&str; 3] = ["tags", "aliases", "cssclasses"];
 
 pub(super) struct United {
     pub text: String,
@@ -22,39 +20,42 @@ pub(super) struct United {
 /// Gives `target` the properties of `source`. Lists are united, and any other value that differs
 /// is kept under a numbered key.
 pub(super) fn unite(target: &str, source: &str) -> Result<United> {
-    let ours = Frontmatter::parse(source);
-    let theirs = Frontmatter::parse(target);
+    let source_front = Frontmatter::parse(source);
+    let target_front = Frontmatter::parse(target);
     let mut united = United {
         text: target.to_owned(),
         remark: None,
     };
 
-    let Some(yaml) = ours.yaml.clone().filter(|yaml| !yaml.is_empty()) else {
+    let Some(yaml) = source_front.yaml.clone().filter(|yaml| !yaml.is_empty()) else {
         return Ok(united);
     };
-    if theirs.yaml.is_none() {
-        let block = without_bom(&source[..ours.body_start]).trim_end();
+    if target_front.yaml.is_none() {
+        let block = without_bom(&source[..source_front.body_start]).trim_end();
         let block = with_line_ending(&format!("{block}\n"), line_ending(target));
-        united.text = splice(target, [insertion(theirs.body_start, block)]);
+        united.text = splice(target, [insertion(target_front.body_start, block)]);
         return Ok(united);
     }
-    if ours.error.is_some() || theirs.error.is_some() {
+    if source_front.error.is_some() || target_front.error.is_some() {
         bail!(
             Invalid,
             "the properties cannot be united, since the YAML of one note is broken; mend it first"
         );
     }
 
-    let source = Source::new(source, &ours, yaml);
-    let all_keys = ours.entries().iter().chain(theirs.entries());
+    let source = Source::new(source, &source_front, yaml);
+    let all_keys = source_front.entries().iter().chain(target_front.entries());
     let mut names = Names::new(all_keys.map(|entry| path::key(&entry.key)).collect());
-    let their_values = theirs.properties();
+    let target_values = target_front.properties();
 
     let mut copies = Vec::new();
     let mut renamed = Vec::new();
-    for (index, entry) in ours.entries().iter().enumerate() {
-        let Some(old) = their_values.get(theirs.spelling_of(&entry.key)) else {
-            copies.push((index, String::new()));
+    for (index, entry) in source_front.entries().iter().enumerate() {
+        let Some(old) = target_values.get(target_front.spelling_of(&entry.key)) else {
+            copies.push(Copied {
+                index,
+                suffix: String::new(),
+            });
             continue;
         };
 
@@ -63,7 +64,7 @@ pub(super) fn unite(target: &str, source: &str) -> Result<United> {
             None => {
                 let suffix = names.claim(&path::key(&entry.key), "-");
                 renamed.push(format!("{0} -> {0}{suffix}", entry.key));
-                copies.push((index, suffix));
+                copies.push(Copied { index, suffix });
             }
         }
     }
@@ -81,7 +82,7 @@ pub(super) fn unite(target: &str, source: &str) -> Result<United> {
 /// `text` with both values under `key`, if one key can hold them.
 fn absorb(text: &str, key: &str, old: &Value, new: &Value) -> Option<String> {
     let is_empty = |value: &Value| value.is_null() || value == "";
-    let is_list = old.is_array() || new.is_array() || LIST_KEYS.contains(&&*path::key(key));
+    let is_list = old.is_array() || new.is_array() || is_list_key(key);
 
     if old == new || is_empty(new) {
         Some(text.to_owned())
@@ -92,6 +93,13 @@ fn absorb(text: &str, key: &str, old: &Value, new: &Value) -> Option<String> {
     } else {
         None
     }
+}
+
+/// One of the source's entries that the target gets whole.
+struct Copied {
+    index: usize,
+    /// What makes its key free there. Empty if it is free already.
+    suffix: String,
 }
 
 /// The properties that move, as they are written.
@@ -133,10 +141,10 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Adds the entries with these indices and key suffixes, and all comments, to `target`.
-    fn copy_into(&self, target: &str, copies: &[(usize, String)]) -> Result<String> {
+    /// Adds these entries, and all comments, to `target`.
+    fn copy_into(&self, target: &str, copies: &[Copied]) -> Result<String> {
         let mut expected = Frontmatter::parse(target).properties();
-        for (index, suffix) in copies {
+        for Copied { index, suffix } in copies {
             let entry = &self.entries[*index];
             expected.insert(format!("{}{suffix}", entry.key), entry.value.to_value());
         }
@@ -149,7 +157,7 @@ impl<'a> Source<'a> {
 
         // The two blocks differ in their indent or their braces.
         let mut written = with_yaml_added(target, &self.comments_in(self.yaml.clone()));
-        for (index, suffix) in copies {
+        for Copied { index, suffix } in copies {
             let Entry { key, value, .. } = &self.entries[*index];
             let key = format!("{key}{suffix}");
             written = property::edit(&written, &key, Action::Set, &self.value(value))?;
@@ -158,7 +166,7 @@ impl<'a> Source<'a> {
     }
 
     /// The lines of the entries to copy, and the comments of the others.
-    fn lines_of(&self, copies: &[(usize, String)]) -> String {
+    fn lines_of(&self, copies: &[Copied]) -> String {
         let start_of = |index: usize| match self.entries.get(index) {
             Some(entry) => line_start(self.text, entry.key_span.start),
             None => self.yaml.end,
@@ -166,8 +174,9 @@ impl<'a> Source<'a> {
 
         let mut lines = String::new();
         let mut done = self.yaml.start;
-        for (index, suffix) in copies {
-            let (start, end) = (start_of(*index), start_of(index + 1));
+        for Copied { index, suffix } in copies {
+            let start = start_of(*index);
+            let end = start_of(index + 1);
             let key_end = self.entries[*index].key_span.end;
             let before_quote = self.text[..key_end].trim_end_matches(['"', '\'']).len();
 
