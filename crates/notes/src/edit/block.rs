@@ -1,12 +1,12 @@
 //! Finding and editing the part of a note that a `^id` names.
 
 use super::join::{BlockKind, Gap, fitted_lines, joint, last_block, needs_blank_line};
-use super::seam::{check_headings_below, keep_apart, keep_out_of_properties};
+use super::seam::splice_apart;
 use super::section::Action;
 use crate::parse::{Block, ListItem, Note};
 use crate::text::{
     Edit, cr_as_lf, insertion, line_end, line_ending, line_start, listing, next_line, removal,
-    splice, with_cr_restored,
+    with_cr_restored,
 };
 use crate::{Result, bail};
 
@@ -35,7 +35,7 @@ fn edit_with_lf(
     let target = Target::new(text, note, find(text, note, id)?);
     let lines = fitted_lines(content, target.ending);
 
-    let (span, new) = match action {
+    let edit = match action {
         Action::Rename => bail!(
             Invalid,
             "only headings can be renamed; use str_replace_note for a block id"
@@ -59,13 +59,7 @@ fn edit_with_lf(
         Action::Append => target.append(&lines),
     };
 
-    let edit_end = span.end;
-    let mut edited = splice(text, [(span, new)]);
-
-    keep_apart(text, note, edit_end, &mut edited);
-    keep_out_of_properties(text, &mut edited);
-    check_headings_below(text, note, edit_end, &edited)?;
-    Ok(edited)
+    splice_apart(text, note, vec![edit])
 }
 
 /// The block that is being edited.
@@ -229,7 +223,7 @@ impl<'a> Target<'a> {
 }
 
 /// The items at any depth below item `index`.
-fn nested_in(note: &Note, index: usize) -> &[ListItem] {
+pub fn nested_in(note: &Note, index: usize) -> &[ListItem] {
     let later = &note.items[index + 1..];
     let is_nested = |item: &&ListItem| item.parent.is_some_and(|parent| parent >= index);
     let count = later.iter().take_while(is_nested).count();

@@ -9,7 +9,7 @@ use crate::text::{
 };
 use crate::{Error, Result, Span, bail, error};
 
-pub(super) const MAX_GROWTH_BYTES: usize = 64 << 20;
+const MAX_GROWTH_BYTES: usize = 64 << 20;
 const SUGGESTED_LINES: usize = 3;
 
 /// Adds `content` on a new line at the end of the note's own text, and gives the whole new text.
@@ -153,14 +153,8 @@ pub fn replace(note: &str, old: &str, new: &str, which: Occurrences) -> Result<S
             return Err(ambiguous(text, &found));
         }
     }
-    if found.len().saturating_mul(new.len()) > MAX_GROWTH_BYTES {
-        bail!(
-            TooLarge,
-            "the replacements would add over 64 MB; replace less"
-        );
-    }
 
-    Ok(with_cr_restored(note, replace_spans(text, found, new)))
+    Ok(with_cr_restored(note, replace_spans(text, found, new)?))
 }
 
 /// A match that starts inside `first`, as the second `aa` in `aaa` does.
@@ -196,7 +190,14 @@ pub(super) fn occurrences(note: &str, old: &str) -> Vec<Span> {
 }
 
 /// Puts `new` at each span, in the line endings of the text that it replaces, or else the note's.
-pub(super) fn replace_spans(note: &str, spans: Vec<Span>, new: &str) -> String {
+pub(super) fn replace_spans(note: &str, spans: Vec<Span>, new: &str) -> Result<String> {
+    if spans.len().saturating_mul(new.len()) > MAX_GROWTH_BYTES {
+        bail!(
+            TooLarge,
+            "the replacements would add over 64 MB; replace less"
+        );
+    }
+
     let usual = line_ending(note);
     let with_lf = with_line_ending(new, "\n");
     let with_crlf = with_line_ending(new, "\r\n");
@@ -212,7 +213,7 @@ pub(super) fn replace_spans(note: &str, spans: Vec<Span>, new: &str) -> String {
         let fitted = if ending == "\n" { &with_lf } else { &with_crlf };
         edits.push((span, fitted.clone()));
     }
-    splice(note, edits)
+    Ok(splice(note, edits))
 }
 
 /// Suggests the lines that resemble the first line of `old` that the note lacks.

@@ -4,8 +4,20 @@ use std::collections::HashSet;
 
 use super::join::needs_blank_line;
 use crate::parse::{Frontmatter, Note};
-use crate::text::{bom_len, line_ending, line_start, next_line};
+use crate::text::{Edit, bom_len, line_ending, line_start, next_line, splice};
 use crate::{Result, bail};
+
+/// `text` after `edits`, with all around them read as before. `note` was parsed from `text`.
+pub(super) fn splice_apart(text: &str, note: &Note, edits: Vec<Edit>) -> Result<String> {
+    let edit_end = edits.iter().map(|(span, _)| span.end).max();
+    let edit_end = edit_end.unwrap_or_default();
+    let mut edited = splice(text, edits);
+
+    keep_apart(text, note, edit_end, &mut edited);
+    keep_out_of_properties(text, &mut edited);
+    check_headings_below(text, note, edit_end, &edited)?;
+    Ok(edited)
+}
 
 /// Adds a blank line where the heading, rule, definition or plugin's data that follows an edit
 /// would be swallowed by what now precedes it. The edit ended at `edit_end` of `text`.
@@ -56,12 +68,7 @@ pub(crate) fn keep_out_of_properties(text: &str, edited: &mut String) {
 }
 
 /// Refuses an edit that hides a later heading, whose section the next edit could then destroy.
-pub(super) fn check_headings_below(
-    text: &str,
-    note: &Note,
-    edit_end: usize,
-    edited: &str,
-) -> Result<()> {
+fn check_headings_below(text: &str, note: &Note, edit_end: usize, edited: &str) -> Result<()> {
     // A heading below the edit is as far from the end of the note as it was before.
     let mut distances = HashSet::new();
     for heading in Note::parse(edited).headings {

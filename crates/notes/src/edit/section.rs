@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::body::{appendix, is_only_definitions};
 use super::join::{Gap, fitted_lines, joint, without_blank_lines};
-use super::seam::{check_headings_below, keep_apart, keep_out_of_properties};
+use super::seam::{keep_apart, splice_apart};
 use super::{definitions, table};
 use crate::fold::fold;
 use crate::headings::{MAX_LEVEL, candidates, is_chain, split_level, subsections};
@@ -86,14 +86,7 @@ impl Section<'_> {
             Action::Append => vec![self.append(content)?],
         };
 
-        let edit_end = edits.iter().map(|(span, _)| span.end).max();
-        let edit_end = edit_end.unwrap_or_default();
-        let mut edited = splice(text, edits);
-
-        keep_apart(text, note, edit_end, &mut edited);
-        keep_out_of_properties(text, &mut edited);
-        check_headings_below(text, note, edit_end, &edited)?;
-        Ok(edited)
+        splice_apart(text, note, edits)
     }
 
     fn ending(&self) -> &'static str {

@@ -10,7 +10,7 @@ use memchr::memmem;
 
 pub use self::edit::{delete, set};
 use crate::parse::{Note, Snippet};
-use crate::text::{line_end, line_start, next_line};
+use crate::text::{line_end, line_start, next_line, trim_span};
 use crate::{Span, path};
 
 const SEPARATOR: &str = "::";
@@ -181,7 +181,7 @@ fn list_items(text: &str, note: &Note) -> Vec<Item> {
             Some(status) => status.end + "]".len(),
             None => item.marker.end,
         };
-        item.text = trimmed(text, start.min(item.span.end)..item.span.end);
+        item.text = trim_span(text, start.min(item.span.end)..item.span.end);
     }
     items
 }
@@ -234,12 +234,12 @@ fn line_field(text: &str, line: &Span) -> Option<Field> {
 
     let key_start = line.start + skipped;
     let start = line.start + before[..skipped].trim_end_matches(is_emphasis).len();
-    let value = trimmed(text, line.start + before.len() + SEPARATOR.len()..line.end);
+    let value = trim_span(text, line.start + before.len() + SEPARATOR.len()..line.end);
 
     Some(Field {
         spelling: Spelling::Line,
         span: start..value.end,
-        key: trimmed(text, key_start..key_start + key.len()),
+        key: trim_span(text, key_start..key_start + key.len()),
         value,
         item: None,
     })
@@ -289,7 +289,7 @@ fn enclosed_field(text: &str, span: Span) -> Option<Field> {
     let up_to_bracket = text[inside.clone()].split(['[', ']', '(', ')']).next()?;
     let separator = inside.start + up_to_bracket.find(SEPARATOR)?;
 
-    let key = trimmed(text, inside.start..separator);
+    let key = trim_span(text, inside.start..separator);
     if key.is_empty() {
         return None;
     }
@@ -303,14 +303,7 @@ fn enclosed_field(text: &str, span: Span) -> Option<Field> {
         spelling,
         span,
         key,
-        value: trimmed(text, separator + SEPARATOR.len()..inside.end),
+        value: trim_span(text, separator + SEPARATOR.len()..inside.end),
         item: None,
     })
-}
-
-fn trimmed(text: &str, span: Span) -> Span {
-    let from_start = text[span.clone()].trim_start();
-    let start = span.end - from_start.len();
-
-    start..start + from_start.trim_end().len()
 }

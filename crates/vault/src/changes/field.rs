@@ -1,16 +1,17 @@
 //! Changing an inline field where it stands, in one note or in many.
 
-use notes::edit::property::{Action, Key};
+use notes::edit::property::Action;
 use notes::edit::property_type::{is_date, typed};
 use notes::fields::{self, Fields};
 use notes::links::Link;
-use notes::parse::{Frontmatter, Note, snippets};
+use notes::parse::{Note, snippets};
 use notes::text::{cr_as_lf, listing, with_cr_restored};
 use notes::{Result, bail, tags};
 use protocol::Switch;
 use serde_json::Value;
 
 use super::find::find_note;
+use super::key_users::has_key;
 use super::many::{NewText, edit_all};
 use super::property::PropertyEdit;
 use super::selection::Scope;
@@ -31,7 +32,7 @@ pub fn set_field(draft: &mut Draft<'_>, scope: Scope<'_>, edit: &PropertyEdit<'_
             let old = draft.text(&note)?;
             draft.replace(&note, &old, &change.apply(&old)?, Via::Whole)?;
 
-            if has_property(&old, edit.key) {
+            if has_key(&old, edit.key) {
                 with_property.push(note.path().clone());
             }
         }
@@ -44,7 +45,7 @@ pub fn set_field(draft: &mut Draft<'_>, scope: Scope<'_>, edit: &PropertyEdit<'_
             edited.remark_on_failed(draft);
 
             for note in edited.written {
-                if has_property(&note.old, edit.key) {
+                if has_key(&note.old, edit.key) {
                     with_property.push(note.path);
                 }
             }
@@ -155,12 +156,6 @@ fn check_not_code(text: &str, key: &str) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn has_property(text: &str, key: &str) -> bool {
-    let properties = Frontmatter::parse(text).properties();
-
-    Key::find(&properties, key).is_some_and(|key| key.value_in(&properties).is_some())
 }
 
 #[cfg(test)]

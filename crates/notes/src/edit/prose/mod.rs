@@ -4,7 +4,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use super::body::{MAX_GROWTH_BYTES, occurrences, replace_spans};
+use super::body::{occurrences, replace_spans};
 use crate::text::{cr_as_lf, with_cr_restored};
 use crate::{Result, bail};
 use syntax::Syntax;
@@ -39,15 +39,8 @@ pub fn replace(note: &str, old: &str, new: &str) -> Result<Replaced> {
     }
 
     let replaced = found.len();
-    if replaced.saturating_mul(new.len()) > MAX_GROWTH_BYTES {
-        bail!(
-            TooLarge,
-            "the replacements would add over 64 MB; replace less"
-        );
-    }
-
     Ok(Replaced {
-        text: with_cr_restored(note, replace_spans(text, found, new)),
+        text: with_cr_restored(note, replace_spans(text, found, new)?),
         replaced,
         left: total - replaced,
     })

@@ -111,10 +111,7 @@ impl Page {
             return block;
         };
 
-        for item in &items[index + 1..] {
-            if item.parent.is_none_or(|parent| parent < index) {
-                break;
-            }
+        for item in block::nested_in(&self.note, index) {
             block.end = block.end.max(item.span.end);
         }
         block
