@@ -7,12 +7,14 @@ use serde_json::{Value, json};
 use vault::queries::Part;
 
 use super::reply::Reply;
-use super::room::{fitting, size};
+use super::room::{fitting, shrunk, size};
 
 /// Room for the fields around a reply's items.
 const ENVELOPE: usize = 300;
 /// No item is shorter, which bounds the work for any `limit`.
 const MIN_ITEM_CHARS: usize = 10;
+/// A field beside the items gets at most one such share of the room.
+const SHARES_OF_ROOM: usize = 4;
 
 /// The part of a list that a caller asked for.
 #[derive(Clone, Copy)]
@@ -36,6 +38,11 @@ impl Page {
             room: self.room.saturating_sub(size(field)),
             ..self
         }
+    }
+
+    /// A field of the reply, cut so that it leaves room for the items.
+    pub fn within_share(&self, field: Value) -> Value {
+        shrunk(field, self.item_room() / SHARES_OF_ROOM)
     }
 
     /// The most characters that one item can have.

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 use vault::{Outcome, State};
 
 use super::reply::{Reply, SMALL_FIELD};
@@ -15,14 +16,10 @@ const MAX_BROKEN_NAMED: usize = 20;
 /// Each list gets a share of the room, and a dry run's diff gets what is left.
 pub(super) fn report(mut outcome: Outcome, room: usize) -> Reply {
     let total = outcome.changed.len();
-    let changed = fitting(
-        outcome
-            .changed
-            .iter()
-            .take(MAX_PATHS_NAMED)
-            .map(|path| json!(path)),
-        room / 3,
-    );
+    let changed = first_that_fit(&outcome.changed, MAX_PATHS_NAMED, room / 3);
+    let broken = first_that_fit(&outcome.broken, MAX_BROKEN_NAMED, room / 8);
+    let created = first_that_fit(&outcome.created, usize::MAX, room / 16);
+
     let mut seen = HashSet::new();
     outcome.remarks.retain(|remark| seen.insert(remark.clone()));
 
@@ -32,23 +29,11 @@ pub(super) fn report(mut outcome: Outcome, room: usize) -> Reply {
         .with("changed_total", (changed.len() < total).then_some(total))
         .with("links_rewritten", unless_zero(outcome.links_rewritten))
         .with("links_broken", unless_zero(outcome.broken.len()))
-        .with(
-            "broken",
-            fitting(
-                outcome
-                    .broken
-                    .iter()
-                    .take(MAX_BROKEN_NAMED)
-                    .map(|link| json!(link)),
-                room / 8,
-            ),
-        )
-        .with(
-            "created",
-            fitting(outcome.created.iter().map(|path| json!(path)), room / 16),
-        )
+        .with("broken", broken)
+        .with("created", created)
         .with("ids", shrunk(outcome.ids.into(), room / 16))
         .with("remarks", shrunk(outcome.remarks.into(), room / 4));
+    // Unlike the other lists, this one is there even when it is empty.
     reply.json["changed"] = changed.into();
 
     let Some(diff) = outcome.diff else {
@@ -58,6 +43,10 @@ pub(super) fn report(mut outcome: Outcome, room: usize) -> Reply {
     reply
         .with("diff", shown)
         .with("diff_cut", shown.len() < diff.len())
+}
+
+fn first_that_fit(items: &[impl Serialize], most: usize, room: usize) -> Vec<Value> {
+    fitting(items.iter().take(most).map(|item| json!(item)), room)
 }
 
 fn unless_zero(count: usize) -> Option<usize> {

@@ -86,15 +86,13 @@ impl Server {
             role: request.role,
         };
 
-        tool.run(
-            &Target {
-                server: self,
-                vault,
-                budget: request.budget,
-                author,
-            },
-            request.arguments,
-        )
+        let target = Target {
+            server: self,
+            vault,
+            budget: request.budget,
+            author,
+        };
+        tool.run(&target, request.arguments)
     }
 
     fn vault_for(&self, tool: &Tool, argument: Option<Value>) -> Result<&Vault> {

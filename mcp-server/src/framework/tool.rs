@@ -73,15 +73,12 @@ impl Tool {
             let offset = given.take("offset")?.unwrap_or(0);
             let folder = given.text("folder");
 
-            let reply = run(
-                call,
-                given.parse()?,
-                Page {
-                    offset,
-                    limit,
-                    room: call.room,
-                },
-            )?;
+            let page = Page {
+                offset,
+                limit,
+                room: call.room,
+            };
+            let reply = run(call, given.parse()?, page)?;
             Ok(with_remark_on_folder(reply, call, folder.as_deref()))
         };
 
@@ -230,15 +227,13 @@ impl Tool {
         let outcome = match &self.body {
             Body::Read(run) => {
                 let reader = vault.reader(budget)?;
-                return run(
-                    &Call {
-                        reader: &reader,
-                        history: vault.history(&reader),
-                        room,
-                        server,
-                    },
-                    given,
-                );
+                let call = Call {
+                    reader: &reader,
+                    history: vault.history(&reader),
+                    room,
+                    server,
+                };
+                return run(&call, given);
             }
             Body::Plan(planner) if is_dry_run => {
                 let reader = vault.reader(budget)?;
@@ -286,10 +281,11 @@ impl Tool {
 
 /// An empty list for a mistyped folder must not pass for an answer.
 fn with_remark_on_folder(reply: Reply, call: &Call<'_>, folder: Option<&str>) -> Reply {
-    match folder
-        .filter(|_| reply.json["total"] == 0)
-        .and_then(|folder| folders::remark_if_empty(call.reader, folder))
-    {
+    let Some(folder) = folder.filter(|_| reply.json["total"] == 0) else {
+        return reply;
+    };
+
+    match folders::remark_if_empty(call.reader, folder) {
         Some(remark) => reply.with("remarks", [head(&remark, call.room / 2)]),
         None => reply,
     }

@@ -12,8 +12,6 @@ use crate::framework::{Call, Page, Reply, Tool};
 
 const MAX_VIEWS_NAMED: usize = 30;
 const MAX_VIEW_NAME_CHARS: usize = 60;
-/// Summaries and display names each get at most one such share of a reply.
-const SHARES_OF_ROOM: usize = 4;
 
 /// The rows of a view of an Obsidian Base. Give a .base file, or a base's YAML for a query of your own.
 #[derive(Deserialize, JsonSchema)]
@@ -75,12 +73,12 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         .with("views", views))
 }
 
-/// A field of the reply, cut so that it leaves room for the rows. One that is empty is left out.
+/// A field of the reply. One that is empty is left out.
 fn by_column(values: Properties, page: Page) -> Value {
     if values.is_empty() {
         return Value::Null;
     }
-    Reply::json(values.into(), page.item_room() / SHARES_OF_ROOM).json
+    page.within_share(values.into())
 }
 
 struct Base {

@@ -1,14 +1,11 @@
 use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use vault::queries::dataview::{self, Markdown, QueryType, Rows};
 use vault::{Backend, Obsidian};
 
 use crate::framework::{Call, Page, Reply, TextPage, Tool};
-
-/// Headers, and the cause of dropped rows, each get at most one such share of a reply.
-const SHARES_OF_ROOM: usize = 4;
 
 /// Run a Dataview (DQL) query.
 #[derive(Deserialize, JsonSchema)]
@@ -57,7 +54,7 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
 
 /// Here `offset` counts characters.
 fn markdown_reply(markdown: &Markdown, page: Page, room: usize) -> Reply {
-    let dropped = within_share(json!(markdown.dropped), page);
+    let dropped = page.within_share(json!(markdown.dropped));
     let text_room = page.beside(&dropped).item_room();
     let part = TextPage::in_json(&markdown.text, page.offset, text_room);
 
@@ -67,16 +64,12 @@ fn markdown_reply(markdown: &Markdown, page: Page, room: usize) -> Reply {
 }
 
 fn json_reply(rows: Rows, page: Page) -> Reply {
-    let dropped = within_share(json!(rows.dropped), page);
-    let headers = within_share(json!(rows.headers), page);
+    let dropped = page.within_share(json!(rows.dropped));
+    let headers = page.within_share(json!(rows.headers));
 
     let mut reply = page.beside(&dropped).beside(&headers).of_part(rows.part);
     if rows.kind == QueryType::Table {
         reply.json["headers"] = headers;
     }
     reply.with("type", rows.kind).with("dropped", dropped)
-}
-
-fn within_share(field: Value, page: Page) -> Value {
-    Reply::json(field, page.item_room() / SHARES_OF_ROOM).json
 }
