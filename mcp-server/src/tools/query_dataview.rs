@@ -47,7 +47,9 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
             dropped: None,
         }
     } else {
-        dataview::markdown(reader, &query, this.as_ref())?
+        // A page is shorter than the reply, so this also tells whether more follows.
+        let enough = page.offset.saturating_add(call.room);
+        dataview::markdown(reader, &query, this.as_ref(), enough)?
     };
     Ok(markdown_reply(&markdown, page, call.room))
 }

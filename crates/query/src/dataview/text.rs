@@ -36,6 +36,11 @@ impl<'a> Writer<'a> {
         self.text
     }
 
+    /// Whether it has `chars` characters, judged without counting them.
+    pub fn surely_has(&self, chars: usize) -> bool {
+        self.text.len() / char::MAX.len_utf8() >= chars
+    }
+
     pub fn push(&mut self, text: &str) -> Outcome<()> {
         self.cx.meter.check_room(self.text.len() + text.len())?;
         self.cx.meter.read(text)?;

@@ -14,42 +14,58 @@ use crate::dataview::value::{ItemId, Object, Value};
 const INDENT: &str = "    ";
 /// A wider cell sticks out, so that one long value does not pad every row.
 const MAX_PADDED_WIDTH: usize = 80;
+/// Only so many rows set the widths, so that a page of a long table need not render all of it.
+const MEASURED_ROWS: usize = 1000;
 
-pub fn table(headers: &[String], cells: &Cells, cx: &Context<'_>) -> Outcome<String> {
-    let mut lines = vec![
-        headers
-            .iter()
-            .map(|it| escaped(it, cx))
-            .collect::<Outcome<Vec<_>>>()?,
-    ];
-    for (row, values) in &cells.rows {
+/// It may stop at the end of a row, once it has `enough` characters.
+pub fn table(
+    headers: &[String],
+    cells: &Cells,
+    enough: usize,
+    cx: &Context<'_>,
+) -> Outcome<String> {
+    let headers = headers.iter().map(|header| escaped(header, cx));
+    let mut top: Vec<Vec<String>> = vec![headers.collect::<Outcome<_>>()?];
+
+    let mut rows = cells.rows.iter().map(|(row, values)| {
         let shown = cells.shown(row, values, cx.env);
-        lines.push(
-            shown
-                .iter()
-                .map(|value| cell(value, cx))
-                .collect::<Outcome<_>>()?,
-        );
+        shown.iter().map(|value| cell(value, cx)).collect()
+    });
+    for row in rows.by_ref().take(MEASURED_ROWS) {
+        top.push(row?);
     }
 
-    let mut widths = vec![1; headers.len()];
-    for line in &lines {
+    let widths = column_widths(&top);
+    top.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
+
+    let mut writer = Writer::new(cx.env.world.settings(), cx);
+    for line in top.into_iter().map(Ok).chain(rows) {
+        // The cells are freed as the text takes their place.
+        cx.meter.release_above(0);
+        write_row(&mut writer, &line?, &widths)?;
+
+        if writer.surely_has(enough) {
+            break;
+        }
+    }
+    Ok(writer.finish())
+}
+
+fn column_widths(lines: &[Vec<String>]) -> Vec<usize> {
+    let mut widths = vec![1; lines.first().map_or(0, Vec::len)];
+    for line in lines {
         for (width, cell) in widths.iter_mut().zip(line) {
             *width = cell.chars().take(MAX_PADDED_WIDTH).count().max(*width);
         }
     }
-    lines.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
+    widths
+}
 
-    // The cells are freed as the text takes their place.
-    cx.meter.release_above(0);
-    let mut writer = Writer::new(cx.env.world.settings(), cx);
-    for line in lines {
-        for (cell, width) in line.iter().zip(&widths) {
-            writer.push(&format!("| {cell:width$} "))?;
-        }
-        writer.push("|\n")?;
+fn write_row(writer: &mut Writer<'_>, cells: &[String], widths: &[usize]) -> Outcome<()> {
+    for (cell, width) in cells.iter().zip(widths) {
+        writer.push(&format!("| {cell:width$} "))?;
     }
-    Ok(writer.finish())
+    writer.push("|\n")
 }
 
 fn cell(value: &Value, cx: &Context<'_>) -> Outcome<String> {
@@ -122,7 +138,8 @@ fn bullets(value: &Value, cx: &Context<'_>) -> Outcome<Option<Vec<Bullet>>> {
     Ok(Some(bullets))
 }
 
-pub fn list(cells: &Cells, cx: &Context<'_>) -> Outcome<String> {
+/// It may stop as [`table`] does.
+pub fn list(cells: &Cells, enough: usize, cx: &Context<'_>) -> Outcome<String> {
     // Dataview does not apply its settings to lists or tasks.
     let settings = Settings::default();
     let mut writer = Writer::new(&settings, cx);
@@ -135,6 +152,9 @@ pub fn list(cells: &Cells, cx: &Context<'_>) -> Outcome<String> {
                 writer.value(&shown[0])?;
                 writer.push("\n")?;
             }
+        }
+        if writer.surely_has(enough) {
+            break;
         }
     }
     Ok(writer.finish())

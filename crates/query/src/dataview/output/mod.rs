@@ -94,11 +94,16 @@ impl<'w> Answer<'w> {
 
     /// The whole answer as Dataview writes it. A calendar has no such form, and is `invalid`.
     pub fn markdown(&self) -> Result<String> {
+        self.markdown_head(usize::MAX)
+    }
+
+    /// A start of [`Self::markdown`] that has at least `enough` characters, or else all of it.
+    pub fn markdown_head(&self, enough: usize) -> Result<String> {
         let cx = self.env.context();
 
         Ok(match &self.output.body {
-            Body::Table { headers, cells } => markdown::table(headers, cells, &cx)?,
-            Body::List(cells) => markdown::list(cells, &cx)?,
+            Body::Table { headers, cells } => markdown::table(headers, cells, enough, &cx)?,
+            Body::List(cells) => markdown::list(cells, enough, &cx)?,
             Body::Tasks(entries) => markdown::tasks(entries, &cx)?,
             Body::Calendar(_) => bail!(
                 Invalid,

@@ -35,7 +35,7 @@ pub struct Dropped {
     pub(super) cause: String,
 }
 
-/// A whole answer, as Dataview writes it.
+/// An answer or its start, as Dataview writes it.
 pub struct Markdown {
     /// A table, a list or tasks.
     pub text: String,
@@ -89,9 +89,14 @@ fn script_refusal() -> Error {
     )
 }
 
-/// The answer to `query`, as if it stood in the note `this`.
-pub fn markdown(reader: &Reader<'_>, query: &str, this: Option<&Readable>) -> Result<Markdown> {
-    answer(reader, query, this, Markdown::of)
+/// The answer to `query`, as if it stood in the note `this`. It may stop after `enough` characters.
+pub fn markdown(
+    reader: &Reader<'_>,
+    query: &str,
+    this: Option<&Readable>,
+    enough: usize,
+) -> Result<Markdown> {
+    answer(reader, query, this, |answer| Markdown::of(answer, enough))
 }
 
 /// The same answer as data, with the rows in `wanted`.
@@ -129,9 +134,9 @@ fn answer<T: Send>(
 }
 
 impl Markdown {
-    pub(super) fn of(answer: &Answer<'_>) -> Result<Markdown> {
+    pub(super) fn of(answer: &Answer<'_>, enough: usize) -> Result<Markdown> {
         Ok(Markdown {
-            text: answer.markdown()?,
+            text: answer.markdown_head(enough)?,
             dropped: Dropped::of(answer),
         })
     }

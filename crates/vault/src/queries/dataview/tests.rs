@@ -39,6 +39,29 @@ fn what_is_hidden_answers_as_what_is_absent() {
 }
 
 #[test]
+fn the_start_of_a_long_answer_is_that_of_the_whole() {
+    let widening: String = (0..3000)
+        .map(|row| format!("茶{}\n", "x".repeat(row / 100)))
+        .collect();
+    let vault = Fixture::new(&[("long.csv", &format!("k\n{widening}"))]);
+
+    for query in [
+        "TABLE k FROM csv(\"long.csv\")",
+        "LIST k FROM csv(\"long.csv\")",
+    ] {
+        let text = |enough| markdown(&vault.reader(), query, None, enough).unwrap().text;
+        let whole = text(usize::MAX);
+        assert_eq!(whole.matches('茶').count(), 3000);
+
+        for enough in [1, 15_000] {
+            let start = text(enough);
+            assert!(start.chars().count() >= enough && start.len() < whole.len());
+            assert!(whole.starts_with(&start));
+        }
+    }
+}
+
+#[test]
 fn backlinks_are_the_same_for_few_notes_and_for_many() {
     let vault = Fixture::new(&[]);
     for number in 10..30 {
@@ -97,7 +120,7 @@ fn the_owners_settings_and_bookmarks_count() {
 #[test]
 fn dropped_rows_are_counted_and_explained() {
     let vault = Fixture::new(&SHOWN);
-    let answer = markdown(&vault.reader(), "LIST pages - 1", None).unwrap();
+    let answer = markdown(&vault.reader(), "LIST pages - 1", None, usize::MAX).unwrap();
     let dropped = answer.dropped.unwrap();
 
     assert_eq!(answer.text, "- [[Fern.md|Fern]]: 119\n");

@@ -74,7 +74,9 @@ impl<'a> Runner<'a> {
         self.off_the_clock(|| dataview::read_all_facts(self.reader))?;
 
         let this = Some(this.path().as_str());
-        let answer = self.run(|budget| Markdown::of(&query.run(world, this, budget)?))?;
+        // The whole answer, since the lines that are left out are counted.
+        let answer =
+            self.run(|budget| Markdown::of(&query.run(world, this, budget)?, usize::MAX))?;
         Ok(shortened(&answer))
     }
 
