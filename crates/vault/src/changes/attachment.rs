@@ -95,11 +95,13 @@ fn check_picture_has_no_script(path: &VaultPath, bytes: &[u8]) -> Result<()> {
 
 /// An attribute such as `onload=`.
 fn has_event_handler(svg: &str) -> bool {
-    svg.match_indices("on").any(|(at, _)| {
-        let after_name = svg[at..]
-            .trim_start_matches(|c: char| c.is_ascii_alphabetic())
-            .trim_start();
-        svg[..at].ends_with(char::is_whitespace) && after_name.starts_with('=')
+    let word_starts = svg
+        .match_indices("on")
+        .filter(|(at, _)| svg[..*at].ends_with(char::is_whitespace));
+
+    word_starts.map(|(at, _)| &svg[at..]).any(|word| {
+        let after_name = word.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        after_name.trim_start().starts_with('=')
     })
 }
 
