@@ -87,19 +87,7 @@ impl Proposer<'_> {
 
 /// Adds a waiting plan to a draft, merged with what has been written since.
 pub(super) fn replay_held(draft: &mut Draft<'_>, journal: &Journal, held: &Held) -> Result<()> {
-    let is_its_target = |op: &OpId| held.record.operation.undone().any(|own| own == op);
-    let mut since = journal
-        .operations()
-        .take_while(|later| later.op > *held.op());
-    if held.record.operation.undoes.is_some()
-        && since.any(|later| later.undone().any(is_its_target))
-    {
-        return Err(error!(
-            Conflict,
-            "what {} would undo has been undone since; reject it",
-            held.op()
-        ));
-    }
+    check_not_undone_since(journal, held)?;
 
     // The texts that the plan would leave are kept, so its own steps lead back to those it started from.
     let past = Known {
@@ -117,6 +105,27 @@ pub(super) fn replay_held(draft: &mut Draft<'_>, journal: &Journal, held: &Held)
         }
     }
     draft.undoes.extend(held.record.operation.undone().cloned());
+    Ok(())
+}
+
+/// A waiting undo must not take an operation back twice.
+fn check_not_undone_since(journal: &Journal, held: &Held) -> Result<()> {
+    let operation = &held.record.operation;
+    if operation.undoes.is_none() {
+        return Ok(());
+    }
+
+    let is_its_target = |op: &OpId| operation.undone().any(|own| own == op);
+    let mut since = journal
+        .operations()
+        .take_while(|later| later.op > operation.op);
+    if since.any(|later| later.undone().any(is_its_target)) {
+        return Err(error!(
+            Conflict,
+            "what {} would undo has been undone since; reject it",
+            held.op()
+        ));
+    }
     Ok(())
 }
 

@@ -127,19 +127,19 @@ pub(super) fn keep_if_torn(
     operation: &Operation,
     failure: &Failure,
 ) {
-    if let Effect::Torn(step) = &failure.effect
-        && let Step::Edit { edit, .. } = &**step
-        && reader
-            .parts
-            .files
-            .version(&edit.path)
-            .is_ok_and(|version| version == edit.after)
-        && let Err(cause) = keep_in_history(
-            pending.journal(),
-            operation,
-            Plan::from_iter([Step::clone(step)]),
-        )
-    {
+    let Effect::Torn(step) = &failure.effect else {
+        return;
+    };
+    let Step::Edit { edit, .. } = &**step else {
+        return;
+    };
+    let version = reader.parts.files.version(&edit.path);
+    if !version.is_ok_and(|version| version == edit.after) {
+        return;
+    }
+
+    let torn = Plan::from_iter([Step::clone(step)]);
+    if let Err(cause) = keep_in_history(pending.journal(), operation, torn) {
         tracing::error!(
             "Obsidian wrote only a part of {}, and its old text could not be kept: {cause}",
             edit.path

@@ -64,10 +64,8 @@ fn sort(rows: &[Row], keys: &[SortKey], steps: &mut Steps<'_>) -> Result<Vec<Row
         let mut values = Vec::with_capacity(keys.len());
 
         for key in keys {
-            values.push(compare::sort_key(
-                &evaluate(&key.expr, Some(&row.fields), cx)?,
-                cx,
-            )?);
+            let value = evaluate(&key.expr, Some(&row.fields), cx)?;
+            values.push(compare::sort_key(&value, cx)?);
         }
         Ok((values, row))
     })?;
@@ -122,11 +120,8 @@ fn flatten(rows: &[Row], column: &Column, steps: &mut Steps<'_>) -> Result<Vec<R
 
         let mut new_rows = Vec::with_capacity(items.len());
         for item in items {
-            new_rows.push(row.with_fields(row.fields.with(
-                &column.name,
-                item.clone(),
-                &cx.meter,
-            )?));
+            let fields = row.fields.with(&column.name, item.clone(), &cx.meter)?;
+            new_rows.push(row.with_fields(fields));
         }
         Ok(new_rows)
     })?;
@@ -170,8 +165,6 @@ fn group_row(members: &[&Keyed<'_>], name: &Arc<str>, cx: &Context<'_>) -> Outco
         ("rows".into(), Value::list(rows.collect(), &cx.meter)?),
         (Arc::clone(name), key.clone()),
     ]);
-    Ok(Row::with_id(
-        key.clone(),
-        Object::plain(entries, &cx.meter)?,
-    ))
+    let fields = Object::plain(entries, &cx.meter)?;
+    Ok(Row::with_id(key.clone(), fields))
 }

@@ -41,10 +41,8 @@ pub fn add_rows(rows: &mut Vec<Row>, written: &str, steps: &Steps<'_>) -> Result
     for (index, record) in reader.records().enumerate() {
         let cx = steps.env.context();
         let id = Value::text(&format!("{path}#{index}"), &cx.meter)?;
-        rows.push(Row::with_id(
-            id,
-            fields(&keys, &record.map_err(unreadable)?, &cx)?,
-        ));
+        let record = record.map_err(unreadable)?;
+        rows.push(Row::with_id(id, fields(&keys, &record, &cx)?));
 
         steps.keep(&cx)?;
         check_row_count(rows.len())?;
