@@ -1,6 +1,7 @@
 //! Making a plan, on top of what the same client already has waiting for those files.
 
 use std::collections::HashSet;
+use std::mem;
 
 use notes::path::{self, VaultPath};
 use notes::{Error, Result, error};
@@ -38,15 +39,17 @@ impl Proposer<'_> {
 
         loop {
             let mut draft = self.draft_on(&included)?;
+            // An undo is not checked for harm, but a write that builds on one must be.
+            let undone_before = mem::take(&mut draft.undoes);
             plan(&mut draft)?;
 
             let more = take_touching(&mut unrelated, draft.changed());
             if more.is_empty() {
+                let mut proposal = draft.finish()?;
+                proposal.undoes = [undone_before, proposal.undoes].concat();
+
                 let replaces = included.iter().map(|held| held.op().clone()).collect();
-                return Ok(Stacked {
-                    proposal: draft.finish()?,
-                    replaces,
-                });
+                return Ok(Stacked { proposal, replaces });
             }
             included.extend(more);
         }

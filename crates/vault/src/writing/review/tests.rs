@@ -66,6 +66,21 @@ fn a_merged_append_needs_no_rewrite_only_while_it_stays_last() {
 }
 
 #[test]
+fn a_write_on_top_of_a_waiting_undo_may_do_no_harm() {
+    let vault = Fixture::limited(&[("N.md", "a\n")], reviewing("N.md"));
+    let done = write_to(&owner(&vault), |draft| append(draft, "N", "b\n"));
+    let done = done.unwrap().op.unwrap();
+    assert!(vault.undo(None).unwrap().is_waiting);
+
+    assert_refused(vault.write(|draft| append(draft, "N", "\0")), "invalid");
+
+    let op = waiting(&vault, |draft| append(draft, "N", "c\n"));
+    approve(&vault, &op).unwrap();
+    assert_eq!(vault.text("N.md"), "a\nc\n");
+    assert_eq!(states(&vault), [(op, State::Done), (done, State::Undone)]);
+}
+
+#[test]
 fn a_change_keeps_its_id_from_waiting_to_undone() {
     let vault = Fixture::limited(&[("Work/N.md", "a\n")], reviewing("Work"));
     let op = waiting(&vault, |draft| append(draft, "N", "b"));
