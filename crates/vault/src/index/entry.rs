@@ -84,7 +84,7 @@ impl Entry {
     }
 
     /// About how long its searchable text is, without reading it.
-    pub(super) fn text_bytes(&self) -> usize {
+    pub(crate) fn text_bytes(&self) -> usize {
         let on_disk = self.stamp.size as usize;
         self.digest.get().map_or(on_disk, Digest::length)
     }
