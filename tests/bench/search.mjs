@@ -23,6 +23,11 @@ const QUERIES = [
   "encryption",
   "検索",
 ];
+const OTHER_SEARCHES = {
+  "a mistyped search": { query: "encrytpion" },
+  "a whole question": { query: "How do I sync my notes between two devices?" },
+  "a phrase of common words": { query: '"of the"' },
+};
 const BASE = `filters:
   or:
     - rating > 7
@@ -54,6 +59,11 @@ export async function search(scene, { bytes, note }) {
 
   const markdown = { name: "the Markdown", value: bytes / BYTES_PER_MB };
   report("peak memory", peakMemory(agent.pid), "MB", markdown);
+
+  for (const [label, values] of Object.entries(OTHER_SEARCHES)) {
+    reportTime(label, await timeCall("search_notes", values));
+  }
+  reportTime("related notes", await timeCall("search_notes", { like: note }));
 
   const queryBase = () => agent.ok("query_base", { yaml: BASE });
   reportTime("a base's filter, first", await timed(queryBase));

@@ -15,6 +15,8 @@ use super::{Entry, Snapshot};
 /// A search reads this much in a few milliseconds.
 const MAX_UNCOVERED_FILES: usize = 200;
 const MAX_UNCOVERED_BYTES: usize = 2 << 20;
+/// A large vault allows more, or each edit of one large drawing would have all of it read again.
+const COVERED_BYTES_PER_UNCOVERED: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Catalog {
@@ -86,8 +88,9 @@ impl Catalog {
     pub(super) fn lags_behind(&self, snapshot: &Snapshot) -> bool {
         let uncovered = self.uncovered(snapshot);
         let bytes: usize = uncovered.iter().map(|entry| entry.text_bytes()).sum();
+        let max_bytes = MAX_UNCOVERED_BYTES.max(self.words.text_bytes() / COVERED_BYTES_PER_UNCOVERED);
 
-        uncovered.len() > MAX_UNCOVERED_FILES || bytes > MAX_UNCOVERED_BYTES
+        uncovered.len() > MAX_UNCOVERED_FILES || bytes > max_bytes
     }
 
     /// The covered files with a link to any of the `names`, which are hashes. They are in order.

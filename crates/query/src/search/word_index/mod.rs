@@ -83,6 +83,11 @@ impl WordIndex {
         self.shards.iter().map(|shard| shard.files.len()).sum()
     }
 
+    /// How much text those files have.
+    pub fn text_bytes(&self) -> usize {
+        self.shards.iter().map(|shard| shard.text_bytes).sum()
+    }
+
     #[inline]
     pub(super) fn row(&self, id: FileId) -> Option<Row> {
         let number = id.0.checked_sub(self.lowest_id)?;
