@@ -17,8 +17,8 @@ use vault::Entry;
 use crate::corpus::{self, Corpus};
 use crate::model::Model;
 use crate::passage::{Key, Passage};
-use crate::progress;
 use crate::vectors::{Packed, Vectors};
+use crate::{math, progress};
 
 /// Enough passages to keep the matrix kernels busy, and few enough to stay in the processor's cache.
 const BATCH: usize = 8;
@@ -83,6 +83,22 @@ impl Embedder {
             }
         }
         Ok(())
+    }
+
+    /// What `note` is about: the mean of its passages. Of a long note that is new, only the first
+    /// count until the background has embedded the rest.
+    pub fn gist(self: &Arc<Self>, corpus: Corpus<'_>, note: &Entry) -> Result<Packed> {
+        self.keep_up(corpus, &[note])?;
+
+        let keys = corpus::keys(note);
+        let vectors = self.vectors.lock();
+        let mut sum = vec![0.0; self.model.width()];
+        for vector in keys.iter().filter_map(|&key| vectors.get(key)) {
+            math::add(&mut sum, &vector);
+        }
+
+        math::scale_to_unit_length(&mut sum);
+        Ok(Packed::new(&sum))
     }
 
     fn embed_in_parallel(&self, notes: &[Arc<Entry>], bar: &ProgressBar) -> Result<()> {

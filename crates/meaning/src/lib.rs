@@ -14,6 +14,8 @@ mod model;
 mod passage;
 mod progress;
 mod search;
+#[cfg(test)]
+mod tests;
 mod vectors;
 mod weights;
 
@@ -23,14 +25,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use vault::Reader;
+use vault::{Entry, Folder, Reader};
 
 use crate::corpus::Corpus;
+use crate::download::DEFAULT_MODEL;
 use crate::embedder::Embedder;
 use crate::model::{Model, broken};
 pub use crate::search::{Found, Match};
 
-const DEFAULT_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+const FIRST_RELEASES_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 /// Search by meaning, for all the vaults of a server. Costs nothing until it is first used.
 pub struct Meaning {
@@ -57,7 +60,15 @@ impl Meaning {
     /// Makes `model`, a name on Hugging Face or a folder, the one that all servers use. Without one,
     /// an earlier choice stands.
     pub fn install(&self, model: Option<&str>) -> Result<()> {
-        if model.is_none() && choice::read(&self.state_dir)?.is_some() {
+        if model.is_none()
+            && let Some(chosen) = choice::read(&self.state_dir)?
+        {
+            if chosen.ends_with(download::folder_name(FIRST_RELEASES_MODEL)) {
+                eprintln!(
+                    "Keeping your model. For one that finds more, run \
+                     `my-bridge embed --model {DEFAULT_MODEL}`."
+                );
+            }
             return Ok(());
         }
 
@@ -70,8 +81,9 @@ impl Meaning {
 
         // Loading comes first, so that a broken model is never chosen.
         let loaded = Loaded::new(folder.clone())?;
+        choice::write(&self.state_dir, &loaded.model, folder)?;
         *self.loaded.lock() = Some(loaded);
-        choice::write(&self.state_dir, folder)
+        Ok(())
     }
 
     /// Embeds every note that has no vectors yet, newest first, with a progress bar.
@@ -86,7 +98,7 @@ impl Meaning {
         &self,
         reader: &'a Reader<'_>,
         query: &str,
-        folder: &vault::Folder,
+        folder: &Folder,
     ) -> notes::Result<Found<'a>> {
         let corpus = Corpus::new(reader);
         let Some(embedder) = self.embedder(corpus).map_err(broken)? else {
@@ -97,6 +109,21 @@ impl Meaning {
             );
         };
         search::run(&embedder, corpus, query, folder)
+    }
+
+    /// Ranks the other notes under `folder` by their nearness to `note`, and sets about embedding
+    /// those without vectors. `None` until a model is installed.
+    pub fn related<'a>(
+        &self,
+        reader: &'a Reader<'_>,
+        note: &Entry,
+        folder: &Folder,
+    ) -> notes::Result<Option<Found<'a>>> {
+        let corpus = Corpus::new(reader);
+        let Some(embedder) = self.embedder(corpus).map_err(broken)? else {
+            return Ok(None);
+        };
+        search::related(&embedder, corpus, note, folder).map(Some)
     }
 
     /// `None` until a model is installed. The choice is read each time, since another process may

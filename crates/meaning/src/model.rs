@@ -11,17 +11,23 @@ use protocol::Version;
 use serde_json::Value;
 use tokenizers::{Encoding, Tokenizer, TruncationParams};
 
-use crate::weights::Weights;
+use crate::weights::{Family, Weights};
 use crate::{bert, json, math};
 
-const CONFIG_FILE: &str = "config.json";
-const TOKENIZER_FILE: &str = "tokenizer.json";
-const WEIGHTS_FILE: &str = "model.safetensors";
-const SENTENCE_FILE: &str = "sentence_bert_config.json";
-const POOLING_FILE: &str = "1_Pooling/config.json";
+pub const CONFIG_FILE: &str = "config.json";
+pub const TOKENIZER_FILE: &str = "tokenizer.json";
+pub const WEIGHTS_FILE: &str = "model.safetensors";
+pub const SENTENCE_FILE: &str = "sentence_bert_config.json";
+pub const POOLING_FILE: &str = "1_Pooling/config.json";
 
-/// The files that every model has.
-pub const REQUIRED_FILES: [&str; 3] = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
+/// All of a model's files. They are fetched in this order, so a folder with the weights is whole.
+pub const FILES: [&str; 5] = [
+    CONFIG_FILE,
+    SENTENCE_FILE,
+    POOLING_FILE,
+    TOKENIZER_FILE,
+    WEIGHTS_FILE,
+];
 /// The files that have defaults.
 pub const OPTIONAL_FILES: [&str; 2] = [SENTENCE_FILE, POOLING_FILE];
 
@@ -52,7 +58,7 @@ impl Model {
         let weights = Weights::load(config, &folder.join(WEIGHTS_FILE))?;
 
         let token_limit = read_token_limit(folder)?
-            .min(weights.config.max_position_embeddings)
+            .min(weights.config.max_tokens())
             .max(MIN_TOKEN_LIMIT);
         let tokenizer = read_tokenizer(folder, token_limit).context(TOKENIZER_FILE)?;
 
@@ -63,6 +69,15 @@ impl Model {
             pooling: read_pooling(folder)?,
             weights,
         })
+    }
+
+    pub fn family(&self) -> Family {
+        self.weights.config.family
+    }
+
+    /// Whether the first release can run it too.
+    pub fn is_plain_bert(&self) -> bool {
+        self.weights.is_plain_bert()
     }
 
     /// How many numbers a vector has.

@@ -11,8 +11,8 @@ use protocol::Version;
 /// The index of the first passage that comes from a note's body. See [`split`].
 pub const FIRST_OF_BODY: usize = 1;
 
-/// In estimated tokens. With its title and heading, a passage stays under the 128 that the default
-/// model reads.
+/// In estimated tokens. With its title and heading, a passage stays under the 128 that some models
+/// read. Longer ones found no more with a model that reads 512.
 const PASSAGE_TOKENS: f32 = 90.0;
 /// A passage may end once it has this much of an even share of its section.
 const FULL_ENOUGH: f32 = 0.8;

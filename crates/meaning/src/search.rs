@@ -20,9 +20,8 @@ use crate::embedder::Embedder;
 use crate::model::broken;
 use crate::passage::{FIRST_OF_BODY, Key};
 use crate::vectors::{Packed, Vectors};
+use crate::weights::Family;
 
-/// What a note that is full of every word of the query gains, against a cosine.
-const KEYWORD_WEIGHT: f32 = 0.45;
 /// Every note is near a query to some degree, so the list is cut.
 const MAX_RESULTS: usize = 100;
 const EXCERPT_CHARS: usize = 300;
@@ -91,7 +90,11 @@ pub fn run<'a>(
         notes.retain(|note| admitted.contains_key(corpus::path(note)));
     }
 
-    let keyword_scores = corpus.scores(Search::loose(words, Scope::All), folder)?;
+    let mut keyword_scores = corpus.scores(Search::loose(words, Scope::All), folder)?;
+    for score in keyword_scores.values_mut() {
+        *score *= keyword_weight(embedder.model.family());
+    }
+
     let vector = embedder.model.embed(&[words]).map_err(broken)?.concat();
     let vectors = embedder.vectors.lock();
     Ok(rank(
@@ -100,6 +103,34 @@ pub fn run<'a>(
         &Packed::new(&vector),
         &keyword_scores,
     ))
+}
+
+/// Ranks the other notes under `folder`, with what `note` is about in place of a query.
+pub fn related<'a>(
+    embedder: &Arc<Embedder>,
+    corpus: Corpus<'a>,
+    note: &Entry,
+    folder: &vault::Folder,
+) -> Result<Found<'a>> {
+    let mut others = corpus.notes(folder)?;
+    others.retain(|other| corpus::path(other) != corpus::path(note));
+
+    let gist = embedder.gist(corpus, note).map_err(broken)?;
+    embedder.keep_up(corpus, &others).map_err(broken)?;
+
+    let vectors = embedder.vectors.lock();
+    Ok(rank(&others, &vectors, &gist, &HashMap::new()))
+}
+
+/// What a note that is full of every word of the query gains, against a cosine.
+///
+/// Each was tuned with one model: the first release's, and today's default, whose cosines lie much
+/// closer together.
+fn keyword_weight(family: Family) -> f32 {
+    match family {
+        Family::Bert => 0.45,
+        Family::XlmR => 0.2,
+    }
 }
 
 fn rank<'a>(
@@ -122,7 +153,7 @@ fn rank<'a>(
             ranked.push(Match {
                 note,
                 passage: nearness.nearest_passage,
-                score: nearness.score() + KEYWORD_WEIGHT * by_keywords.unwrap_or(&0.0),
+                score: nearness.score() + by_keywords.unwrap_or(&0.0),
             });
         }
     }

@@ -63,8 +63,15 @@ impl Vectors {
 
     /// The cosine between a passage and `query`, if the passage has a vector.
     pub fn nearness(&self, key: Key, query: &Packed) -> Option<f32> {
-        let (scale, steps) = self.record(key)?[KEY_BYTES..].split_first_chunk()?;
-        Some(dot(steps, &query.steps) as f32 * f32::from_le_bytes(*scale) * query.scale)
+        let (scale, steps) = self.scale_and_steps(key)?;
+        Some(dot(steps, &query.steps) as f32 * scale * query.scale)
+    }
+
+    /// A passage's vector, if it has one.
+    pub fn get(&self, key: Key) -> Option<Vec<f32>> {
+        let (scale, steps) = self.scale_and_steps(key)?;
+        let number = |step: &u8| f32::from(step.cast_signed()) * scale;
+        Some(steps.iter().map(number).collect())
     }
 
     /// Reads what other servers have added, and gives the file, locked and at its end.
@@ -113,6 +120,11 @@ impl Vectors {
         let records = kept.concat();
         self.start_again(&mut file)?;
         self.append(&mut file, &records)
+    }
+
+    fn scale_and_steps(&self, key: Key) -> Option<(f32, &[u8])> {
+        let (scale, steps) = self.record(key)?[KEY_BYTES..].split_first_chunk()?;
+        Some((f32::from_le_bytes(*scale), steps))
     }
 
     fn record(&self, key: Key) -> Option<&[u8]> {

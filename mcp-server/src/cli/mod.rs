@@ -115,7 +115,7 @@ enum Command {
     #[cfg(feature = "meaning")]
     Embed {
         vaults: Vec<PathBuf>,
-        /// A model's name on Hugging Face, or a folder. Servers use the last one given
+        /// A model's name on Hugging Face, or a folder. Without it, an earlier choice stands
         #[arg(long, env = "MY_BRIDGE_MODEL")]
         model: Option<String>,
     },

@@ -22,6 +22,7 @@ const HEADS: usize = 3;
 const HEAD_WIDTH: usize = WIDTH / HEADS;
 const LAYERS: usize = 2;
 const POSITIONS: usize = 16;
+const PAD_TOKEN: usize = 2;
 /// Far larger than in a real model, so that leaving it out shows.
 const EPSILON: f64 = 0.01;
 const TOLERANCE: f64 = 1e-5;
@@ -44,6 +45,10 @@ struct Tensor {
 /// A small BERT with seeded random weights.
 struct Reference {
     tensors: BTreeMap<String, Tensor>,
+    model_type: &'static str,
+    /// The row of the position table that a text's first token gets.
+    first_position: usize,
+    stored_as: Dtype,
 }
 
 /// The name and shape of every tensor.
@@ -91,14 +96,38 @@ impl Reference {
             let numbers = numbers.collect();
             tensors.insert(name, Tensor { shape, numbers });
         }
-        Reference { tensors }
+        Reference {
+            tensors,
+            model_type: "bert",
+            first_position: 0,
+            stored_as: Dtype::F32,
+        }
+    }
+
+    fn into_xlm_r(self) -> Reference {
+        Reference {
+            model_type: "xlm-roberta",
+            first_position: PAD_TOKEN + 1,
+            ..self
+        }
+    }
+
+    fn into_bf16(mut self) -> Reference {
+        for tensor in self.tensors.values_mut() {
+            for number in &mut tensor.numbers {
+                *number = f32::from_bits(number.to_bits() & 0xffff_0000);
+            }
+        }
+        self.stored_as = Dtype::BF16;
+        self
     }
 
     /// Writes the files that every model has.
     fn save(&self) -> TempDir {
         let folder = tempfile::tempdir().unwrap();
         let config = json!({
-            "model_type": "bert",
+            "model_type": self.model_type,
+            "pad_token_id": PAD_TOKEN,
             "hidden_act": "gelu",
             "hidden_size": WIDTH,
             "intermediate_size": WIDE,
@@ -124,10 +153,11 @@ impl Reference {
     }
 
     fn safetensors(&self) -> Vec<u8> {
-        let bytes: Vec<Vec<u8>> = self.tensors.values().map(Tensor::bytes).collect();
+        let stored = |tensor: &Tensor| tensor.bytes(self.stored_as);
+        let bytes: Vec<Vec<u8>> = self.tensors.values().map(stored).collect();
         let mut views = Vec::new();
         for ((name, tensor), bytes) in self.tensors.iter().zip(&bytes) {
-            let view = TensorView::new(Dtype::F32, tensor.shape.clone(), bytes).unwrap();
+            let view = TensorView::new(self.stored_as, tensor.shape.clone(), bytes).unwrap();
             views.push((name, view));
         }
         safetensors::serialize(views, None).unwrap()
@@ -136,7 +166,7 @@ impl Reference {
     /// A vector for each word of `text`.
     fn encode(&self, text: &str) -> Vec<Vector> {
         let mut state = Vec::new();
-        for (position, word) in text.split(' ').enumerate() {
+        for (position, word) in (self.first_position..).zip(text.split(' ')) {
             let token = WORDS.iter().position(|known| *known == word).unwrap();
             let embedded = sum(&[
                 self.row("embeddings.word_embeddings.weight", token),
@@ -216,8 +246,10 @@ impl Reference {
 }
 
 impl Tensor {
-    fn bytes(&self) -> Vec<u8> {
-        self.numbers.iter().flat_map(|x| x.to_le_bytes()).collect()
+    fn bytes(&self, dtype: Dtype) -> Vec<u8> {
+        let dropped = size_of::<f32>() - dtype.bitsize() / 8;
+        let upper_bytes = |x: &f32| x.to_le_bytes().into_iter().skip(dropped);
+        self.numbers.iter().flat_map(upper_bytes).collect()
     }
 }
 
@@ -318,14 +350,33 @@ fn a_long_text_is_cut_to_what_the_model_reads() {
 }
 
 #[test]
+fn xlm_r_counts_positions_from_after_its_padding() {
+    let reference = Reference::seeded(7).into_xlm_r();
+    let longest = ["tea"; POSITIONS - PAD_TOKEN - 1].join(" ");
+    let too_long = ["tea"; 40].join(" ");
+
+    let vectors = embed(&reference.save(), &[TEXTS[0], &too_long]);
+    assert_points_along(&vectors[0], &sum(&reference.encode(TEXTS[0])));
+    assert_points_along(&vectors[1], &sum(&reference.encode(&longest)));
+}
+
+#[test]
+fn weights_in_16_bits_are_read() {
+    let reference = Reference::seeded(8).into_bf16();
+    let folder = reference.save();
+
+    for (vector, text) in embed(&folder, &TEXTS).iter().zip(TEXTS) {
+        assert_points_along(vector, &sum(&reference.encode(text)));
+    }
+    assert!(!Model::load(folder.path()).unwrap().is_plain_bert());
+}
+
+#[test]
 fn a_tensor_of_the_wrong_shape_is_refused() {
     let name = "encoder.layer.1.output.dense.weight";
     let mut reference = Reference::seeded(6);
     reference.tensors.get_mut(name).unwrap().shape.reverse();
 
     let error = Model::load(reference.save().path()).err().unwrap();
-    assert_eq!(
-        error.to_string(),
-        format!("{name} is not [12, 20] of 32-bit floats")
-    );
+    assert_eq!(error.to_string(), format!("{name} is not [12, 20]"));
 }
