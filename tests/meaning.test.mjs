@@ -128,6 +128,13 @@ test("a download resumes, and search finds other words, new notes and nothing hi
     const cat = await bestMatch(agent, "猫");
     assert.equal(cat.path, "D.md");
   });
+
+  // The two share no word.
+  scene.put("E.md", "電車");
+  await eventually(async () => {
+    const [nearest] = await agent.paths("search_notes", { like: "E" });
+    assert.equal(nearest, "B.md");
+  });
 });
 
 test("a download starts afresh if the model has changed meanwhile", async (t) => {

@@ -88,6 +88,15 @@ fn like(call: &Call<'_>, name: &str, args: &Args, page: Page) -> Result<Reply> {
 
     let folder = Folder::parse(args.folder.as_deref())?;
     let note = related::subject(call.reader, name)?;
+
+    // Only notes and canvases have vectors.
+    #[cfg(feature = "meaning")]
+    if note.kind.is_page()
+        && let Some(found) = call.meaning().related(call.reader, note, &folder)?
+    {
+        return Ok(reply_by_meaning(&found, page));
+    }
+
     let found = related::to(call.reader, note, &folder)?;
     Ok(page.describing(&found.ranked, |ranked| found.describe(ranked)))
 }
@@ -144,15 +153,16 @@ fn by_meaning(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<R
 
     let folder = Folder::parse(args.folder.as_deref())?;
     let found = call.meaning().search(call.reader, query, &folder)?;
-    let reply = page.describing(&found.ranked, meaning::Match::describe);
+    Ok(reply_by_meaning(&found, page))
+}
 
-    if found.embedded < found.notes {
-        return Ok(reply.with(
-            "embedded",
-            format!("{} of {} notes so far", found.embedded, found.notes),
-        ));
-    }
-    Ok(reply)
+#[cfg(feature = "meaning")]
+fn reply_by_meaning(found: &meaning::Found<'_>, page: Page) -> Reply {
+    let is_partial = found.embedded < found.notes;
+    let progress = is_partial.then(|| format!("{} of {} notes so far", found.embedded, found.notes));
+
+    let reply = page.describing(&found.ranked, meaning::Match::describe);
+    reply.with("embedded", progress)
 }
 
 #[cfg(not(feature = "meaning"))]

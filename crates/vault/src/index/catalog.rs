@@ -88,7 +88,8 @@ impl Catalog {
     pub(super) fn lags_behind(&self, snapshot: &Snapshot) -> bool {
         let uncovered = self.uncovered(snapshot);
         let bytes: usize = uncovered.iter().map(|entry| entry.text_bytes()).sum();
-        let max_bytes = MAX_UNCOVERED_BYTES.max(self.words.text_bytes() / COVERED_BYTES_PER_UNCOVERED);
+        let max_bytes =
+            MAX_UNCOVERED_BYTES.max(self.words.text_bytes() / COVERED_BYTES_PER_UNCOVERED);
 
         uncovered.len() > MAX_UNCOVERED_FILES || bytes > max_bytes
     }

@@ -57,7 +57,7 @@ pub fn to<'a>(reader: &'a Reader<'_>, note: &'a Entry, folder: &Folder) -> Resul
     for (path, score) in scores {
         if let Some(entry) = snapshot.get(path)
             && entry.path != note.path
-            && entry.is_searchable()
+            && entry.kind.is_page()
             && included.covers(entry)
         {
             ranked.push(Ranked { entry, score });
