@@ -153,3 +153,18 @@ test("oauth.json, version 1", async (t) => {
   const refreshed = await reply.json();
   assert.equal(refreshed.scope, "read");
 });
+
+test("the text of PDFs, version 1", onLinux, async (t) => {
+  // Neither is a PDF, so all that is known of them comes from the cache.
+  const scene = await Scene.of(t, { "Paper.pdf": "a paper", "Locked.pdf": "a locked one" });
+  copyFixture("pdfs-1", vaultState(scene));
+  const items = (...words) => JSON.parse(scene.cli("call", ...words).stdout).items;
+
+  assert.deepEqual(items("search_content", "query=tea"), [
+    { path: "Paper.pdf", page: 3, line: 1, text: "green tea" },
+  ]);
+  assert.deepEqual(items("check_vault", "kind=pdfs_without_text"), [
+    { path: "Locked.pdf", reason: "it needs a password" },
+    { path: "Paper.pdf", reason: "2 of its 4 pages could be read" },
+  ]);
+});

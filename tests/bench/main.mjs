@@ -13,12 +13,13 @@ import { HUB, generate } from "./generate.mjs";
 import { load } from "./load.mjs";
 import { many } from "./many.mjs";
 import { BYTES_PER_MB } from "./measure.mjs";
+import { pdfs } from "./pdfs.mjs";
 import { plugin } from "./plugin.mjs";
 import { rename } from "./rename.mjs";
 import { search } from "./search.mjs";
 import { vectors } from "./vectors.mjs";
 
-const PARTS = { search, plugin, rename, many, vectors, dataview, load };
+const PARTS = { search, pdfs, plugin, rename, many, vectors, dataview, load };
 const PART_NAMES = Object.keys(PARTS);
 
 const options = parseOptions();
@@ -27,6 +28,7 @@ if (options.vault) {
 } else {
   await measure("Generated", (scene) => generate(scene, 5000), [
     "search",
+    "pdfs",
     "plugin",
     "rename",
     "load",

@@ -1,4 +1,4 @@
-// Small PDFs with one Japanese font. An object's number is its place in the file, from 1.
+// Small PDFs with one font. An object's number is its place in the file, from 1.
 
 const FIRST_PAGE_OBJECT = 6;
 
@@ -21,6 +21,40 @@ export function pdf({ pages, encoding, toUnicode = "" }) {
   ]);
 }
 
+/** A PDF with a line of any text on each page. */
+export function pdfOf(...texts) {
+  const codes = (text) => Buffer.from(text, "utf16le").swap16().toString("hex");
+  return pdf({ pages: texts.map(codes), encoding: "UniJIS-UCS2-H" });
+}
+
+/**
+ * A PDF whose first page says `first`, and whose second draws a form that draws `repeats` of the
+ * next, to the given depth. Without a depth, the form draws itself.
+ */
+export function pdfOfForms(first, { depth, repeats = 1 } = {}) {
+  const page = (contents) =>
+    "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] " +
+    `/Resources << /Font << /F 3 0 R >> /XObject << /X 8 0 R >> >> /Contents ${contents} 0 R >>`;
+  const form = (next) =>
+    stream(
+      "/X Do ".repeat(repeats),
+      `/Subtype /Form /Resources << /XObject << /X ${next} 0 R >> >>`,
+    );
+  const chain = Array.from({ length: depth ?? 0 }, (_, level) => form(9 + level));
+
+  return assemble([
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    "<< /Type /Pages /Count 2 /Kids [4 0 R 5 0 R] >>",
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    page(6),
+    page(7),
+    stream(`BT /F 12 Tf 50 700 Td (${first}) Tj ET`),
+    stream("/X Do"),
+    ...chain,
+    depth ? stream("", "/Subtype /Form") : form(8),
+  ]);
+}
+
 function pageObject(index) {
   return FIRST_PAGE_OBJECT + 2 * index;
 }
@@ -32,8 +66,8 @@ function pageAndContents(codes, index) {
   return [page, stream(`BT /F 12 Tf 50 700 Td <${codes}> Tj ET`)];
 }
 
-function stream(body) {
-  return `<< /Length ${body.length} >>\nstream\n${body}\nendstream`;
+function stream(body, fields = "") {
+  return `<< ${fields} /Length ${body.length} >>\nstream\n${body}\nendstream`;
 }
 
 /** Numbers the objects, and adds the table of their offsets. */

@@ -11,6 +11,7 @@
 //! | [`fold`] | Text without its width and case, and for search its accents |
 //! | [`text`] | Lines, splices and excerpts |
 //! | [`path`] | Paths in a vault |
+//! | [`pdf`] | The text that was read from a PDF |
 //! | [`tags`] | What a tag is |
 //! | [`yaml`] | YAML with the place of each value |
 //! | `link` | One [`Link`](links::Link), wherever it was found |
@@ -37,6 +38,7 @@ mod link;
 pub mod links;
 pub mod parse;
 pub mod path;
+pub mod pdf;
 pub mod summary;
 pub mod tags;
 pub mod task_fields;

@@ -85,6 +85,10 @@ impl Fixture {
         Vault::open(self.vault.root(), options).unwrap()
     }
 
+    pub fn state_dir(&self) -> PathBuf {
+        self.folder.path().join("state")
+    }
+
     pub fn file(&self, name: &str) -> PathBuf {
         self.vault.root().join(name)
     }

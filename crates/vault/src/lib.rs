@@ -9,6 +9,7 @@
 //! |---|---|
 //! | `options`, `op_id`, `moment` | What a vault is opened with; the names of operations and of times |
 //! | `files`, `config` | From vault paths to the disk, and Obsidian's settings |
+//! | `pdf_cache` | The text of PDFs, in the state folder |
 //! | `policy` | The owner's limits, which give out [`Readable`] and [`Writable`] |
 //! | `index`, `app` | The cache of all files, and the client of the plugin |
 //! | `reading`, [`queries`] | Questions about one file, and about the whole vault |
@@ -33,6 +34,7 @@ mod index;
 mod moment;
 mod op_id;
 mod options;
+mod pdf_cache;
 mod plan;
 mod policy;
 pub mod queries;

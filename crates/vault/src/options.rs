@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use notes::pdf::ReadPdf;
 use serde::{Deserialize, Serialize};
 
 /// Who reads and writes the notes.
@@ -76,4 +77,6 @@ pub struct Options {
     pub locale: Option<String>,
     /// The path of daily notes as a date format, in place of the vault's settings.
     pub daily_format: Option<String>,
+    /// What gets the text out of a PDF.
+    pub read_pdf: Option<ReadPdf>,
 }

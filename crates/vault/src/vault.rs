@@ -12,21 +12,20 @@ use query::Budget;
 use crate::app::Finder;
 use crate::config::Config;
 use crate::draft::{Draft, Outcome};
-use crate::files::{Files, FolderLink};
+use crate::files::Files;
 use crate::history::{Author, Detailed, History, Journal};
 use crate::index::Index;
 use crate::op_id::OpId;
 use crate::options::Options;
+use crate::pdf_cache::PdfCache;
 use crate::policy::{Coverage, Policy};
-use crate::reading::{Parts, Reader};
+use crate::reading::{Parts, Pdfs, Reader};
 use crate::writing::{Lock, Reviewer, Writer, preview};
 
 /// One vault. Each call gets a [`Reader`] or a [`Writer`] from it.
 pub struct Vault {
-    parts: Parts,
+    parts: Arc<Parts>,
     journal: Journal,
-    /// The policy of the last call, which holds until `data.json` changes.
-    policy: Mutex<Arc<Policy>>,
 }
 
 impl Vault {
@@ -51,18 +50,19 @@ impl Vault {
         }
 
         let policy = Policy::new(&options.limits, Settings::default(), &root)?;
+        let own_state = state_dir.join("vaults").join(Parts::id_of(&root));
         let parts = Parts {
+            policy: Mutex::new(Arc::new(policy)),
+            pdfs: Pdfs::new(PdfCache::new(&own_state)),
             index: Arc::new(Index::new(Arc::clone(&files), options.cache_bytes)),
             finder: Finder::new(&root, options.plugin_url.as_deref())?,
             files,
             config,
             options,
         };
-        let journal = Journal::new(state_dir.join("vaults").join(parts.id()));
         Ok(Vault {
-            parts,
-            journal,
-            policy: Mutex::new(Arc::new(policy)),
+            parts: Arc::new(parts),
+            journal: Journal::new(own_state),
         })
     }
 
@@ -83,7 +83,12 @@ impl Vault {
 
     /// Starts to build the index and follow outside changes, in the background.
     pub fn keep_warm(&self) {
-        self.parts.index.keep_warm();
+        self.parts.index.keep_warm(|| ());
+    }
+
+    /// As [`Vault::keep_warm`], and once the notes are ready it reads the PDFs too.
+    pub fn keep_warm_with_pdfs(&self) {
+        self.parts.index.keep_warm(self.parts.pdfs_in_background());
     }
 
     /// Starts a call that reads. A server that may write first clears up after any crash.
@@ -148,37 +153,15 @@ impl Vault {
             .iter()
             .map(|entry| entry.path.as_str())
             .collect();
-        self.current_policy()?.coverage(&paths)
+        self.parts.current_policy()?.coverage(&paths)
     }
 
     fn new_reader(&self, budget: &Budget) -> Result<Reader<'_>> {
         Ok(Reader::new(
             &self.parts,
-            self.current_policy()?,
+            self.parts.current_policy()?,
             budget.clone(),
         ))
-    }
-
-    /// Reads the owner's settings afresh, so that a change holds from the next call.
-    fn current_policy(&self) -> Result<Arc<Policy>> {
-        let settings = self.parts.config.settings()?;
-        let links = self.folder_links();
-
-        let mut policy = self.policy.lock();
-        if *policy.settings() != settings || policy.links() != links {
-            *policy = Arc::new(
-                Policy::new(&self.parts.options.limits, settings, self.root())?.with_links(links),
-            );
-        }
-        Ok(Arc::clone(&policy))
-    }
-
-    /// Only a walk finds the links, so a server that follows none does not wait for one.
-    fn folder_links(&self) -> Vec<FolderLink> {
-        if self.parts.options.linked_folders.is_empty() {
-            return Vec::new();
-        }
-        self.parts.index.snapshot().oddities.followed_links()
     }
 
     #[cfg(test)]

@@ -28,6 +28,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use notes::pdf::Wanted;
 
 use crate::config::{Options, Remote};
 use crate::logging;
@@ -134,6 +135,9 @@ enum Command {
     Reference,
     // The server runs this itself, to read a PDF in a process of its own.
     #[command(hide = true)]
+    PdfPages { first_page: u32, chars: usize },
+    // The same, for a server of the first release whose program has been replaced.
+    #[command(hide = true)]
     PdfText { enough: usize, page: Option<u32> },
 }
 
@@ -207,7 +211,8 @@ fn run_subcommand(command: Command, options: &Options, given: Vec<PathBuf>) -> R
         Command::Token => token::run(&options.state_dir()?)?,
         Command::Completions { shell } => completions::run(shell, Cli::command())?,
         Command::Reference => reference::run(&Cli::command())?,
-        Command::PdfText { enough, page } => media::pdf::serve(enough, page)?,
+        Command::PdfPages { first_page, chars } => media::pdf::serve(Wanted { first_page, chars })?,
+        Command::PdfText { enough, page } => media::pdf::serve_first_release(enough, page)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -24,7 +24,7 @@ pub fn run(options: &Options, remote: &Remote, vaults: &[PathBuf]) -> Result<()>
 
     let server = open::server(options, vaults)?;
     for vault in &server.vaults {
-        vault.keep_warm();
+        vault.keep_warm_with_pdfs();
     }
     let vault_names = server.vault_names();
     let handler = Handler::new(server);

@@ -119,6 +119,7 @@ impl Options {
             linked_folders: self.limits.allow_link.clone(),
             locale: self.rare.locale.clone(),
             daily_format: self.rare.daily_format.clone(),
+            read_pdf: Some(media::pdf::read),
         })
     }
 }

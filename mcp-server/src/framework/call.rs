@@ -1,8 +1,10 @@
 //! What a tool's function is given.
 
 use notes::{Properties, Result};
-use vault::{Draft, History, Reader};
+use vault::queries::pdfs;
+use vault::{Draft, Folder, History, Reader};
 
+use super::reply::Reply;
 use super::server::Server;
 
 /// One call of a reading tool. Nothing that it gives can change the vault.
@@ -25,6 +27,20 @@ impl Call<'_> {
     /// The tools that the owner has dropped.
     pub fn dropped_tools(&self) -> &[&'static str] {
         self.server.tools.dropped()
+    }
+
+    /// Runs a search of `folder`, and adds to its reply how many PDFs it missed.
+    pub fn counting_pdfs(
+        &self,
+        folder: &Folder,
+        search: impl FnOnce() -> Result<Reply>,
+    ) -> Result<Reply> {
+        let (reply, missed) = pdfs::around(self.reader, folder, search)?;
+        let if_any = |count: usize| (count > 0).then_some(count);
+
+        Ok(reply
+            .with("pdfs_pending", if_any(missed.pending))
+            .with("pdfs_without_text", if_any(missed.without_text)))
     }
 
     /// Search by meaning.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use vault::Folder;
-use vault::queries::checks;
+use vault::queries::{checks, pdfs};
 
 use crate::framework::{Call, Page, Reply, Tool};
 
@@ -22,6 +22,7 @@ enum Kind {
     BrokenLinks,
     Orphans,
     UnusedAttachments,
+    PdfsWithoutText,
 }
 
 pub fn tool() -> Tool {
@@ -33,10 +34,17 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
 
     let unlinked = match args.kind {
         Kind::BrokenLinks => return broken_links(call, &folder, page),
+        Kind::PdfsWithoutText => return pdfs_without_text(call, &folder, page),
         Kind::Orphans => checks::unlinked(call.reader, FileKind::Note, &folder),
         Kind::UnusedAttachments => checks::unlinked(call.reader, FileKind::Attachment, &folder),
     };
     Ok(page.describing(&unlinked, |path| json!({ "path": path })))
+}
+
+fn pdfs_without_text(call: &Call<'_>, folder: &Folder, page: Page) -> Result<Reply> {
+    call.counting_pdfs(folder, || {
+        Ok(page.of(&pdfs::without_text(call.reader, folder)?))
+    })
 }
 
 fn broken_links(call: &Call<'_>, folder: &Folder, page: Page) -> Result<Reply> {

@@ -1,4 +1,4 @@
-use media::{pdf, picture};
+use media::picture;
 use notes::edit::{block, section};
 use notes::parse::Note;
 use notes::path::{self, Kind};
@@ -174,11 +174,18 @@ fn pdf_text(
     args: &Args,
 ) -> Result<Reply> {
     let enough = args.offset.saturating_add(call.room);
-    let extract = pdf::extract(file.path(), bytes, args.page, enough)?;
+    let read = call.reader.read_pdf(file, bytes, args.page, enough)?;
+    let text = read.show(file.path(), args.page)?;
+    about["pages"] = read.extent.pages.into();
 
-    about["pages"] = extract.pages.into();
-    if extract.is_blank {
+    let next_page = read.next_page();
+    let has_no_more = text.chars().count() <= enough;
+    if args.page.is_none() && has_no_more && read.stops_before(next_page) {
+        about["remarks"] = json!([format!(
+            "reading stopped at page {next_page}; give `page` for a later one"
+        )]);
+    } else if read.is_blank() || text.is_empty() {
         about["remarks"] = json!(["no text was found; it may be a scan"]);
     }
-    Ok(Reply::text(&extract.text, args.offset, about, call.room))
+    Ok(Reply::text(&text, args.offset, about, call.room))
 }

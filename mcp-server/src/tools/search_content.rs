@@ -2,14 +2,16 @@ use notes::Result;
 use query::search::{Case, Pattern, Syntax};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 use vault::Folder;
-use vault::queries::lines::{self, Grep};
+use vault::queries::lines::{self, Found, Grep};
 
 use crate::framework::{Call, Page, Reply, Tool};
 
 const MAX_CONTEXT_LINES: usize = 20;
+const MAX_SKIPPED_NAMED: usize = 2;
 
-/// Find every line that holds a text or matches a regular expression, like grep.
+/// Find every line that holds a text or matches a regular expression, like grep. Also in PDFs and text files.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     query: String,
@@ -44,5 +46,21 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     };
 
     let folder = Folder::parse(args.folder.as_deref())?;
-    Ok(page.of_part(lines::find(call.reader, &grep, &folder, page.range())?))
+    call.counting_pdfs(&folder, || {
+        let found = lines::find(call.reader, &grep, &folder, page.range())?;
+        Ok(reply(found, page, call.room))
+    })
+}
+
+fn reply(found: Found, page: Page, room: usize) -> Reply {
+    if found.skipped.is_empty() {
+        return page.of_part(found.lines);
+    }
+
+    let named: Vec<_> = found.skipped.iter().take(MAX_SKIPPED_NAMED).collect();
+    let named = Reply::json(json!(named), room / 4).json;
+    page.beside(&named)
+        .of_part(found.lines)
+        .with("skipped_total", found.skipped.len())
+        .with("skipped", named)
 }

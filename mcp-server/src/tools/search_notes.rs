@@ -8,7 +8,7 @@ use vault::{Backend, Folder, Obsidian};
 
 use crate::framework::{Call, Page, Reply, Tool};
 
-/// Find notes, best first. Give words, a whole question, or Obsidian's syntax: "phrase" -word OR tag: path: file:
+/// Find notes and PDFs, best first. Give words, a whole question, or Obsidian's syntax: "phrase" -word OR tag: path: file:
 /// line: task-todo: [key:value].
 #[derive(Deserialize, JsonSchema)]
 struct Args {
@@ -69,6 +69,7 @@ fn by_words(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<Rep
     }
 
     let folder = Folder::parse(args.folder.as_deref())?;
+    call.counting_pdfs(&folder, || {
     let found = search::ranked(call.reader, query, options(args), &folder)?;
 
     let page = page.beside(&json!(found.corrected));
@@ -76,6 +77,7 @@ fn by_words(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<Rep
     Ok(reply
         .with("corrected", &found.corrected)
         .with("relaxed", found.is_relaxed))
+    })
 }
 
 fn like(call: &Call<'_>, name: &str, args: &Args, page: Page) -> Result<Reply> {

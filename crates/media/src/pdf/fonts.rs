@@ -210,7 +210,11 @@ fn glyph_family(document: &Document, font: &Dictionary) -> Option<CidFamily> {
 }
 
 /// The value of `key`, or the object that it refers to.
-fn field<'a>(document: &'a Document, dictionary: &'a Dictionary, key: &str) -> Option<&'a Object> {
+pub fn field<'a>(
+    document: &'a Document,
+    dictionary: &'a Dictionary,
+    key: &str,
+) -> Option<&'a Object> {
     dictionary.get_deref(key.as_bytes(), document).ok()
 }
 

@@ -1,125 +1,84 @@
 //! Reads a PDF's pages within this process.
 
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::{Context, Result, ensure};
-use pdf_extract::{Document, ObjectId, PlainTextOutput, output_doc_page};
-use serde::{Deserialize, Serialize};
+use notes::pdf::Wanted;
+use notes::text::head;
+use pdf_extract::{Document, ObjectId, output_doc_page};
 
 use super::fonts::Fonts;
-use super::radicals::without_radicals;
+use super::lines::Lines;
+use super::repair::repair_fonts;
+use super::{Message, content, reflow};
 
-/// What was read from a PDF.
-#[derive(Serialize, Deserialize)]
-pub struct Extract {
-    /// Where it may hold several pages, each starts with a line like `[page 2]`.
-    pub text: String,
-    /// How many pages the whole file has.
-    pub pages: usize,
-    /// Whether no page that was read has any text, as in a scan.
-    pub is_blank: bool,
-}
+/// Far more than a page can show.
+const MAX_PAGE_CHARS: usize = 1_000_000;
 
-/// The text of one page, or of the first pages up to at least `enough` characters.
-pub fn read(bytes: &[u8], page: Option<u32>, enough: usize) -> Result<Extract> {
-    let mut pdf = Pdf::open(bytes)?;
-    match page {
-        Some(number) => pdf.read_one(number),
-        None if pdf.pages.len() == 1 => pdf.read_one(1),
-        None => Ok(pdf.read_many(enough)),
+/// Sends how many pages there are, and then the wanted ones. A broken page stops no other.
+pub(super) fn read(
+    bytes: &[u8],
+    wanted: Wanted,
+    mut send: impl FnMut(Message) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut pdf = match catch_unwind(|| Pdf::open(bytes)).unwrap_or(Err("it is broken")) {
+        Ok(pdf) => pdf,
+        Err(cause) => return send(Message::Refused(cause.to_owned())),
+    };
+    let pages = pdf.document.get_pages();
+    send(Message::Opened(pages.len() as u32))?;
+    if !pages.contains_key(&wanted.first_page) {
+        return Ok(());
     }
+
+    let mut chars = 0;
+    for (&number, &id) in pages.range(wanted.first_page..) {
+        let mut lines = Lines::default();
+        let drawn = catch_unwind(AssertUnwindSafe(|| pdf.draw(number, id, &mut lines)));
+
+        let whole_text = reflow::text_of(&lines.finish());
+        let text = head(&whole_text, MAX_PAGE_CHARS).to_owned();
+        chars += text.chars().count();
+
+        if matches!(drawn, Ok(Ok(()))) && text == whole_text {
+            send(Message::Page(text))?;
+        } else {
+            send(Message::BrokenPage(text))?;
+        }
+        if chars >= wanted.chars {
+            break;
+        }
+    }
+    Ok(())
 }
 
 struct Pdf {
     document: Document,
-    pages: Vec<Page>,
     fonts: Fonts,
 }
 
-#[derive(Clone, Copy)]
-struct Page {
-    number: u32,
-    id: ObjectId,
-}
-
-struct PageText {
-    /// As far as the extractor came.
-    text: String,
-    is_complete: bool,
-}
-
 impl Pdf {
-    fn open(bytes: &[u8]) -> Result<Pdf> {
-        let document = Document::load_mem(bytes).context("it is broken")?;
-        ensure!(!document.is_encrypted(), "it needs a password");
+    fn open(bytes: &[u8]) -> Result<Pdf, &'static str> {
+        let mut document = Document::load_mem(bytes).map_err(|_| "it is broken")?;
+        if document.is_encrypted() {
+            return Err("it needs a password");
+        }
+        if document.page_iter().next().is_none() {
+            return Err("it has no pages");
+        }
 
-        let numbered = document.get_pages().into_iter();
-        let pages: Vec<Page> = numbered.map(|(number, id)| Page { number, id }).collect();
-        ensure!(!pages.is_empty(), "it has no pages");
-
+        content::simplify_shared(&mut document);
+        repair_fonts(&mut document);
         Ok(Pdf {
             fonts: Fonts::of(&document),
             document,
-            pages,
         })
     }
 
-    fn read_one(&mut self, number: u32) -> Result<Extract> {
-        let pages = self.pages.len();
-        let page = self.pages.iter().find(|page| page.number == number);
-        let page = *page.with_context(|| format!("its pages are 1 to {pages}"))?;
+    fn draw(&mut self, number: u32, id: ObjectId, lines: &mut Lines) -> anyhow::Result<()> {
+        content::simplify_page(&mut self.document, id)?;
+        self.fonts.spell_out(&mut self.document, id);
 
-        let read = self.text_of(page);
-        ensure!(
-            read.is_complete,
-            "the page is broken, or in a form that is not supported"
-        );
-        Ok(Extract {
-            is_blank: read.text.is_empty(),
-            text: read.text,
-            pages,
-        })
-    }
-
-    /// A broken page is marked, and does not keep the others from being read.
-    fn read_many(&mut self, enough: usize) -> Extract {
-        let mut extract = Extract {
-            text: String::new(),
-            pages: self.pages.len(),
-            is_blank: true,
-        };
-
-        let mut chars = 0;
-        for page in self.pages.clone() {
-            let read = self.text_of(page);
-            let problem = if read.is_complete {
-                ""
-            } else {
-                " could not be read"
-            };
-            let labelled = format!("[page {}{problem}]\n{}\n\n", page.number, read.text);
-            extract.text += &labelled;
-            extract.is_blank &= read.text.is_empty();
-
-            chars += labelled.chars().count();
-            if chars > enough {
-                break;
-            }
-        }
-        extract
-    }
-
-    fn text_of(&mut self, page: Page) -> PageText {
-        self.fonts.spell_out(&mut self.document, page.id);
-
-        let mut text = String::new();
-        let mut output = PlainTextOutput::new(&mut text);
-        let extract = || output_doc_page(&self.document, &mut output, page.number);
-        let outcome = catch_unwind(AssertUnwindSafe(extract));
-
-        PageText {
-            text: without_radicals(text.trim()),
-            is_complete: matches!(outcome, Ok(Ok(()))),
-        }
+        Ok(output_doc_page(&self.document, lines, number)?)
     }
 }

@@ -61,6 +61,8 @@ pub struct Description {
     pub offset: Option<usize>,
     /// The text around the best match.
     pub excerpt: String,
+    /// Where that match is in the file's prose.
+    pub offset: Option<usize>,
 }
 
 /// A query, ready to be tried on one file after another.
@@ -271,6 +273,7 @@ impl Search {
             in_name: self.finds_name(source),
             offset,
             excerpt: excerpt::around(&text, offset),
+            offset,
         }
     }
 

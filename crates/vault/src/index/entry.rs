@@ -14,6 +14,7 @@ use notes::{Code, Result, bail, text};
 use query::dataview::Facts;
 use query::search::{Digest, FileId, Source, fold};
 
+use super::pdf::PdfState;
 use super::stamp::Stamp;
 use super::walk::Found;
 use crate::files::{self, DiskPath, LastChange};
@@ -46,7 +47,7 @@ pub struct Entry {
     /// What the file is to Obsidian.
     pub kind: Kind,
     pub(super) id: FileId,
-    digest: OnceLock<Digest>,
+    pub(super) digest: OnceLock<Digest>,
     summary: OnceLock<Summary>,
     /// Where it is in the vault.
     pub path: VaultPath,
@@ -54,8 +55,9 @@ pub struct Entry {
     pub passages: OnceLock<Box<[u64]>>,
     /// Boxed, so that an entry is barely larger in a vault where nobody asks.
     facts: OnceLock<Box<Facts>>,
-    disk: DiskPath,
-    stamp: Stamp,
+    pub(super) pdf: Option<Box<PdfState>>,
+    pub(super) disk: DiskPath,
+    pub(super) stamp: Stamp,
     /// Whether a read failed for a cause that may pass, so that what was made of it must not be kept.
     has_failed: AtomicBool,
     room: Arc<Room>,
@@ -68,6 +70,7 @@ impl Entry {
             id: FileId(NEXT_ID.fetch_add(1, Relaxed)),
             digest: OnceLock::new(),
             summary: OnceLock::new(),
+            pdf: notes::pdf::is_pdf(&found.path).then(Box::default),
             path: found.path,
             passages: OnceLock::new(),
             facts: OnceLock::new(),
@@ -78,9 +81,9 @@ impl Entry {
         }
     }
 
-    /// Whether it has text that a search looks at.
+    /// Whether it has text that a search looks at. A PDF has once that is in the cache.
     pub fn is_searchable(&self) -> bool {
-        self.kind.is_page()
+        self.kind.is_page() || self.pdf().is_some_and(PdfState::has_text)
     }
 
     /// About how long its searchable text is, without reading it.
@@ -209,6 +212,10 @@ impl Source for Entry {
     }
 
     fn keep_digest(&self, folded: &str) -> &Digest {
+        if let Some(pdf) = self.pdf() {
+            return self.digest.get().unwrap_or_else(|| pdf.stand_in(&self.path));
+        }
+
         let make = || Digest::new(&self.path, folded, |bytes| self.room.try_take(bytes));
         self.digest.get_or_init(make)
     }
@@ -221,7 +228,8 @@ impl Source for Entry {
         match self.kind {
             Kind::Note => self.text().ok(),
             Kind::Canvas => Some(Canvas::parse(&self.text().ok()?).ok()?.prose()),
-            Kind::Base | Kind::Attachment => None,
+            Kind::Base => None,
+            Kind::Attachment => self.pdf()?.prose(),
         }
     }
 }

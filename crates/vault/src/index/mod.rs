@@ -7,10 +7,12 @@ mod cataloguer;
 mod entry;
 mod freshness;
 mod oddity;
+mod pdf;
 mod snapshot;
 mod stamp;
 #[cfg(test)]
 mod tests;
+mod text_file;
 mod walk;
 mod warm;
 
@@ -94,7 +96,8 @@ impl Index {
         [Arc::clone(&catalog.words), rest.words]
     }
 
-    fn refresh(&self) -> Arc<Snapshot> {
+    /// As [`Self::snapshot`], for background work, which must not keep the sweeps going.
+    pub fn refresh(&self) -> Arc<Snapshot> {
         let mut current = self.current.lock();
         let due = self.freshness.lock().take_due();
 

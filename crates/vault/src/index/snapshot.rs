@@ -29,6 +29,7 @@ pub struct Snapshot {
     sorted_ids: OnceLock<Vec<FileId>>,
     /// Tag counts, which hold while no file is excluded.
     pub(crate) tags: OnceLock<Vec<(String, usize)>>,
+    pub(super) pdfs: OnceLock<Vec<Arc<Entry>>>,
     visible: Mutex<Option<Visible>>,
 }
 

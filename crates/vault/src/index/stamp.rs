@@ -24,6 +24,14 @@ impl Stamp {
             is_evicted: is_evicted(metadata),
         }
     }
+
+    /// The size and times as text, which is the same in every process.
+    pub fn spelled(&self) -> String {
+        let since_1970 = |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).ok();
+        let modified = self.modified.and_then(since_1970).unwrap_or_default();
+
+        format!("{} {} {}", self.size, modified.as_nanos(), self.touched)
+    }
 }
 
 #[cfg(unix)]

@@ -16,13 +16,17 @@ const ACTIVE_FOR: Duration = Duration::from_secs(60);
 
 impl Index {
     /// Starts the thread that reads the vault and then follows its changes.
-    pub fn keep_warm(self: &Arc<Self>) {
+    ///
+    /// It calls `when_ready` once the notes have been read.
+    pub fn keep_warm(self: &Arc<Self>, when_ready: impl FnOnce() + Send + 'static) {
         let index = Arc::clone(self);
         let keep = move || {
             let _watcher = index.start_watching();
+            index.read_what_is_new();
+            when_ready();
             loop {
-                index.read_what_is_new();
                 index.sweep_when_due();
+                index.read_what_is_new();
             }
         };
 

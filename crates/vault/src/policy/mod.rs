@@ -65,6 +65,17 @@ impl Policy {
         Ok(policy.with_links(self.links.clone()))
     }
 
+    /// This policy with another server's `--hide` flags in place of its own.
+    pub(crate) fn with_hide_flags(&self, hide: Vec<String>) -> Result<Policy> {
+        let limits = Limits {
+            hide,
+            ..self.limits.clone()
+        };
+        let policy = Policy::new(&limits, self.settings.clone(), &self.root)?;
+
+        Ok(policy.with_links(self.links.clone()))
+    }
+
     pub(crate) fn links(&self) -> &[FolderLink] {
         &self.links
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use notes::Result;
 use notes::path::{Kind, VaultPath};
+use notes::pdf::pages_of;
 use notes::text::{Lines, cr_as_lf, excerpt, head, without_bom};
 use query::search::{Pattern, Source};
 use rayon::prelude::*;
@@ -12,6 +13,7 @@ use serde_json::Value;
 
 use super::Part;
 use super::included::included;
+use super::listing::Skipped;
 use crate::index::Entry;
 use crate::reading::{Folder, Reader};
 
@@ -29,6 +31,9 @@ pub struct Grep {
 #[derive(Serialize)]
 pub struct LineItem {
     path: VaultPath,
+    /// The page of a PDF, within which `line` counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<u32>,
     line: usize,
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,55 +42,117 @@ pub struct LineItem {
     after: Option<Vec<String>>,
 }
 
+/// The outcome of a search by line.
+pub struct Found {
+    /// The lines that matched.
+    pub lines: Part<LineItem>,
+    /// The files besides notes that have text, and could not be searched.
+    pub skipped: Vec<Skipped>,
+}
+
+/// What came of searching one file.
+enum Searched {
+    Matches(usize),
+    /// With the reason.
+    Skipped(String),
+}
+
+/// Lines that are counted from 1: a page of a PDF, or all of another file.
+struct Sheet<'a> {
+    page: Option<u32>,
+    text: &'a str,
+}
+
 /// The matching lines below `folder`. Only those in `wanted` are built, as there can be millions.
 pub fn find(
     reader: &Reader<'_>,
     grep: &Grep,
     folder: &Folder,
     wanted: Range<usize>,
-) -> Result<Part<LineItem>> {
-    let pages = included(reader, folder)?.filter(|entry| entry.kind.is_page());
+) -> Result<Found> {
+    // The index knows nothing of what bases and text files hold.
     let sieve = grep.pattern.sieve(reader.snapshot().words());
-    let candidates = pages.filter(|entry| sieve.passes(*entry));
-    let counts = candidates.map(|entry| {
-        reader.budget().check()?;
+    let may_match = |entry: &&Entry| !entry.is_searchable() || sieve.passes(*entry);
 
-        let prose = searched_text(entry);
-        grep.pattern.check_effort(&entry.path, &prose)?;
-        Ok((entry, grep.pattern.lines(&prose).len()))
+    let candidates = included(reader, folder)?.filter(may_match);
+    let outcomes = candidates.map(|entry| {
+        reader.budget().check()?;
+        Ok((entry, grep.search(entry)?))
     });
 
-    let mut found = Part {
+    let mut lines = Part {
         total: 0,
         items: Vec::new(),
     };
-    for (entry, count) in counts.collect::<Result<Vec<_>>>()? {
-        let first = wanted.start.saturating_sub(found.total);
-        let end = wanted.end.saturating_sub(found.total).min(count);
-        if first < end {
-            found.items.extend(grep.matches_in(entry, first..end));
+    let mut skipped = Vec::new();
+    for (entry, outcome) in outcomes.collect::<Result<Vec<_>>>()? {
+        match outcome {
+            Searched::Matches(count) => {
+                let first = wanted.start.saturating_sub(lines.total);
+                let end = wanted.end.saturating_sub(lines.total).min(count);
+                if first < end {
+                    lines.items.extend(grep.matches_in(entry, first..end));
+                }
+                lines.total += count;
+            }
+            Searched::Skipped(reason) => skipped.push(Skipped {
+                path: entry.path.to_string(),
+                reason,
+            }),
         }
-        found.total += count;
     }
-    Ok(found)
+    Ok(Found { lines, skipped })
 }
 
 impl Grep {
+    fn search(&self, entry: &Entry) -> Result<Searched> {
+        let text = match searched_text(entry) {
+            Ok(text) => text,
+            Err(reason) => return Ok(Searched::Skipped(reason)),
+        };
+
+        match self.pattern.check_effort(&entry.path, &text) {
+            Ok(()) => {}
+            Err(cause) if entry.kind.is_page() => return Err(cause),
+            // One long log or book must not keep the notes from being searched.
+            Err(_) => {
+                let reason = "it is too long for this search; make the search simpler";
+                return Ok(Searched::Skipped(reason.to_owned()));
+            }
+        }
+
+        let count_in = |sheet: &Sheet<'_>| self.pattern.lines(sheet.text).len();
+        Ok(Searched::Matches(
+            sheets(entry, &text).iter().map(count_in).sum(),
+        ))
+    }
+
     /// `wanted` counts the matches in this file alone.
     fn matches_in(&self, entry: &Entry, wanted: Range<usize>) -> Vec<LineItem> {
-        let prose = searched_text(entry);
-        let lines: Vec<&str> = without_bom(&prose).lines().collect();
+        let text = searched_text(entry).unwrap_or_default();
+
+        let mut items = Vec::new();
+        let mut passed = 0;
+        for sheet in sheets(entry, &text) {
+            let matching = self.pattern.lines(sheet.text);
+            let first = wanted.start.saturating_sub(passed);
+            let end = wanted.end.saturating_sub(passed).min(matching.len());
+            if first < end {
+                items.extend(self.items_of(entry, &sheet, &matching[first..end]));
+            }
+            passed += matching.len();
+        }
+        items
+    }
+
+    /// `indices` count the lines of `sheet` from 0.
+    fn items_of(&self, entry: &Entry, sheet: &Sheet<'_>, indices: &[usize]) -> Vec<LineItem> {
+        let lines: Vec<&str> = without_bom(sheet.text).lines().collect();
         // A canvas is searched by the text of its cards, and read by the lines of its file.
         let canvas = (entry.kind == Kind::Canvas).then(|| entry.text().unwrap_or_default());
 
         let mut items = Vec::new();
-        for index in self
-            .pattern
-            .lines(&prose)
-            .into_iter()
-            .take(wanted.end)
-            .skip(wanted.start)
-        {
+        for &index in indices {
             let Some(line) = lines.get(index) else {
                 continue;
             };
@@ -93,6 +160,7 @@ impl Grep {
 
             items.push(LineItem {
                 path: entry.path.clone(),
+                page: sheet.page,
                 line: canvas
                     .as_ref()
                     .map_or(index + 1, |json| line_in_canvas(json, line)),
@@ -124,8 +192,26 @@ impl Grep {
     }
 }
 
-fn searched_text(entry: &Entry) -> String {
-    cr_as_lf(&entry.prose().unwrap_or_default()).into_owned()
+/// Empty for a file that has no text. Fails, with the reason, if it has some that cannot be searched.
+fn searched_text(entry: &Entry) -> Result<String, String> {
+    let text = if entry.is_searchable() {
+        entry.prose()
+    } else {
+        entry.plain_text().transpose()?
+    };
+    Ok(cr_as_lf(&text.unwrap_or_default()).into_owned())
+}
+
+fn sheets<'a>(entry: &Entry, text: &'a str) -> Vec<Sheet<'a>> {
+    if entry.pdf().is_none() {
+        return vec![Sheet { page: None, text }];
+    }
+
+    let pages = pages_of(text).map(|page| Sheet {
+        page: Some(page.number),
+        text: page.text,
+    });
+    pages.collect()
 }
 
 fn line_in_canvas(json: &str, line_of_card: &str) -> usize {

@@ -7,6 +7,7 @@ use notes::Result;
 use notes::path::{self, Kind};
 use protocol::FileDetails;
 use rayon::prelude::*;
+use serde::Serialize;
 
 use crate::reading::{Folder, Reader};
 
@@ -28,6 +29,7 @@ pub struct Listed {
 }
 
 /// A file or folder that could not be read in full.
+#[derive(Serialize)]
 pub struct Skipped {
     /// Its path in the vault.
     pub path: String,

@@ -15,6 +15,7 @@ pub mod mentions;
 pub mod metadata;
 pub mod outline;
 pub mod overview;
+pub mod pdfs;
 pub mod properties;
 pub mod related;
 pub mod search;

@@ -4,8 +4,10 @@ use notes::{Error, Result};
 use protocol::{MatchedIn, SearchHit};
 use query::search::{FileId, Lexicon, Options, Search, Tally};
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::included::{Included, included};
+use super::pdfs;
 use crate::index::Entry;
 use crate::reading::{Folder, Reader};
 
@@ -29,6 +31,16 @@ pub struct Ranked<'a> {
     pub entry: &'a Entry,
     /// How well it matched. More is better.
     pub score: f32,
+}
+
+/// Where a file matched.
+#[derive(Serialize)]
+pub struct Hit {
+    #[serde(flatten)]
+    hit: SearchHit,
+    /// The page of a PDF.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<u32>,
 }
 
 /// Searches for all of `query`. Where `options` allow it, a word that no note has is mended, and
@@ -66,14 +78,17 @@ pub fn ranked<'a>(
     })
 }
 
-/// The files below `folder` that satisfy `search`, best first.
+/// The files below `folder` that satisfy `search`, best first, without PDFs.
 pub fn run<'a>(
     reader: &'a Reader<'_>,
     search: &mut Search,
     folder: &Folder,
 ) -> Result<Vec<Ranked<'a>>> {
     let tally = count(reader, search, folder)?;
-    Ok(rank(reader, search, &tally))
+
+    let mut ranked = rank(reader, search, &tally);
+    ranked.retain(|found| found.entry.pdf().is_none());
+    Ok(ranked)
 }
 
 /// Tries `search` on each file below `folder`.
@@ -148,7 +163,7 @@ impl<'a> Found<'a> {
     }
 
     /// Where one of the files matched, with an excerpt. This reads the file.
-    pub fn describe(&self, ranked: &Ranked<'_>) -> SearchHit {
+    pub fn describe(&self, ranked: &Ranked<'_>) -> Hit {
         let description = self.search.describe(ranked.entry);
         let matched_in = match (description.in_name, description.in_content) {
             (true, true) => MatchedIn::Both,
@@ -156,10 +171,14 @@ impl<'a> Found<'a> {
             (false, _) => MatchedIn::Content,
         };
 
-        SearchHit {
-            path: ranked.entry.path.to_string(),
-            matched_in,
-            excerpt: description.excerpt,
+        let in_pdf = pdfs::place_in(ranked.entry, description.offset);
+        Hit {
+            page: in_pdf.as_ref().map(|place| place.page),
+            hit: SearchHit {
+                path: ranked.entry.path.to_string(),
+                matched_in,
+                excerpt: in_pdf.map_or(description.excerpt, |place| place.excerpt),
+            },
         }
     }
 }

@@ -100,6 +100,7 @@ fn excluded_files_are_neither_searched_nor_counted() {
     assert_eq!(
         lines::find(&vault.reader(), &grep("kiwi", 0), &everywhere(), 0..9)
             .unwrap()
+            .lines
             .total,
         1
     );
@@ -108,13 +109,40 @@ fn excluded_files_are_neither_searched_nor_counted() {
 #[test]
 fn lines_are_paged_across_files() {
     let vault = vault();
-    let found = lines::find(&vault.reader(), &grep("tea", 1), &everywhere(), 1..3).unwrap();
+    let found = lines::find(&vault.reader(), &grep("tea", 1), &everywhere(), 1..3)
+        .unwrap()
+        .lines;
 
     assert_eq!(found.total, 4);
     assert_snapshot!(shown(found.items), @r##"
     {"path":"Plan.md","line":8,"text":"[[Tea#Gone]] [[Secret]] kiwi","before":["- [x] sand"],"after":[]}
     {"path":"in/Tea.md","line":4,"text":"# Tea","before":["---"],"after":["kiwi tea"]}
     "##);
+}
+
+#[test]
+fn lines_of_text_files_are_found_and_those_in_other_encodings_are_named() {
+    let vault = Fixture::new(&[
+        ("B.base", "filters: kiwi"),
+        ("d.csv", "\u{feff}a\r\nkiwi\r\n"),
+        ("run.py", "kiwi()"),
+        ("data.bin", "\0kiwi"),
+        ("drawing.svg", "<kiwi/>"),
+        (".git/config", "kiwi"),
+        ("huge.log", &"kiwi\n".repeat(2 << 20)),
+    ]);
+    std::fs::write(vault.file("shift-jis.csv"), b"kiwi \x82\xa0").unwrap();
+    std::fs::write(vault.file("utf-16.ini"), b"\xff\xfek\0i\0w\0i\0").unwrap();
+
+    let found = lines::find(&vault.reader(), &grep("kiwi", 0), &everywhere(), 0..9).unwrap();
+    assert_snapshot!(shown(found.lines.items) + &shown(found.skipped), @r#"
+    {"path":"B.base","line":1,"text":"filters: kiwi"}
+    {"path":"d.csv","line":2,"text":"kiwi"}
+    {"path":"run.py","line":1,"text":"kiwi()"}
+    {"path":"huge.log","reason":"it is over 8 MB; use read_note"}
+    {"path":"shift-jis.csv","reason":"it is not UTF-8 text; save it as UTF-8 in an editor"}
+    {"path":"utf-16.ini","reason":"it is not UTF-8 text; save it as UTF-8 in an editor"}
+    "#);
 }
 
 #[test]

@@ -1,17 +1,20 @@
 //! One call's view of a vault.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use cap_std::fs::Dir;
 use notes::path::{Kind, VaultPath};
 use notes::{Result, error, text};
+use parking_lot::Mutex;
 use protocol::{NoteText, Version};
 use query::Budget;
 use query::dates::Locale;
 
+use super::Pdfs;
 use crate::app::{Connection, Finder};
 use crate::config::Config;
-use crate::files::Files;
+use crate::files::{Files, FolderLink};
 use crate::index::{Index, Snapshot};
 use crate::options::{Backend, Options};
 use crate::policy::{Policy, Readable};
@@ -23,11 +26,40 @@ pub(crate) struct Parts {
     pub config: Config,
     pub index: Arc<Index>,
     pub finder: Finder,
+    pub pdfs: Pdfs,
+    /// The policy of the last call, which holds until `data.json` changes.
+    pub policy: Mutex<Arc<Policy>>,
 }
 
 impl Parts {
     pub fn id(&self) -> String {
-        Version::of(self.files.root().as_os_str().as_encoded_bytes()).to_string()
+        Parts::id_of(self.files.root())
+    }
+
+    pub fn id_of(root: &Path) -> String {
+        Version::of(root.as_os_str().as_encoded_bytes()).to_string()
+    }
+
+    /// Reads the owner's settings afresh, so that a change holds from the next call.
+    pub fn current_policy(&self) -> Result<Arc<Policy>> {
+        let settings = self.config.settings()?;
+        let links = self.folder_links();
+
+        let mut policy = self.policy.lock();
+        if *policy.settings() != settings || policy.links() != links {
+            let new = Policy::new(&self.options.limits, settings, self.files.root())?;
+            *policy = Arc::new(new.with_links(links));
+            self.pdfs.wake();
+        }
+        Ok(Arc::clone(&policy))
+    }
+
+    /// Only a walk finds the links, so a server that follows none does not wait for one.
+    fn folder_links(&self) -> Vec<FolderLink> {
+        if self.options.linked_folders.is_empty() {
+            return Vec::new();
+        }
+        self.index.snapshot().oddities.followed_links()
     }
 
     pub fn name(&self) -> String {
@@ -91,8 +123,11 @@ impl<'a> Reader<'a> {
 
     /// The vault's files without the hidden ones. Every vault-wide answer starts here.
     pub fn snapshot(&self) -> &Snapshot {
-        self.snapshot
-            .get_or_init(|| self.parts.index.snapshot().visible(&self.policy))
+        self.snapshot.get_or_init(|| {
+            let all = self.parts.index.snapshot();
+            self.parts.pdfs.notice(&all);
+            all.visible(&self.policy)
+        })
     }
 
     /// The bytes of a file as they are on disk.

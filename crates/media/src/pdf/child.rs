@@ -1,0 +1,72 @@
+//! The process that reads one PDF, and ends itself at a limit.
+
+use std::io::{self, Read, Write};
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use anyhow::Result;
+use notes::pdf::Wanted;
+use serde_json::json;
+
+use super::parent::gather;
+use super::{MEMORY_LIMIT, OUT_OF_MEMORY, OUT_OF_TIME, TIME_LIMIT, text};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+/// A longer gap between two looks means that the machine slept, which is not the file's fault.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
+
+/// Reads a PDF from the input, and prints its pages.
+pub fn serve(wanted: Wanted) -> Result<()> {
+    let bytes = input_under_limits()?;
+
+    text::read(&bytes, wanted, |message| {
+        // The parser may have printed something, so a message starts a line of its own.
+        writeln!(io::stdout(), "\n{}", json!(message))
+    })?;
+    Ok(())
+}
+
+/// As [`serve`], for a server of the first release that still runs after an update.
+pub fn serve_first_release(enough: usize, page: Option<u32>) -> Result<()> {
+    let bytes = input_under_limits()?;
+    let wanted = Wanted::page_or_start(page, enough);
+
+    let mut messages = Vec::new();
+    text::read(&bytes, wanted, |message| {
+        messages.push(message);
+        Ok(())
+    })?;
+
+    let answer = gather(messages, wanted).and_then(|read| {
+        let text = read.show("it", page).map_err(|cause| cause.message)?;
+        Ok(json!({ "text": text, "pages": read.extent.pages, "is_blank": read.is_blank() }))
+    });
+    write!(io::stdout(), "\n{}", json!(answer))?;
+    Ok(())
+}
+
+fn input_under_limits() -> io::Result<Vec<u8>> {
+    // This also stops what grows too fast for the watch. Other systems have no such limit.
+    #[cfg(target_os = "linux")]
+    let _ = rlimit::Resource::DATA.set(2 * MEMORY_LIMIT as u64, 2 * MEMORY_LIMIT as u64);
+    thread::Builder::new().spawn(|| process::exit(wait_for_limit()))?;
+
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Gives the exit code of the limit that was met.
+fn wait_for_limit() -> i32 {
+    let mut spent = Duration::ZERO;
+    while spent < TIME_LIMIT {
+        let started = Instant::now();
+        thread::sleep(WATCH_INTERVAL);
+        spent += started.elapsed().min(LONGEST_GAP);
+
+        if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > MEMORY_LIMIT) {
+            return OUT_OF_MEMORY;
+        }
+    }
+    OUT_OF_TIME
+}

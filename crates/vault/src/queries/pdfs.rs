@@ -1,0 +1,96 @@
+//! What PDFs add to a search: the page of a hit, and how many of them it could not cover.
+
+use notes::Result;
+use notes::pdf::pages_of;
+use notes::text::excerpt;
+use query::search::Source;
+
+use super::included::Included;
+use super::listing::Skipped;
+use crate::index::Entry;
+use crate::reading::{Folder, Reader};
+
+/// How many PDFs in the searched folder a search missed.
+#[derive(Debug, Default, PartialEq)]
+pub struct Missed {
+    /// Those not yet read.
+    pub pending: usize,
+    /// Scans, and those that could not be read.
+    pub without_text: usize,
+}
+
+/// Runs a search of `folder`, and counts the PDFs that it missed.
+pub fn around<T>(
+    reader: &Reader<'_>,
+    folder: &Folder,
+    search: impl FnOnce() -> Result<T>,
+) -> Result<(T, Missed)> {
+    let pdfs = included_pdfs(reader, folder)?;
+    reader.await_pdfs(&pdfs)?;
+
+    // Counted first, since one that is read during the search may come too late for it.
+    let mut missed = Missed::default();
+    for pdf in &pdfs {
+        if pdf.is_pending_pdf() {
+            missed.pending += 1;
+        } else if !pdf.is_searchable() {
+            missed.without_text += 1;
+        }
+    }
+    let found = search()?;
+
+    for pdf in pdfs {
+        if pdf.pdf().is_some_and(|state| state.is_lost()) {
+            reader.parts.index.mark_stale(&pdf.path);
+            missed.pending += 1;
+        }
+    }
+    Ok((found, missed))
+}
+
+/// The PDFs below `folder` of which a search misses some text or all, each with the reason.
+pub fn without_text(reader: &Reader<'_>, folder: &Folder) -> Result<Vec<Skipped>> {
+    let explained = |pdf: &Entry| {
+        Some(Skipped {
+            path: pdf.path.to_string(),
+            reason: pdf.pdf()?.shortfall()?,
+        })
+    };
+
+    let pdfs = included_pdfs(reader, folder)?;
+    Ok(pdfs.into_iter().filter_map(explained).collect())
+}
+
+fn included_pdfs<'a>(reader: &'a Reader<'_>, folder: &Folder) -> Result<Vec<&'a Entry>> {
+    let all = reader.snapshot().pdfs();
+    if all.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let included = Included::new(reader, folder)?;
+    let pdfs = all.iter().map(|pdf| &**pdf);
+    Ok(pdfs.filter(|pdf| included.covers(pdf)).collect())
+}
+
+/// A place in a PDF.
+pub(super) struct Place {
+    pub page: u32,
+    /// From that page alone.
+    pub excerpt: String,
+}
+
+/// Where `offset` is in the prose of a PDF, or without one where its text starts.
+///
+/// `None` for any other file.
+pub(super) fn place_in(entry: &Entry, offset: Option<usize>) -> Option<Place> {
+    entry.pdf()?;
+    let prose = entry.prose()?;
+    let offset = offset.unwrap_or(0);
+
+    let page = pages_of(&prose)
+        .find(|page| offset < page.start + page.text.len() && !page.text.is_empty())?;
+    Some(Place {
+        page: page.number,
+        excerpt: excerpt(page.text, offset.saturating_sub(page.start)).to_owned(),
+    })
+}

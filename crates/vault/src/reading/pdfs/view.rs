@@ -1,0 +1,80 @@
+//! Which PDFs this server may read, and whose text may stay in the cache.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use notes::Result;
+
+use crate::config::Excluded;
+use crate::index::Entry;
+use crate::pdf_cache::InUse;
+use crate::policy::Policy;
+use crate::reading::Parts;
+
+/// The PDFs and the owner's limits at one moment.
+pub(super) struct View {
+    /// Hidden ones too.
+    all: Vec<Arc<Entry>>,
+    policy: Arc<Policy>,
+    excluded: Excluded,
+}
+
+impl View {
+    pub fn new(parts: &Parts) -> Result<View> {
+        Ok(View {
+            all: parts.index.refresh().pdfs().to_vec(),
+            policy: parts.current_policy()?,
+            excluded: parts.config.excluded()?,
+        })
+    }
+
+    /// Those that a search would cover, and that wait to be read.
+    pub fn pending(&self) -> impl Iterator<Item = &Arc<Entry>> {
+        self.all.iter().filter(|pdf| {
+            pdf.is_pending_pdf()
+                && !self.policy.is_hidden(&pdf.path)
+                && !self.excluded.covers(&pdf.path)
+        })
+    }
+
+    pub fn is_same(&self, other: &View) -> bool {
+        let pointers = self.all.iter().map(Arc::as_ptr);
+        Arc::ptr_eq(&self.policy, &other.policy) && pointers.eq(other.all.iter().map(Arc::as_ptr))
+    }
+
+    /// Drops the text of the PDFs that have gone or changed, or that no running server may see.
+    pub fn tidy(&self, parts: &Parts) {
+        self.announce(parts);
+        let cache = &parts.pdfs.cache;
+        let flags = cache.announced().into_iter();
+        let others: Vec<Policy> = flags
+            .filter_map(|hide| self.policy.with_hide_flags(hide).ok())
+            .collect();
+
+        let mut keys = HashSet::new();
+        for pdf in &self.all {
+            let is_hidden = self.policy.is_hidden(&pdf.path);
+            if !is_hidden || others.iter().any(|other| !other.is_hidden(&pdf.path)) {
+                keys.insert(pdf.cache_key());
+            }
+            // A new entry knows nothing of the text.
+            if is_hidden && pdf.is_searchable() {
+                parts.index.mark_stale(&pdf.path);
+            }
+        }
+
+        let unread_sizes = self.pending().map(|pdf| pdf.size()).collect();
+        cache.keep_only(&InUse { keys, unread_sizes });
+    }
+
+    /// A vault without PDFs gets no cache.
+    fn announce(&self, parts: &Parts) {
+        let pdfs = &parts.pdfs;
+        if !self.all.is_empty()
+            && pdfs.announcement.get().is_none()
+            && let Ok(file) = pdfs.cache.announce(&parts.options.limits.hide)
+        {
+            _ = pdfs.announcement.set(file);
+        }
+    }
+}
