@@ -70,13 +70,13 @@ fn by_words(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<Rep
 
     let folder = Folder::parse(args.folder.as_deref())?;
     call.counting_pdfs(&folder, || {
-    let found = search::ranked(call.reader, query, options(args), &folder)?;
+        let found = search::ranked(call.reader, query, options(args), &folder)?;
 
-    let page = page.beside(&json!(found.corrected));
-    let reply = page.describing(&found.ranked, |ranked| found.describe(ranked));
-    Ok(reply
-        .with("corrected", &found.corrected)
-        .with("relaxed", found.is_relaxed))
+        let page = page.beside(&json!(found.corrected));
+        let reply = page.describing(&found.ranked, |ranked| found.describe(ranked));
+        Ok(reply
+            .with("corrected", &found.corrected)
+            .with("relaxed", found.is_relaxed))
     })
 }
 

@@ -61,8 +61,6 @@ pub struct Description {
     pub offset: Option<usize>,
     /// The text around the best match.
     pub excerpt: String,
-    /// Where that match is in the file's prose.
-    pub offset: Option<usize>,
 }
 
 /// A query, ready to be tried on one file after another.
@@ -273,7 +271,6 @@ impl Search {
             in_name: self.finds_name(source),
             offset,
             excerpt: excerpt::around(&text, offset),
-            offset,
         }
     }
 

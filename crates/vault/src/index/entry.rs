@@ -213,7 +213,10 @@ impl Source for Entry {
 
     fn keep_digest(&self, folded: &str) -> &Digest {
         if let Some(pdf) = self.pdf() {
-            return self.digest.get().unwrap_or_else(|| pdf.stand_in(&self.path));
+            return self
+                .digest
+                .get()
+                .unwrap_or_else(|| pdf.stand_in(&self.path));
         }
 
         let make = || Digest::new(&self.path, folded, |bytes| self.room.try_take(bytes));

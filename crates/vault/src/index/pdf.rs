@@ -135,7 +135,8 @@ impl PdfState {
 
     /// What stands in for the entry's digest, which only [`Entry::settle_pdf`] makes.
     pub(super) fn stand_in(&self, path: &str) -> &Digest {
-        self.name_digest.get_or_init(|| Digest::new(path, "", |_| false))
+        self.name_digest
+            .get_or_init(|| Digest::new(path, "", |_| false))
     }
 
     fn record(&self) -> Option<&Record> {

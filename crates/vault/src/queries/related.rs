@@ -32,7 +32,7 @@ pub fn subject<'a>(reader: &'a Reader<'_>, name: &str) -> Result<&'a Entry> {
         );
     };
 
-    if !entry.is_searchable() {
+    if !entry.kind.is_page() {
         bail!(Invalid, "{file} has no text to compare; give a note");
     }
     if let Some(problem) = &entry.summary().problem {

@@ -83,36 +83,42 @@ impl Parts {
         let background = self.pdfs.background.get_or_init(OnceLock::new);
         background.get_or_init(thread::current);
 
-        let mut tidied: Option<View> = None;
-        let mut has_read = false;
+        // Only now. Later, an entry is new because its file changed, which its times may not show.
+        if let Ok(view) = View::new(self) {
+            view.pending().for_each(|pdf| self.recall_pdf(pdf));
+            self.index.catalogue();
+        }
+
+        let mut tidied = None;
+        loop {
+            match self.read_pending_pdfs(&mut tidied) {
+                Ok(1..) => self.index.catalogue(),
+                // A call reports settings that cannot be read.
+                Ok(0) | Err(_) => thread::park(),
+            }
+        }
+    }
+
+    /// Gives how many it took in. `tidied` is the view by which the cache was last tidied.
+    fn read_pending_pdfs(&self, tidied: &mut Option<View>) -> Result<usize> {
+        let mut count = 0;
         loop {
             // Taken anew for each file, since the owner may have hidden it meanwhile.
-            let Ok(view) = View::new(self) else {
-                thread::park();
-                continue;
-            };
-            // Later, an entry is new because its file changed, though a coarse clock may not show it.
-            if tidied.is_none() {
-                view.pending().for_each(|pdf| self.recall_pdf(pdf));
-                self.index.catalogue();
-            }
-
+            let view = View::new(self)?;
             let next = view.pending().min_by_key(|pdf| pdf.size()).cloned();
+
             let is_changed = tidied.as_ref().is_none_or(|last| !view.is_same(last));
-            if is_changed || (has_read && next.is_none()) {
+            let has_finished = count > 0 && next.is_none();
+            if is_changed || has_finished {
                 view.tidy(self);
-                tidied = Some(view);
+                *tidied = Some(view);
             }
 
-            if has_read && next.is_none() {
-                self.index.catalogue();
-            }
-
-            has_read = next.is_some();
-            match next {
-                Some(pdf) => self.take_in_pdf(&pdf),
-                None => thread::park(),
-            }
+            let Some(pdf) = next else {
+                return Ok(count);
+            };
+            self.take_in_pdf(&pdf);
+            count += 1;
         }
     }
 }
