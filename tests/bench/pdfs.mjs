@@ -41,7 +41,8 @@ export async function pdfs(scene) {
 /** Starts with and without the PDFs by turns, so that both meet the same load. */
 async function compareStarts(scene, label) {
   // A dot folder is not part of the vault. The other state folder keeps the cache from being tidied.
-  const [shown, aside] = [scene.file("Papers"), scene.file(".papers")];
+  const shown = scene.file("Papers");
+  const aside = scene.file(".papers");
   const withPdfs = [];
   const without = [];
 
