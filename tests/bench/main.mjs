@@ -1,4 +1,4 @@
-// Usage: ./build.sh bench [VAULT] [--only PART,PART] [--note PATH]
+// Usage: ./build.sh bench [VAULT] [--only PART,PART] [--note PATH] [--seconds N]
 //
 // Each figure stands beside a yardstick from the same run. A given vault is copied and never
 // changed.
@@ -21,6 +21,7 @@ import { vectors } from "./vectors.mjs";
 
 const PARTS = { search, pdfs, plugin, rename, many, vectors, dataview, load };
 const PART_NAMES = Object.keys(PARTS);
+const LOAD_SECONDS = 60;
 
 const options = parseOptions();
 if (options.vault) {
@@ -44,7 +45,7 @@ if (options.vault) {
 
 function parseOptions() {
   const { values, positionals } = parseArgs({
-    options: { only: { type: "string" }, note: { type: "string" } },
+    options: { only: { type: "string" }, note: { type: "string" }, seconds: { type: "string" } },
     allowPositionals: true,
   });
 
@@ -52,7 +53,12 @@ function parseOptions() {
   if (!parts.every((name) => PART_NAMES.includes(name))) {
     throw new Error(`--only takes ${PART_NAMES.join(", ")}`);
   }
-  return { vault: positionals[0], note: values.note, parts };
+
+  const seconds = Number(values.seconds ?? LOAD_SECONDS);
+  if (!(seconds > 0)) {
+    throw new Error("--seconds takes the length of the load test");
+  }
+  return { vault: positionals[0], note: values.note, seconds, parts };
 }
 
 /** Without its plugins' data, so that the copy has no token, port or limits of the original. */
@@ -81,7 +87,7 @@ async function measure(title, fill, parts) {
 
     for (const name of parts) {
       if (options.parts.includes(name)) {
-        await PARTS[name](scene, { bytes, note });
+        await PARTS[name](scene, { bytes, note, seconds: options.seconds });
       }
     }
   } finally {

@@ -127,7 +127,8 @@ export class Scene extends ScratchVault {
 
     server.url = await eventually(() => announcedUrl(server.log));
     server.token = this.cli("token").stdout.trim();
-    server.agent = (token = server.token) => this.connect(httpTransport(server.url, token));
+    server.agent = (token = server.token, headers = {}) =>
+      this.connect(httpTransport(server.url, token, headers));
     return server;
   }
 }
@@ -138,7 +139,7 @@ function announcedUrl(log) {
   return announcement.groups.url;
 }
 
-function httpTransport(url, token) {
-  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+function httpTransport(url, token, headers) {
+  const requestInit = { headers: { ...headers, authorization: `Bearer ${token}` } };
   return new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit });
 }
