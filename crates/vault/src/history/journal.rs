@@ -3,6 +3,7 @@
 //! An operation is written as `pending` before the vault is touched, and is renamed into
 //! `history/` when it is whole. So a `pending` file without a lock is a crash to clear up.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use notes::{Error, Result, error};
+use parking_lot::Mutex;
 use query::Budget;
 
 use super::operation::Operation;
@@ -28,6 +30,8 @@ pub(crate) struct Journal {
     folder: PathBuf,
     texts: Texts,
     writes: AtomicUsize,
+    /// What each operation that has been read approves. A record never changes.
+    approvals: Mutex<HashMap<OpId, Option<OpId>>>,
 }
 
 impl Journal {
@@ -38,6 +42,7 @@ impl Journal {
             },
             folder,
             writes: AtomicUsize::new(0),
+            approvals: Mutex::default(),
         }
     }
 
@@ -193,6 +198,30 @@ impl Journal {
     /// The operations, newest first, without their steps.
     pub fn operations(&self) -> impl Iterator<Item = Operation> {
         self.ids().into_iter().filter_map(|op| self.operation(&op))
+    }
+
+    /// The waiting plans that the operations after `start` have carried out.
+    ///
+    /// Every write asks for as long as a plan waits, so each operation is read only once.
+    pub(super) fn approved_after(&self, start: &OpId) -> HashSet<OpId> {
+        let mut later = self.ids();
+        later.retain(|op| op > start);
+
+        let mut approvals = self.approvals.lock();
+        if approvals.len() > 2 * MAX_OPERATIONS {
+            approvals.clear();
+        }
+
+        let mut approved = HashSet::new();
+        for op in later {
+            if let Some(known) = approvals.get(&op) {
+                approved.extend(known.clone());
+            } else if let Some(operation) = self.operation(&op) {
+                approved.extend(operation.approves.clone());
+                approvals.insert(op, operation.approves);
+            }
+        }
+        approved
     }
 
     /// `first` and every operation after it, oldest first.

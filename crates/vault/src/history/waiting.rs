@@ -116,10 +116,7 @@ impl Journal {
             return all;
         };
 
-        let since = self
-            .operations()
-            .take_while(|operation| operation.op > oldest);
-        let mut settled: HashSet<OpId> = since.filter_map(|operation| operation.approves).collect();
+        let mut settled = self.approved_after(&oldest);
         settled.extend(ids_in(&self.rejected_folder()));
         settled.extend(all.iter().flat_map(|held| held.terms.replaces.clone()));
 
