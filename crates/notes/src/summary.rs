@@ -2,17 +2,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use memchr::memchr2_iter;
-
 use crate::canvas::Canvas;
 use crate::links::{self, Link, name_key};
-use crate::parse::Note;
+use crate::parse::{Note, may_have_queries};
 use crate::path::Kind;
 use crate::text::Lines;
 use crate::{Properties, tags};
-
-/// What follows the fence or the backtick of a query.
-const QUERY_STARTS: [&str; 6] = ["=", "$=", "dataview", "base", "tasks", "query"];
 
 /// What is kept of one file.
 #[derive(Default)]
@@ -101,17 +96,6 @@ impl Summary {
     pub fn has_tag(&self, wanted: &str) -> bool {
         self.tags.iter().any(|tag| tags::matches(tag, wanted))
     }
-}
-
-fn may_have_queries(text: &str) -> bool {
-    memchr2_iter(b'`', b'~', text.as_bytes()).any(|at| {
-        let code = text[at + 1..].trim_start_matches(' ');
-        let starts_with = |word: &&str| {
-            let start = code.get(..word.len());
-            start.is_some_and(|start| start.eq_ignore_ascii_case(word))
-        };
-        QUERY_STARTS.iter().any(starts_with)
-    })
 }
 
 fn summarize_links(source: &str, text: &str, links: &[Link]) -> Box<[LinkSummary]> {

@@ -15,7 +15,7 @@ const LINKING_FUNCTIONS: [&str; 3] = ["link", "file", "hasLink"];
 /// plugins show are among them.
 pub fn in_file(path: &str, text: &str) -> Vec<Link> {
     match Kind::of(path) {
-        Kind::Note => in_note(text),
+        Kind::Note => in_note(text, Note::parse(text)),
         Kind::Canvas => match Canvas::parse(text) {
             Ok(canvas) => canvas.links(),
             Err(_) => Vec::new(),
@@ -25,8 +25,8 @@ pub fn in_file(path: &str, text: &str) -> Vec<Link> {
     }
 }
 
-fn in_note(text: &str) -> Vec<Link> {
-    let note = Note::parse(text);
+/// As [`in_file`], for a `note` that has been parsed from `text` already.
+pub fn in_note(text: &str, note: Note) -> Vec<Link> {
     let mut links = note.plugin_links(text);
 
     links.extend(note.links);

@@ -11,7 +11,7 @@ mod rewrite;
 
 pub use crate::link::{Link, Style};
 pub use broken::{Missing, is_templated, missing_part};
-pub use find::in_file;
+pub use find::{in_file, in_note};
 pub use relink::Move;
 pub(crate) use relink::Place;
 pub use resolve::Resolver;

@@ -1,6 +1,6 @@
 //! The queries in a note's code blocks and code spans.
 
-use notes::parse::{Fencing, Frontmatter, snippets};
+use notes::parse::{Fencing, Frontmatter, may_have_queries, snippets};
 use notes::text::{cr_as_lf, splice, with_cr_restored, without_bom};
 use notes::{Result, Span};
 
@@ -33,22 +33,37 @@ pub(super) fn rewrite(
     language: Language,
     change: impl Fn(&str) -> Result<String>,
 ) -> Result<String> {
+    rewrite_all(note, |found, source| {
+        if found == language {
+            change(source)
+        } else {
+            Ok(source.to_owned())
+        }
+    })
+}
+
+/// `note` with each query, in whatever language, turned into what `change` makes of it.
+pub(super) fn rewrite_all(
+    note: &str,
+    mut change: impl FnMut(Language, &str) -> Result<String>,
+) -> Result<String> {
     let text = &*cr_as_lf(note);
 
     let mut edits = Vec::new();
     for query in queries(text) {
-        if query.language == language {
-            let old = query.source();
-            let new = change(&old)?;
-            if new != old {
-                edits.push((query.span.clone(), query.with_margins(&new)));
-            }
+        let old = query.source();
+        let new = change(query.language, &old)?;
+        if new != old {
+            edits.push((query.span.clone(), query.with_margins(&new)));
         }
     }
     Ok(with_cr_restored(note, splice(text, edits)))
 }
 
 fn queries(text: &str) -> Vec<Query<'_>> {
+    if !may_have_queries(text) {
+        return Vec::new();
+    }
     let start = Frontmatter::locate(text).body_start;
 
     let mut queries = Vec::new();
@@ -119,6 +134,7 @@ impl<'a> Query<'a> {
         let code = opened.trim_end_matches('`');
 
         let language = match code.trim_start().as_bytes() {
+            [b'=', b'=', ..] => return None,
             [b'=', ..] => Language::Dataview,
             [b'$', b'=', ..] => Language::Other,
             _ => return None,

@@ -109,10 +109,12 @@ pub(super) fn visible_texts(
     may_match: impl Fn(&Entry) -> Result<bool> + Sync,
 ) -> Result<Vec<FileText>> {
     let reader = draft.reader;
-    let is_eligible = |path: &VaultPath| has_kind(path.kind()) && !reader.policy.is_hidden(path);
+    let is_visible = |path: &VaultPath| !reader.policy.is_hidden(path);
     let candidate = |entry: &Entry| {
         reader.budget().check()?;
-        let is_wanted = is_eligible(&entry.path) && (may_match(entry)? || draft.is_in_doubt(entry));
+        let is_wanted = has_kind(entry.kind)
+            && is_visible(&entry.path)
+            && (may_match(entry)? || draft.is_in_doubt(entry));
         Ok(is_wanted.then(|| entry.path.clone()))
     };
 
@@ -122,7 +124,8 @@ pub(super) fn visible_texts(
         .filter_map(Result::transpose);
     let mut paths: BTreeSet<VaultPath> = on_disk.collect::<Result<_>>()?;
     let planned = draft.overlay().planned();
-    paths.extend(planned.filter(|path| is_eligible(path)).cloned());
+    let planned = planned.filter(|path| has_kind(path.kind()) && is_visible(path));
+    paths.extend(planned.cloned());
 
     draft.remark_on_unlisted();
     draft.texts_of(paths)

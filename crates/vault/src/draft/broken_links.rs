@@ -29,18 +29,20 @@ pub(super) fn find(draft: &Draft<'_>) -> Result<Vec<BrokenLink>> {
         .collect();
 
     // The names whose links may lead elsewhere, and the files whose own links may.
-    let mut names: HashSet<u32> = overlay.vacated().map(|path| name_hash(path)).collect();
+    let mut names: BTreeSet<u32> = overlay.vacated().map(|path| name_hash(path)).collect();
     let mut sources: BTreeSet<&VaultPath> = BTreeSet::new();
     for (from, to) in overlay.moves() {
         names.extend([name_hash(from), name_hash(to)]);
         sources.insert(to);
     }
+    let mut parsed = HashMap::new();
     for (path, loss) in losses {
         if loss.has_lost_part {
             names.insert(name_hash(path));
         }
-        if loss.has_lost_link {
+        if let Some(links) = loss.links_if_any_lost {
             sources.insert(path);
+            parsed.insert(path, links);
         }
     }
     if names.is_empty() && sources.is_empty() {
@@ -66,6 +68,7 @@ pub(super) fn find(draft: &Draft<'_>) -> Result<Vec<BrokenLink>> {
             .map(|(from, to)| (from.as_str(), to.as_str()))
             .collect(),
         names: &names,
+        parsed,
     };
     sources.extend(linkers);
 
@@ -81,24 +84,32 @@ pub(super) fn find(draft: &Draft<'_>) -> Result<Vec<BrokenLink>> {
 }
 
 /// What an edit took out of a file.
+#[derive(Default)]
 struct Loss {
-    has_lost_link: bool,
+    links_if_any_lost: Option<FileLinks>,
     has_lost_part: bool,
+}
+
+/// A file's links on either side of the plan.
+struct FileLinks {
+    old: Vec<Link>,
+    new: Vec<Link>,
 }
 
 impl Loss {
     fn of(file: &Rewrite<'_>) -> Loss {
         let old = Anchors::of(file.path, file.old.unwrap_or_default());
         if old.targets.is_empty() && old.parts.is_empty() {
-            return Loss {
-                has_lost_link: false,
-                has_lost_part: false,
-            };
+            return Loss::default();
         }
 
         let new = Anchors::of(file.path, file.new);
+        let has_lost_link = !left_over(old.targets, &new.targets).is_empty();
         Loss {
-            has_lost_link: !left_over(old.targets, &new.targets).is_empty(),
+            links_if_any_lost: has_lost_link.then_some(FileLinks {
+                old: old.links,
+                new: new.links,
+            }),
             has_lost_part: !left_over(old.parts, &new.parts).is_empty(),
         }
     }
@@ -106,6 +117,8 @@ impl Loss {
 
 /// What a file links to, and what in it can be linked to.
 struct Anchors {
+    /// With those that only plugins show.
+    links: Vec<Link>,
     targets: Vec<String>,
     parts: Vec<String>,
 }
@@ -113,11 +126,10 @@ struct Anchors {
 impl Anchors {
     fn of(path: &VaultPath, text: &str) -> Anchors {
         if path.kind() != Kind::Note {
+            let links = links::in_file(path, text);
             return Anchors {
-                targets: links::in_file(path, text)
-                    .iter()
-                    .map(Link::target)
-                    .collect(),
+                targets: links.iter().map(Link::target).collect(),
+                links,
                 parts: Vec::new(),
             };
         }
@@ -134,6 +146,7 @@ impl Anchors {
         Anchors {
             targets: note.links.iter().map(Link::target).collect(),
             parts: headings.chain(blocks).collect(),
+            links: links::in_note(text, note),
         }
     }
 }
@@ -161,7 +174,9 @@ struct Comparison<'a> {
     after: Side,
     /// Where each moved file ends up.
     destinations: HashMap<&'a str, &'a str>,
-    names: &'a HashSet<u32>,
+    names: &'a BTreeSet<u32>,
+    /// The files that need no second parse.
+    parsed: HashMap<&'a VaultPath, FileLinks>,
 }
 
 impl Comparison<'_> {
@@ -173,11 +188,13 @@ impl Comparison<'_> {
         let Some(new_text) = self.overlay.text(source) else {
             return Vec::new();
         };
-        let new_links = links::in_file(source, &new_text);
-        let old_links = links::in_file(
-            origin,
-            &self.overlay.text_before(origin).unwrap_or_default(),
-        );
+        let FileLinks {
+            old: old_links,
+            new: new_links,
+        } = match self.parsed.get(source) {
+            Some(links) => links,
+            None => &self.read_links(origin, source, &new_text),
+        };
 
         let old_targets: HashSet<String> = old_links.iter().map(Link::target).collect();
         let (kept, added): (Vec<&Link>, Vec<&Link>) = new_links
@@ -197,7 +214,7 @@ impl Comparison<'_> {
             .into_iter()
             .partition(|link| self.reach_after(link, source).is_some());
         if !dangling.is_empty() {
-            let lost = self.good_links_lost(&old_links, &new_links, origin);
+            let lost = self.good_links_lost(old_links, new_links, origin);
             broken.extend(dangling.into_iter().take(lost.saturating_sub(good.len())));
         }
 
@@ -209,6 +226,14 @@ impl Comparison<'_> {
             target: link.target(),
         };
         broken.into_iter().map(describe).collect()
+    }
+
+    fn read_links(&self, origin: &VaultPath, source: &VaultPath, new_text: &str) -> FileLinks {
+        let old_text = self.overlay.text_before(origin).unwrap_or_default();
+        FileLinks {
+            old: links::in_file(origin, &old_text),
+            new: links::in_file(source, new_text),
+        }
     }
 
     fn has_strayed(&self, link: &Link, origin: &VaultPath, source: &VaultPath) -> bool {

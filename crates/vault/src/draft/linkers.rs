@@ -3,7 +3,7 @@
 //! These include hidden notes, since a move must not break their links either. Whatever uses them
 //! must keep their paths and text out of replies.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::time::SystemTime;
 
 use notes::canvas::Canvas;
@@ -40,7 +40,7 @@ impl Draft<'_> {
 
     /// The files that may link to any of `targets`, in order of path.
     pub(crate) fn linkers(&mut self, targets: &[VaultPath]) -> Result<Vec<FileText>> {
-        let names: HashSet<u32> = targets.iter().map(|target| name_hash(target)).collect();
+        let names: BTreeSet<u32> = targets.iter().map(|target| name_hash(target)).collect();
         self.texts_where(|summary| summary.all_links().any(|link| names.contains(&link.name)))
     }
 
@@ -80,10 +80,19 @@ impl Draft<'_> {
     }
 
     pub(crate) fn untouched(&self) -> impl ParallelIterator<Item = &Entry> {
-        self.overlay
-            .on_disk()
-            .par_files()
-            .filter(|entry| !self.overlay.has_touched(&entry.path))
+        let on_disk = self.overlay.on_disk();
+        let files = on_disk.files();
+
+        // Looking up the few is much quicker than asking about each of the many.
+        let mut is_touched = vec![false; files.len()];
+        for path in self.overlay.touched() {
+            if let Ok(position) = files.binary_search_by(|entry| entry.path.cmp(path)) {
+                is_touched[position] = true;
+            }
+        }
+
+        let flagged = on_disk.par_files().zip(is_touched);
+        flagged.filter_map(|(entry, is_touched)| (!is_touched).then_some(entry))
     }
 
     /// Whether the index may have missed some of the file: it could not read it, or found it half saved.

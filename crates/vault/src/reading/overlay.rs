@@ -73,6 +73,11 @@ impl<'a> Overlay<'a> {
         self.slots.contains_key(path)
     }
 
+    /// The paths whose files the plan has written, moved or removed.
+    pub fn touched(&self) -> impl Iterator<Item = &VaultPath> {
+        self.slots.keys()
+    }
+
     /// Whether the plan has touched anything in `folder`.
     pub fn has_touched_within(&self, folder: &VaultPath) -> bool {
         self.slots.keys().any(|path| path::is_within(path, folder))
@@ -118,14 +123,18 @@ impl<'a> Overlay<'a> {
 
     /// The files below `folder`.
     pub fn files_in(&self, folder: &VaultPath) -> Vec<VaultPath> {
-        let on_disk = self.on_disk().files().iter().map(|entry| &entry.path);
-        let all = on_disk
-            .filter(|path| !self.has_touched(path))
-            .chain(self.planned());
+        let prefix = format!("{folder}/");
+        let is_below = |path: &&VaultPath| path.starts_with(&prefix);
 
-        all.filter(|path| path::is_within(path::parent(path), folder))
-            .cloned()
-            .collect()
+        let files = self.on_disk().files();
+        let first = files.partition_point(|entry| *entry.path < *prefix);
+        let on_disk = files[first..].iter().map(|entry| &entry.path);
+        let untouched = on_disk
+            .take_while(is_below)
+            .filter(|path| !self.has_touched(path));
+
+        let planned = self.planned().filter(is_below);
+        untouched.chain(planned).cloned().collect()
     }
 
     /// The file at `path`, or the files in that folder.

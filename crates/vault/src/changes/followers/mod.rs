@@ -9,8 +9,6 @@ mod tag;
 #[cfg(test)]
 mod tests;
 
-use std::cell::Cell;
-
 use notes::Result;
 use notes::canvas::Canvas;
 use notes::path::{self, Kind, VaultPath};
@@ -132,26 +130,34 @@ fn follow_in(file: &FileText, renamed: &impl Renamed) -> Result<Followed> {
 }
 
 fn follow_in_note(file: &VaultPath, note: &str, renamed: &impl Renamed) -> Result<Followed> {
-    let has_doubt = Cell::new(false);
-    let text_of = |followed: Followed| {
-        has_doubt.set(has_doubt.get() || followed.may_name_old);
+    let mut may_name_old = false;
+    let text = code_blocks::rewrite_all(note, |language, source| {
+        let followed = follow_in_query(file, language, source, renamed);
+        may_name_old |= followed.may_name_old;
         Ok(followed.text)
+    })?;
+
+    Ok(Followed { text, may_name_old })
+}
+
+fn follow_in_query(
+    file: &VaultPath,
+    language: Language,
+    source: &str,
+    renamed: &impl Renamed,
+) -> Followed {
+    let parsed = match language {
+        Language::Base => Some(renamed.in_base(file, source)),
+        Language::Dataview => {
+            dataview::rewrite(source, |mention| renamed.in_dataview(file, mention))
+        }
+        Language::Other => None,
     };
 
-    let text = code_blocks::rewrite(note, Language::Base, |yaml| {
-        text_of(renamed.in_base(file, yaml))
-    })?;
-    let text = code_blocks::rewrite(&text, Language::Dataview, |source| {
-        let followed = dataview::rewrite(source, |mention| renamed.in_dataview(file, mention));
-        text_of(followed.unwrap_or_else(|| Followed {
-            text: source.to_owned(),
-            may_name_old: renamed.may_be_in(source),
-        }))
-    })?;
-
-    let others = code_blocks::sources(note, |language| language == Language::Other);
-    let may_name_old = has_doubt.get() || others.iter().any(|code| renamed.may_be_in(code));
-    Ok(Followed { text, may_name_old })
+    parsed.unwrap_or_else(|| Followed {
+        text: source.to_owned(),
+        may_name_old: renamed.may_be_in(source),
+    })
 }
 
 /// Whether `word` stands in `code` by itself, in any case.

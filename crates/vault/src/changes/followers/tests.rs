@@ -33,6 +33,18 @@ fn a_folder_is_followed_in_every_source_that_names_it() {
 }
 
 #[test]
+fn a_highlight_that_is_shown_as_code_is_no_query() {
+    let remarks = |note| {
+        after(note, |draft| move_note(draft, "Ann", "Bea"))
+            .1
+            .remarks
+    };
+
+    assert_eq!(remarks("`==Ann==` `= 1`"), [""; 0]);
+    assert_eq!(remarks("`= (Ann`").len(), 1);
+}
+
+#[test]
 fn a_note_is_followed_in_callouts_inline_queries_and_base_blocks() {
     let note = |name: &str| {
         format!(
