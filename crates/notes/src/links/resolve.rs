@@ -1,26 +1,36 @@
 //! Which file a link reaches, in the order that Obsidian has been seen to use.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
 use crate::path;
 
 /// The vault's files by name. A clone is cheap, and changing it leaves the original alone.
 #[derive(Clone, Default)]
 pub struct Resolver {
-    shared: Arc<FilesByName>,
+    shared: Arc<Table>,
     /// For each name in it, this takes the place of `shared`.
-    changed: FilesByName,
+    changed: HashMap<NameId, Arc<[File]>>,
 }
 
-/// The files that have each [`name_key`].
-type FilesByName = HashMap<String, Vec<File>>;
+/// Files in order of [`NameId`], so that those of one name lie side by side.
+#[derive(Default)]
+struct Table {
+    /// That of each file, apart from it so that a search touches little memory.
+    names: Vec<NameId>,
+    files: Vec<File>,
+}
+
+/// A hash of a [`name_key`]. It only narrows the choice, since the paths are compared too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct NameId(u64);
 
 #[derive(Clone)]
 struct File {
     path: Arc<str>,
-    /// The [`path::key`] of the path.
-    key: Box<str>,
+    /// The [`path::key`] of the path, once a link has asked for its name.
+    key: OnceLock<Box<str>>,
 }
 
 /// The file that a link reaches.
@@ -33,41 +43,52 @@ struct Winner<'a> {
 impl Resolver {
     /// Takes the path of every file in the vault.
     pub fn new(paths: impl IntoIterator<Item = Arc<str>>) -> Resolver {
-        let mut by_name = FilesByName::new();
-        for path in paths {
-            let files = by_name.entry(name_key(&path)).or_default();
-            files.push(File::new(path));
-        }
+        let with_name = |path: Arc<str>| (NameId::of(&path), path);
+        let mut named: Vec<_> = paths.into_iter().map(with_name).collect();
+        named.sort_by_key(|(name, _)| *name);
 
+        let table = Table {
+            names: named.iter().map(|(name, _)| *name).collect(),
+            files: named.into_iter().map(|(_, path)| File::new(path)).collect(),
+        };
         Resolver {
-            shared: Arc::new(by_name),
-            changed: FilesByName::new(),
+            shared: Arc::new(table),
+            changed: HashMap::new(),
         }
     }
 
     /// Adds the file at `path`, unless it is there already.
     pub fn insert(&mut self, path: &str) {
-        self.remove(path);
-        self.files_mut(path).push(File::new(path.into()));
+        let namesakes = self.files(path);
+        if namesakes.iter().any(|file| &*file.path == path) {
+            return;
+        }
+
+        let mut files = namesakes.to_vec();
+        let place = files.partition_point(|file| &*file.path < path);
+        files.insert(place, File::new(path.into()));
+        self.changed.insert(NameId::of(path), files.into());
     }
 
     /// Forgets the file at `path`.
     pub fn remove(&mut self, path: &str) {
-        self.files_mut(path).retain(|file| &*file.path != path);
+        let others = self.files(path).iter().filter(|file| &*file.path != path);
+        let others = others.cloned().collect();
+        self.changed.insert(NameId::of(path), others);
     }
 
-    /// This resolver's own copy of the files that have the name of `path`.
-    fn files_mut(&mut self, path: &str) -> &mut Vec<File> {
-        let copy_shared = |name: &String| self.shared.get(name).cloned().unwrap_or_default();
-        let entry = self.changed.entry(name_key(path));
-        entry.or_insert_with_key(copy_shared)
+    /// How many names have had a file added or removed. Each makes a clone cost more.
+    pub fn changed_names(&self) -> usize {
+        self.changed.len()
     }
 
     /// The files that have the name that `link` ends with.
     fn files(&self, link: &str) -> &[File] {
-        let name = name_key(link);
-        let files = self.changed.get(&name).or_else(|| self.shared.get(&name));
-        files.map_or(&[], Vec::as_slice)
+        let name = NameId::of(link);
+        match self.changed.get(&name) {
+            Some(files) => files,
+            None => self.shared.files_named(name),
+        }
     }
 
     /// Every file whose path ends with `link`, with or without `.md`.
@@ -118,20 +139,44 @@ impl Resolver {
     }
 }
 
+impl Table {
+    fn files_named(&self, wanted: NameId) -> &[File] {
+        let start = self.names.partition_point(|name| *name < wanted);
+        let same = self.names[start..]
+            .iter()
+            .take_while(|name| **name == wanted);
+        &self.files[start..start + same.count()]
+    }
+}
+
+impl NameId {
+    fn of(path_or_link: &str) -> NameId {
+        let mut hasher = DefaultHasher::new();
+        name_key(path_or_link).hash(&mut hasher);
+        NameId(hasher.finish())
+    }
+}
+
 impl File {
     fn new(path: Arc<str>) -> File {
-        let key = path::key(&path).into();
-        File { path, key }
+        File {
+            path,
+            key: OnceLock::new(),
+        }
+    }
+
+    fn key(&self) -> &str {
+        self.key.get_or_init(|| path::key(&self.path).into())
     }
 
     /// Whether the key `wanted` is the whole path, with or without `.md`.
     fn is_at(&self, wanted: &str) -> bool {
-        &*self.key == wanted || path::without_md(&self.key) == wanted
+        self.key() == wanted || path::without_md(self.key()) == wanted
     }
 
     /// Whether the key `wanted` is the last parts of the path, with or without `.md`.
     fn ends_with(&self, wanted: &str) -> bool {
-        ends_with_parts(&self.key, wanted) || ends_with_parts(path::without_md(&self.key), wanted)
+        ends_with_parts(self.key(), wanted) || ends_with_parts(path::without_md(self.key()), wanted)
     }
 
     /// The lowest wins: the nearest to `folder`, then the shortest as JavaScript counts.
@@ -162,7 +207,7 @@ fn at_path<'a>(files: &'a [File], spelled: &str, wanted: &str) -> Option<&'a str
     // Two files can differ as `a.png` and `a.png.md`, or by case alone.
     let rank = |file: &&'a File| {
         let is_misspelled = !file.path.starts_with(spelled);
-        (file.key.len(), is_misspelled, &file.path)
+        (file.key().len(), is_misspelled, &file.path)
     };
 
     let matching = files.iter().filter(|file| file.is_at(wanted));

@@ -252,13 +252,16 @@ pub enum Kind {
 impl Kind {
     /// The kind that the extension, in any case, stands for.
     pub fn of(path: &str) -> Kind {
-        let extension = extension(path);
+        let ends_in = |suffix: &str| {
+            let start = path.len().saturating_sub(suffix.len());
+            path.as_bytes()[start..].eq_ignore_ascii_case(suffix.as_bytes())
+        };
 
-        if extension.eq_ignore_ascii_case("md") {
+        if ends_in(".md") {
             Kind::Note
-        } else if extension.eq_ignore_ascii_case("canvas") {
+        } else if ends_in(".canvas") {
             Kind::Canvas
-        } else if extension.eq_ignore_ascii_case("base") {
+        } else if ends_in(".base") {
             Kind::Base
         } else {
             Kind::Attachment

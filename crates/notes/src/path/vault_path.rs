@@ -33,12 +33,6 @@ impl VaultPath {
 
     /// Takes a path that the disk or Obsidian gave. There a backslash can be part of a name.
     pub fn from_listing(path: &str) -> Result<VaultPath> {
-        let is_unreachable = |name: &str| {
-            name.is_empty()
-                || name.starts_with('.')
-                || name.contains('\0')
-                || (cfg!(windows) && name.contains([':', '\\']))
-        };
         if path.split('/').any(is_unreachable) {
             bail!(
                 Invalid,
@@ -47,6 +41,20 @@ impl VaultPath {
         }
 
         Ok(VaultPath(nfc(path).into()))
+    }
+
+    /// The path of a `name` that the disk lists in `folder`, or in the root. `None` if it is not visible.
+    pub fn listed_in(folder: Option<&VaultPath>, name: &str) -> Option<VaultPath> {
+        if is_unreachable(name) || name.contains('/') {
+            return None;
+        }
+
+        let name = nfc(name);
+        let path = match folder {
+            Some(folder) => [folder, "/", &name].concat(),
+            None => name,
+        };
+        Some(VaultPath(path.into()))
     }
 
     /// The path as text.
@@ -119,6 +127,13 @@ impl VaultPath {
     pub fn with_extension_of(&self, from: &VaultPath) -> Result<VaultPath> {
         Ok(VaultPath(super::with_extension_of(self, from)?.into()))
     }
+}
+
+fn is_unreachable(name: &str) -> bool {
+    name.is_empty()
+        || name.starts_with('.')
+        || name.contains('\0')
+        || (cfg!(windows) && name.contains([':', '\\']))
 }
 
 impl TryFrom<String> for VaultPath {

@@ -234,6 +234,12 @@ impl Files {
         self.stillness.time_to_wait(path, change, now)
     }
 
+    /// Whether the vault's disk is seen to take names that differ in letter case for two.
+    #[cfg(target_os = "linux")]
+    pub fn minds_case(&self) -> bool {
+        spelling::minds_case(&self.root.folder)
+    }
+
     /// For after a move, by this server or another, which may have changed only the case of a name.
     pub fn forget_spellings(&self) {
         self.spellings.forget();

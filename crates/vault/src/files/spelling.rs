@@ -101,6 +101,14 @@ impl Spellings {
     }
 }
 
+/// Whether any name in `folder` shows that its disk minds letter case.
+#[cfg(target_os = "linux")]
+pub(super) fn minds_case(folder: &PathBuf) -> bool {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    names.any(|name| tells_cases_apart(folder, &name))
+}
+
 /// Whether `name` exists and the same in the other case does not. Such a disk bends no names.
 fn tells_cases_apart(folder: &impl Directory, name: &str) -> bool {
     let other_case = |c: char| {

@@ -123,6 +123,12 @@ impl Entry {
         self.stamp == stamp && !self.has_failed.load(Relaxed)
     }
 
+    /// Whether a new look at the file may show what no change event tells of.
+    pub(super) fn needs_polling(&self) -> bool {
+        self.kind != Kind::Attachment
+            && (self.stamp.is_hard_linked || self.has_failed.load(Relaxed))
+    }
+
     /// Whether its content is only in the cloud.
     pub(crate) fn is_evicted(&self) -> bool {
         self.stamp.is_evicted

@@ -6,6 +6,7 @@ mod catalog;
 mod cataloguer;
 mod entry;
 mod freshness;
+mod next_resolver;
 mod oddity;
 mod pdf;
 mod snapshot;
@@ -15,6 +16,7 @@ mod tests;
 mod text_file;
 mod walk;
 mod warm;
+mod watch;
 
 use std::sync::{Arc, OnceLock};
 use std::thread::Thread;
@@ -28,11 +30,16 @@ use notes::path::VaultPath;
 use oddity::Oddities;
 use parking_lot::Mutex;
 use query::search::WordIndex;
+use rayon::prelude::*;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::{SourcedLink, links_in};
-use walk::Found;
+use walk::{Found, Walker};
+use watch::Watch;
 
 use crate::files::Files;
+
+/// Fewer are not worth handing to another thread.
+const MIN_FILES_FOR_A_CORE: usize = 1000;
 
 pub(crate) struct Index {
     files: Arc<Files>,
@@ -41,6 +48,7 @@ pub(crate) struct Index {
     freshness: Mutex<Freshness>,
     /// The thread that keeps the index warm, once there is one.
     keeper: OnceLock<Thread>,
+    watch: OnceLock<Watch>,
 }
 
 impl Index {
@@ -51,6 +59,7 @@ impl Index {
             current: Mutex::default(),
             freshness: Mutex::default(),
             keeper: OnceLock::new(),
+            watch: OnceLock::new(),
         }
     }
 
@@ -73,8 +82,12 @@ impl Index {
         self.refresh()
     }
 
-    /// A snapshot that has just been checked against the disk, for plans that must miss no link.
+    /// A snapshot with every change up to this moment, for plans that must miss no link.
     pub fn verified_snapshot(&self) -> Arc<Snapshot> {
+        if let Some(snapshot) = self.snapshot_by_events() {
+            return snapshot;
+        }
+
         self.ask_for_sweep();
         self.snapshot()
     }
@@ -99,10 +112,13 @@ impl Index {
     /// As [`Self::snapshot`], for background work, which must not keep the sweeps going.
     pub fn refresh(&self) -> Arc<Snapshot> {
         let mut current = self.current.lock();
+        if let Some(watch) = self.watch.get() {
+            watch.mark_changes(self);
+        }
         let due = self.freshness.lock().take_due();
 
         let (files, oddities) = if due.needs_sweep {
-            let walk = walk::all(&self.files);
+            let walk = self.walker().all();
             (self.entries_of(walk.files, &current, &due), walk.oddities)
         } else if !due.stale.is_empty() {
             self.patched(&current, &due)
@@ -116,13 +132,21 @@ impl Index {
         Arc::clone(&current)
     }
 
+    /// Only for a refresh, since two walks at once could give one watch two paths.
+    fn walker(&self) -> Walker<'_> {
+        Walker {
+            files: &self.files,
+            watch: self.watch.get(),
+        }
+    }
+
     /// What `known` holds, with the stale paths looked at again.
     fn patched(&self, known: &Snapshot, due: &Due) -> (Vec<Arc<Entry>>, Oddities) {
         let mut files = known.files().to_vec();
         let mut oddities = known.oddities.clone();
 
         for path in due.outermost() {
-            let walk = walk::at(&self.files, path);
+            let walk = self.walker().at(path);
             replace(&mut files, path, self.entries_of(walk.files, known, due));
             oddities.forget_within(path);
             oddities.extend(walk.oddities);
@@ -138,7 +162,8 @@ impl Index {
             }
             _ => Arc::new(Entry::new(found, &self.room)),
         };
-        found.into_iter().map(entry_of).collect()
+        let found = found.into_par_iter().with_min_len(MIN_FILES_FOR_A_CORE);
+        found.map(entry_of).collect()
     }
 }
 
@@ -154,12 +179,14 @@ fn replace(files: &mut Vec<Arc<Entry>>, path: &str, found: Vec<Arc<Entry>>) {
 
     // `0` is the character after `/`.
     let below = position(files, &format!("{path}/"))..position(files, &format!("{path}0"));
-    files.drain(below);
     let itself = position(files, path)..position(files, &format!("{path}\0"));
-    files.drain(itself);
 
-    let at = found
-        .first()
-        .map_or(0, |first| position(files, &first.path));
-    files.splice(at..at, found);
+    // One splice, so that the later files need not move when a file has only changed.
+    if found.first().is_some_and(|first| *first.path == *path) {
+        files.drain(below);
+        files.splice(itself, found);
+    } else {
+        files.splice(below, found);
+        files.drain(itself);
+    }
 }

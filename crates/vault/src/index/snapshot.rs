@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::cataloguer::Cataloguer;
 use super::entry::Entry;
+use super::next_resolver::next_resolver;
 use super::oddity::Oddities;
 use crate::policy::Policy;
 
@@ -64,7 +65,7 @@ impl Snapshot {
         let resolver = if has_same_paths {
             Arc::clone(&self.resolver)
         } else {
-            Arc::default()
+            Arc::new(next_resolver(&self.resolver, &self.files, &files))
         };
 
         Snapshot {

@@ -12,6 +12,8 @@ pub(super) struct Stamp {
     touched: i64,
     /// Whether the content is only in the cloud, so that reading it would start a download.
     pub is_evicted: bool,
+    /// A write under its other name causes no event in this one's folder.
+    pub is_hard_linked: bool,
 }
 
 impl Stamp {
@@ -22,6 +24,7 @@ impl Stamp {
             created: metadata.created().ok(),
             touched: touched(metadata),
             is_evicted: is_evicted(metadata),
+            is_hard_linked: is_hard_linked(metadata),
         }
     }
 
@@ -47,6 +50,16 @@ fn touched(metadata: &Metadata) -> i64 {
 #[cfg(not(unix))]
 fn touched(_: &Metadata) -> i64 {
     0
+}
+
+#[cfg(unix)]
+fn is_hard_linked(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
+}
+
+#[cfg(not(unix))]
+fn is_hard_linked(_: &Metadata) -> bool {
+    false
 }
 
 #[cfg(windows)]

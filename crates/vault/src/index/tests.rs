@@ -77,6 +77,24 @@ fn a_stale_path_is_looked_at_again_and_no_other() {
 }
 
 #[test]
+fn links_resolve_among_the_files_that_came_and_went() {
+    let vault = Fixture::new(&[("a/N.md", ""), ("b/N.md", ""), ("z.md", "")]);
+    let index = index_of(&vault, 0);
+    let before = index.snapshot();
+    before.resolver();
+
+    fs::remove_file(vault.file("a/N.md")).unwrap();
+    fs::rename(vault.file("z.md"), vault.file("A.md")).unwrap();
+    vault.put("c/n.md", "");
+    let after = index.verified_snapshot();
+
+    assert_eq!(after.resolver().namesakes("N"), ["b/N.md", "c/n.md"]);
+    assert_eq!(after.resolver().resolve("a", ""), Some("A.md"));
+    assert_eq!(after.resolver().resolve("z", ""), None);
+    assert_eq!(before.resolver().namesakes("N"), ["a/N.md", "b/N.md"]);
+}
+
+#[test]
 fn a_verified_snapshot_needs_no_event() {
     let vault = Fixture::new(&[("A.md", "")]);
     let index = index_of(&vault, 0);

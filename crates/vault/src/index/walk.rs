@@ -3,11 +3,12 @@
 use std::fs::{self, DirEntry};
 use std::io::{self, ErrorKind};
 
-use notes::path::{self, VaultPath};
+use notes::path::VaultPath;
 use rayon::prelude::*;
 
 use super::oddity::{Oddities, Oddity};
 use super::stamp::Stamp;
+use super::watch::Watch;
 use crate::files::{DiskPath, Files, io_error};
 
 pub(super) struct Found {
@@ -26,70 +27,89 @@ pub(super) struct Walk {
 
 /// A folder that is still to be listed.
 struct Folder {
-    /// Empty for the vault's root.
-    path: String,
+    /// `None` is the vault's root.
+    path: Option<VaultPath>,
     disk: DiskPath,
     /// Links inside a linked folder are not followed, so there can be no cycle.
     is_behind_link: bool,
 }
 
-/// Every file in the vault.
+/// Every file in the vault, without a change to what is watched.
 pub(super) fn all(files: &Files) -> Walk {
-    let root = Folder {
-        path: String::new(),
-        disk: files.top(),
-        is_behind_link: false,
-    };
-    list(files, &root).sorted()
+    Walker { files, watch: None }.all()
 }
 
-/// The file, or the files in the folder, at a vault path.
-pub(super) fn at(files: &Files, path: &VaultPath) -> Walk {
-    let mut walk = Walk::default();
-    // Another spelling is listed under its real path.
-    let Some(disk) = files.entry_at(path) else {
-        return walk;
-    };
-
-    let folder = Folder {
-        path: path::parent(path).to_owned(),
-        is_behind_link: !disk.full().starts_with(files.root()),
-        disk: disk.parent(),
-    };
-    let below = match disk.full().symlink_metadata() {
-        Ok(metadata) if metadata.is_file() => {
-            walk.files.push(Found {
-                path: path.clone(),
-                disk,
-                stamp: Stamp::new(&metadata),
-            });
-            None
-        }
-        Ok(metadata) => walk.enter(files, &folder, path, disk, metadata.file_type()),
-        Err(cause) => {
-            walk.note_failure(path, &cause);
-            None
-        }
-    };
-
-    if let Some(below) = below {
-        walk.extend(list(files, &below));
-    }
-    walk.sorted()
+pub(super) struct Walker<'a> {
+    pub files: &'a Files,
+    /// This comes to cover each folder that is listed.
+    pub watch: Option<&'a Watch>,
 }
 
-fn list(files: &Files, folder: &Folder) -> Walk {
-    let mut walk = Walk::default();
-    let mut below = Vec::new();
-    if let Err(cause) = walk.read_folder(files, folder, &mut below) {
-        walk.note_failure(&folder.path, &cause);
+impl Walker<'_> {
+    /// Every file in the vault.
+    pub fn all(&self) -> Walk {
+        let root = Folder {
+            path: None,
+            disk: self.files.top(),
+            is_behind_link: false,
+        };
+        self.list(&root).sorted()
     }
 
-    let nested: Vec<Walk> = below.par_iter().map(|folder| list(files, folder)).collect();
-    for nested in nested {
-        walk.extend(nested);
+    /// The file, or the files in the folder, at a vault path.
+    pub fn at(&self, path: &VaultPath) -> Walk {
+        let mut walk = Walk::default();
+        // Another spelling is listed under its real path.
+        let Some(disk) = self.files.entry_at(path) else {
+            return walk;
+        };
+
+        let folder = Folder {
+            path: path.parent(),
+            is_behind_link: !disk.full().starts_with(self.files.root()),
+            disk: disk.parent(),
+        };
+        let below = match disk.full().symlink_metadata() {
+            Ok(metadata) if metadata.is_file() => {
+                walk.files.push(Found {
+                    path: path.clone(),
+                    disk,
+                    stamp: Stamp::new(&metadata),
+                });
+                None
+            }
+            Ok(metadata) => walk.enter(self.files, &folder, path, disk, metadata.file_type()),
+            Err(cause) => {
+                walk.note_failure(path, &cause);
+                None
+            }
+        };
+
+        if let Some(below) = below {
+            walk.extend(self.list(&below));
+        }
+        walk.sorted()
     }
-    walk
+
+    fn list(&self, folder: &Folder) -> Walk {
+        if let Some(watch) = self.watch.filter(|_| !folder.is_behind_link) {
+            watch.cover(folder.path.as_ref(), &folder.disk);
+        }
+
+        let mut walk = Walk::default();
+        let mut below = Vec::new();
+        if let Err(cause) = walk.read_folder(self.files, folder, &mut below) {
+            walk.note_failure(folder.path.as_deref().unwrap_or_default(), &cause);
+        }
+
+        let nested: Vec<Walk> = below.par_iter().map(|folder| self.list(folder)).collect();
+        walk.files
+            .reserve_exact(nested.iter().map(|nested| nested.files.len()).sum());
+        for nested in nested {
+            walk.extend(nested);
+        }
+        walk
+    }
 }
 
 impl Walk {
@@ -110,8 +130,7 @@ impl Walk {
     fn visit(&mut self, files: &Files, folder: &Folder, entry: &DirEntry) -> Option<Folder> {
         let name = entry.file_name().into_string().ok()?;
         let evicted = evicted_name(&name);
-        let path =
-            VaultPath::from_listing(&path::join(&folder.path, evicted.unwrap_or(&name))).ok()?;
+        let path = VaultPath::listed_in(folder.path.as_ref(), evicted.unwrap_or(&name))?;
         let disk = folder.disk.join(&name);
 
         match entry.file_type() {
@@ -144,7 +163,7 @@ impl Walk {
     ) -> Option<Folder> {
         if kind.is_dir() {
             return Some(Folder {
-                path: path.to_string(),
+                path: Some(path.clone()),
                 disk,
                 is_behind_link: parent.is_behind_link,
             });
@@ -162,7 +181,7 @@ impl Walk {
         };
         self.oddities.add(path, Oddity::FollowedLink(target.full()));
         Some(Folder {
-            path: path.to_string(),
+            path: Some(path.clone()),
             disk: target,
             is_behind_link: true,
         })
@@ -201,6 +220,6 @@ impl Walk {
 }
 
 /// iCloud leaves `.Note.md.icloud` in place of a note that it has taken off the disk.
-fn evicted_name(name: &str) -> Option<&str> {
+pub(super) fn evicted_name(name: &str) -> Option<&str> {
     name.strip_prefix('.')?.strip_suffix(".icloud")
 }

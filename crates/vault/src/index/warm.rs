@@ -4,10 +4,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-
 use super::{Index, walk};
-use crate::files::vault_path_of;
 
 /// A little under the age at which a question must wait for a sweep.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(8);
@@ -21,7 +18,7 @@ impl Index {
     pub fn keep_warm(self: &Arc<Self>, when_ready: impl FnOnce() + Send + 'static) {
         let index = Arc::clone(self);
         let keep = move || {
-            let _watcher = index.start_watching();
+            index.start_watching();
             index.read_what_is_new();
             when_ready();
             loop {
@@ -32,41 +29,6 @@ impl Index {
 
         self.keeper
             .get_or_init(|| thread::spawn(keep).thread().clone());
-    }
-
-    /// `None` where the system has no watch to spare. Sweeps then find the changes.
-    fn start_watching(self: &Arc<Self>) -> Option<RecommendedWatcher> {
-        // No sweep may finish before the watch starts, or a change between the two would be missed.
-        let _no_refresh = self.current.lock();
-        self.ask_for_sweep();
-
-        let index = Arc::clone(self);
-        let config = Config::default()
-            .with_follow_symlinks(false)
-            .with_event_kinds(EventKindMask::CORE);
-        let mut watcher =
-            RecommendedWatcher::new(move |event| index.on_event(event), config).ok()?;
-
-        if let Err(cause) = watcher.watch(self.files.root(), RecursiveMode::Recursive) {
-            tracing::warn!(
-                "outside changes may take 10 s to show, as the vault cannot be watched: {cause}"
-            );
-        }
-        Some(watcher)
-    }
-
-    fn on_event(&self, event: notify::Result<Event>) {
-        let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
-            return self.ask_for_sweep();
-        };
-
-        for changed in &event.paths {
-            if let Ok(inside) = changed.strip_prefix(self.files.root())
-                && let Some(path) = vault_path_of(inside)
-            {
-                self.mark_stale(&path);
-            }
-        }
     }
 
     fn read_what_is_new(&self) {
