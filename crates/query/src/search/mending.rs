@@ -43,8 +43,10 @@ impl<'a> Lexicon<'a> {
         indexes: &'a [Arc<WordIndex>],
         is_visible: &'a (dyn Fn(FileId) -> bool + Sync),
     ) -> Lexicon<'a> {
+        let shards = indexes.iter().flat_map(|index| index.shards());
+
         Lexicon {
-            shards: indexes.iter().flat_map(|index| index.shards()).collect(),
+            shards: shards.map(|shard| &**shard).collect(),
             is_visible,
         }
     }

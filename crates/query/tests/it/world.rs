@@ -134,7 +134,7 @@ fn index_of(files: &[File]) -> WordIndex {
         for file in files {
             shard.add(file.id, &file.path, &fold(&file.text));
         }
-        shard.finish()
+        Arc::new(shard.finish())
     });
     WordIndex::new(shards.collect())
 }

@@ -3,7 +3,6 @@
 //! The system's change events only mark paths as stale, and the next question pays for them.
 
 mod catalog;
-mod cataloguer;
 mod entry;
 mod freshness;
 mod next_resolver;
@@ -22,7 +21,6 @@ use std::sync::{Arc, OnceLock};
 use std::thread::Thread;
 use std::time::Instant;
 
-use catalog::Catalog;
 pub use entry::Entry;
 use entry::Room;
 use freshness::{Due, Freshness};
@@ -105,8 +103,7 @@ impl Index {
         }
 
         let catalog = visible.cataloguer.newest();
-        let rest = Catalog::of(&catalog.uncovered(visible), || {});
-        [Arc::clone(&catalog.words), rest.words]
+        [Arc::clone(&catalog.words), catalog.missing_words(visible)]
     }
 
     /// As [`Self::snapshot`], for background work, which must not keep the sweeps going.

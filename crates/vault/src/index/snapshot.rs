@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use query::search::{FileId, WordIndex};
 use rayon::prelude::*;
 
-use super::cataloguer::Cataloguer;
+use super::catalog::Cataloguer;
 use super::entry::Entry;
 use super::next_resolver::next_resolver;
 use super::oddity::Oddities;

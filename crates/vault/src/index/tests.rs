@@ -1,7 +1,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use query::search::Source;
+use query::search::{Case, Pattern, Source, Syntax};
 
 use super::{Index, Snapshot};
 use crate::files::Files;
@@ -161,6 +161,28 @@ fn a_catalog_is_made_again_only_after_many_changes() {
 
     fs::remove_dir_all(vault.file("many")).unwrap();
     assert_eq!(covered_files(), 2);
+}
+
+#[test]
+fn only_new_files_are_read_for_the_next_catalog() {
+    let vault = Fixture::new(&[("Old.md", &"long [[A]] ".repeat(1000)), ("A.md", "")]);
+    let index = index_of(&vault, 0);
+    index.catalogue();
+
+    for number in 0..201 {
+        vault.put(&format!("many/{number}.md"), "[[A]]");
+    }
+    let snapshot = index.verified_snapshot();
+    // To read it now would fail.
+    fs::rename(vault.file("Old.md"), vault.file("../Old.md")).unwrap();
+    index.catalogue();
+
+    assert!(snapshot.cataloguer.newest().uncovered(&snapshot).is_empty());
+    assert_eq!(snapshot.backlinks(&["A.md"]).len(), 1201);
+
+    let long = Pattern::new("long", Syntax::Text, Case::Folded).unwrap();
+    let sieve = long.sieve(snapshot.words());
+    assert!(sieve.passes(&**snapshot.get("Old.md").unwrap()));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use notes::Result;
 use notes::path::{Kind, VaultPath};
 use notes::summary::{LinkSummary, Summary, name_hash};
-use notes::text::{head, without_bom};
+use notes::text::{cr_as_lf, head, without_bom};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -71,6 +71,7 @@ impl LinkItem {
             .get(&self.source)
             .and_then(|entry| entry.text().ok())
             .unwrap_or_default();
+        let text = cr_as_lf(&text);
         let line = without_bom(&text)
             .lines()
             .nth((self.line as usize).saturating_sub(1))

@@ -156,7 +156,6 @@ impl ShardBuilder {
             postings: self.postings(&words),
             words,
             files: self.files,
-            text_bytes: self.text_bytes,
             vocabulary: self.vocabulary,
         }
     }

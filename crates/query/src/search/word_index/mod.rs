@@ -10,6 +10,8 @@ mod builder;
 mod lookup;
 mod shard;
 
+use std::sync::Arc;
+
 pub use builder::ShardBuilder;
 pub(super) use lookup::{Lookup, Lookups, Occurrences};
 pub use shard::Shard;
@@ -39,7 +41,7 @@ impl Row {
 /// The words of many files.
 #[derive(Default)]
 pub struct WordIndex {
-    shards: Vec<Shard>,
+    shards: Vec<Arc<Shard>>,
     /// By id, from the lowest. A search goes through them in order, which a hash table would make
     /// a wait for memory at each file.
     rows: Vec<Option<Row>>,
@@ -48,7 +50,7 @@ pub struct WordIndex {
 
 impl WordIndex {
     /// Joins shards, of which no two have the same file.
-    pub fn new(shards: Vec<Shard>) -> WordIndex {
+    pub fn new(shards: Vec<Arc<Shard>>) -> WordIndex {
         let files = shards.iter().flat_map(|shard| &shard.files);
         let ids = files.map(|file| file.id.0);
         let lowest_id = ids.clone().min().unwrap_or(0);
@@ -83,18 +85,13 @@ impl WordIndex {
         self.shards.iter().map(|shard| shard.files.len()).sum()
     }
 
-    /// How much text those files have.
-    pub fn text_bytes(&self) -> usize {
-        self.shards.iter().map(|shard| shard.text_bytes).sum()
-    }
-
     #[inline]
     pub(super) fn row(&self, id: FileId) -> Option<Row> {
         let number = id.0.checked_sub(self.lowest_id)?;
         *self.rows.get(number as usize)?
     }
 
-    pub(super) fn shards(&self) -> &[Shard] {
+    pub(super) fn shards(&self) -> &[Arc<Shard>] {
         &self.shards
     }
 }

@@ -12,7 +12,6 @@ pub(super) const SEPARATOR: char = '\n';
 /// The words of some files.
 pub struct Shard {
     pub(super) files: Vec<File>,
-    pub(super) text_bytes: usize,
     /// Each word once, between separators.
     pub(super) vocabulary: String,
     /// One for each word in order, and a last one that marks where both lists end.

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::catalog::Catalog;
-use super::{Entry, Snapshot};
+use super::Catalog;
+use crate::index::Snapshot;
 
 /// After this, searches no longer hold the work up, since it is what makes them quick.
 const MAX_TIME_GIVEN_WAY: Duration = Duration::from_secs(3);
@@ -44,7 +44,7 @@ impl Cataloguer {
     }
 
     /// Makes a catalog of `snapshot`, which has the hidden files too, unless the newest will do.
-    pub(super) fn catch_up(&self, snapshot: &Snapshot) {
+    pub(in crate::index) fn catch_up(&self, snapshot: &Snapshot) {
         let _at_work = self.at_work.lock();
         let newest = self.newest.lock().clone();
         if let Some(newest) = newest
@@ -54,16 +54,13 @@ impl Cataloguer {
             return;
         }
 
-        let entries = snapshot.files().iter().map(|entry| &**entry);
-        let files: Vec<&Entry> = entries.filter(|entry| entry.is_searchable()).collect();
-
         let patient_until = Instant::now() + MAX_TIME_GIVEN_WAY;
         let give_way = || {
             while self.running_searches.load(Relaxed) > 0 && Instant::now() < patient_until {
                 thread::sleep(PAUSE);
             }
         };
-        let catalog = Catalog::of(&files, give_way);
+        let catalog = self.newest().next(snapshot, give_way);
         *self.newest.lock() = Some(Arc::new(catalog));
     }
 }
