@@ -2,7 +2,7 @@
 
 use notes::parse::Frontmatter;
 use notes::path::{self, Kind};
-use notes::text::without_bom;
+use notes::text::{cr_as_lf, without_bom};
 use notes::{Error, Result, bail, yaml};
 use serde::de::IgnoredAny;
 
@@ -55,7 +55,7 @@ fn is_sound_data(file: &str, text: &str) -> bool {
 
 fn yaml_fault(kind: Kind, text: &str) -> Option<Error> {
     match kind {
-        Kind::Note => Frontmatter::parse(text).error,
+        Kind::Note => Frontmatter::parse(&cr_as_lf(text)).error,
         Kind::Base => yaml::parse(without_bom(text), 0..without_bom(text).len()).err(),
         Kind::Canvas | Kind::Attachment => None,
     }
@@ -116,6 +116,18 @@ mod tests {
             "invalid",
         );
         vault.write(|draft| set_text(draft, "N", "x\n")).unwrap();
+    }
+
+    #[test]
+    fn a_note_with_cr_line_ends_is_not_spoiled_either() {
+        let vault = Fixture::new(&[("N.md", "---\rtitle: Plan\rn: 1\r---\rx\r")]);
+
+        let broken = "---\rtitle: Plan: B\rn: 1\r---\rx\r";
+        assert_refused(vault.write(|draft| set_text(draft, "N", broken)), "invalid");
+
+        let sound = "---\rtitle: Plan\rn: 2\r---\r";
+        let outcome = vault.write(|draft| new_note(draft, "M", sound)).unwrap();
+        assert_eq!(outcome.remarks, [""; 0]);
     }
 
     #[test]

@@ -15,6 +15,8 @@ pub(in crate::changes) struct MovedPlace<'a> {
     is_shadowed: bool,
     /// The same, for its new name.
     will_be_shadowed: bool,
+    /// Whether another path starts as the old one does, as `Books` does beside `Book`.
+    has_longer_namesake: bool,
 }
 
 impl Renamed for MovedPlace<'_> {
@@ -24,6 +26,11 @@ impl Renamed for MovedPlace<'_> {
 
     fn in_base(&self, file: &VaultPath, yaml: &str) -> Followed {
         let mut followed = bases::follow_move(yaml, self.moved.from, self.moved.to);
+
+        // A prefix that has followed the move no longer fits the other path.
+        if self.has_longer_namesake && followed.text != yaml && yaml.contains("startsWith") {
+            followed.may_name_old = true;
+        }
 
         // The links of a base that is a file have been mended with all other links.
         if file.kind() != Kind::Base {
@@ -70,6 +77,7 @@ impl<'a> MovedPlace<'a> {
             moved,
             is_shadowed: names_folder(moved.from),
             will_be_shadowed: names_folder(moved.to),
+            has_longer_namesake: has_longer_namesake(draft, moved.from),
         }
     }
 
@@ -92,4 +100,14 @@ impl<'a> MovedPlace<'a> {
         }
         self.moved.new_exact_path(written)
     }
+}
+
+fn has_longer_namesake(draft: &Draft<'_>, place: &str) -> bool {
+    let files = draft.overlay().on_disk().files();
+    let first = files.partition_point(|entry| entry.path.as_str() < place);
+
+    let paths = files[first..].iter().map(|entry| &entry.path);
+    paths
+        .take_while(|other| other.starts_with(place))
+        .any(|other| !path::is_within(other, place) && !draft.reader.policy.is_hidden(other))
 }

@@ -33,6 +33,20 @@ fn a_folder_is_followed_in_every_source_that_names_it() {
 }
 
 #[test]
+fn a_base_is_named_if_its_prefix_also_fitted_another_folder() {
+    let remarks = |other| {
+        let base = "filters: file.path.startsWith(\"Book\")\n";
+        let vault = Fixture::new(&[("Book/A.md", ""), (other, ""), ("B.base", base)]);
+
+        let outcome = vault.write(|draft| move_note(draft, "Book", "Read"));
+        outcome.unwrap().remarks.join("")
+    };
+
+    assert!(remarks("Books/B.md").contains("B.base"));
+    assert_eq!(remarks("Cooks/B.md"), "");
+}
+
+#[test]
 fn a_highlight_that_is_shown_as_code_is_no_query() {
     let remarks = |note| {
         after(note, |draft| move_note(draft, "Ann", "Bea"))
