@@ -70,7 +70,8 @@ impl Page {
         self.reply(part.total, part.items.into_iter())
     }
 
-    fn reply(&self, total: usize, wanted: impl Iterator<Item = impl Serialize>) -> Reply {
+    /// Pages a list of `total` items, from those in [`Self::range`]. It takes no more than fit.
+    pub fn reply(&self, total: usize, wanted: impl Iterator<Item = impl Serialize>) -> Reply {
         let items = fitting(wanted.map(|item| json!(item)), self.item_room());
         let next = self.offset.saturating_add(items.len());
 

@@ -73,7 +73,7 @@ fn by_words(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<Rep
         let found = search::ranked(call.reader, query, options(args), &folder)?;
 
         let page = page.beside(&json!(found.corrected));
-        let reply = page.describing(&found.ranked, |ranked| found.describe(ranked));
+        let reply = page_of(&found, page);
         Ok(reply
             .with("corrected", &found.corrected)
             .with("relaxed", found.is_relaxed))
@@ -100,7 +100,11 @@ fn like(call: &Call<'_>, name: &str, args: &Args, page: Page) -> Result<Reply> {
     }
 
     let found = related::to(call.reader, note, &folder)?;
-    Ok(page.describing(&found.ranked, |ranked| found.describe(ranked)))
+    Ok(page_of(&found, page))
+}
+
+fn page_of(found: &search::Found<'_>, page: Page) -> Reply {
+    page.reply(found.ranked.len(), found.hits(page.range()))
 }
 
 /// With `--backend app` a plain search is the plugin's, unless that would see what flags hide.

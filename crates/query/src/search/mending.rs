@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::options::check_length;
 use super::syntax;
 use super::terms::is_stop_word;
-use super::word_index::{FileId, Shard, WordIndex};
+use super::word_index::{FileId, Shard, Slips, WordIndex};
 use super::words::{self, fold};
 
 /// Each takes a scan of the vocabulary. A query with more is pasted text, and was not mistyped.
@@ -87,7 +87,7 @@ impl<'a> Lexicon<'a> {
     /// Whether a search for `word` finds anything, which it does within longer words too.
     fn has(&self, word: &str) -> bool {
         let finder = Finder::new(word);
-        let mut shards = self.shards.iter();
+        let shards = self.shards.par_iter();
         shards.any(|shard| shard.holders(&finder).any(self.is_visible))
     }
 
@@ -112,14 +112,15 @@ impl<'a> Lexicon<'a> {
 
     fn near(&self, shard: &'a Shard, typed: &str) -> Vec<Near<'a>> {
         let length = typed.chars().count();
-        let max_edits = if length >= MIN_CHARS_FOR_TWO_EDITS {
-            2
+        let slips = if length >= MIN_CHARS_FOR_TWO_EDITS {
+            Slips::Two
         } else {
-            1
+            Slips::One
         };
+        let max_edits = slips as usize;
 
         let mut found = Vec::new();
-        for listed in shard.with_like_letters(typed, max_edits) {
+        for listed in shard.with_like_letters(typed, slips) {
             let word = listed.text;
             if word.chars().count().abs_diff(length) > max_edits || !is_mendable(word) {
                 continue;

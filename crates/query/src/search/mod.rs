@@ -45,11 +45,12 @@ pub use words::fold;
 
 use effort::Effort;
 use matching::Trial;
+use needle::Needle;
 use rank::{Phrase, TermsNeeded};
 use source::Candidate;
 use terms::Term;
 use tree::{Field, Parted, Query};
-use word_index::Lookups;
+use word_index::{Lookups, Table};
 
 /// Why a file matched.
 pub struct Description {
@@ -75,6 +76,8 @@ pub struct Search {
     scope: Scope,
     /// Where the needles were looked up.
     index: Option<Arc<WordIndex>>,
+    /// The files that have any word that was looked up, if no other file can match.
+    mentions: Option<Table>,
 }
 
 impl Search {
@@ -97,6 +100,7 @@ impl Search {
             terms_needed: TermsNeeded::None,
             scope: options.scope,
             index: None,
+            mentions: None,
         })
     }
 
@@ -120,6 +124,7 @@ impl Search {
             terms_needed: TermsNeeded::AtLeastOne,
             scope,
             index: None,
+            mentions: None,
         }
     }
 
@@ -154,6 +159,15 @@ impl Search {
         })
     }
 
+    /// Whether this can match nothing, since `other` has found its words in no file.
+    pub fn is_futile_after(&self, other: &Search, tally: &Tally) -> bool {
+        let is_known_absent = |needle: &Needle| {
+            let mut absent = tally.absent(&other.terms);
+            needle.is_one_word() && absent.any(|term| term.needle.text() == needle.text())
+        };
+        self.rules_out(is_known_absent)
+    }
+
     /// Parts a sentence from operators such as `-path:Old` in it: its words, and a search for the
     /// files that the rest admits. `None` if it has no operator.
     pub fn split_off_filter(input: &str) -> Option<(String, Search)> {
@@ -185,7 +199,24 @@ impl Search {
             query.look_up(&mut lookups);
         }
 
+        let needs_a_word = self.rules_out(Needle::is_looked_up);
+        self.mentions = needs_a_word.then(|| lookups.union());
         self.index = Some(index);
+    }
+
+    /// Whether no file can match that lacks the needles which `is_absent` picks.
+    #[inline]
+    fn rules_out(&self, is_absent: impl Fn(&Needle) -> bool) -> bool {
+        let fails_query = self
+            .query
+            .as_ref()
+            .is_some_and(|query| query.rules_out(&is_absent));
+        let lacks_needed_terms = || {
+            self.terms_needed == TermsNeeded::AtLeastOne
+                && self.terms.iter().all(|term| is_absent(&term.needle))
+        };
+
+        fails_query || lacks_needed_terms()
     }
 
     /// An empty count, for [`Search::try_visit`] to fill.
@@ -202,16 +233,14 @@ impl Search {
             return false;
         };
 
-        let lacks_needed_terms = || {
-            self.terms_needed == TermsNeeded::AtLeastOne
-                && self.terms.iter().all(|term| term.needle.is_absent(row))
-        };
-        let fails_query = self
-            .query
-            .as_ref()
-            .is_some_and(|query| query.rules_out(row));
+        if let Some(mentions) = &self.mentions
+            && !mentions.get(row).is_present
+        {
+            tally.add_ruled_out(&[], row);
+            return true;
+        }
 
-        let is_ruled_out = fails_query || lacks_needed_terms();
+        let is_ruled_out = self.rules_out(|needle| needle.is_absent(row));
         if is_ruled_out {
             tally.add_ruled_out(&self.terms, row);
         }

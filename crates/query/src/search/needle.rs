@@ -41,6 +41,11 @@ impl Needle {
         self.is_one_word
     }
 
+    /// Whether the index can rule out any file for it.
+    pub fn is_looked_up(&self) -> bool {
+        !self.lookup.is_empty()
+    }
+
     /// What the index says of a file. `None` if only its text can tell.
     #[inline]
     pub fn indexed(&self, row: Option<Row>) -> Option<Occurrences> {

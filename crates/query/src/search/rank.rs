@@ -90,6 +90,14 @@ impl Tally {
         self.holders.contains(&0)
     }
 
+    /// Those of the search's `terms` that no file had.
+    pub(super) fn absent<'a>(&'a self, terms: &'a [Term]) -> impl Iterator<Item = &'a Term> {
+        let with_holders = terms.iter().zip(&self.holders);
+        with_holders
+            .filter(|&(_, &holders)| holders == 0)
+            .map(|(term, _)| term)
+    }
+
     /// Whether no file matched.
     pub fn is_empty(&self) -> bool {
         self.matches.is_empty()

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::needle::Needle;
 use super::pattern::Pattern;
-use super::word_index::{Lookups, Row};
+use super::word_index::Lookups;
 
 pub(super) enum Query {
     All(Vec<Query>),
@@ -148,14 +148,14 @@ impl Query {
         }
     }
 
-    /// Whether the index alone says that the file in `row` does not match.
+    /// Whether no file can match that lacks the needles which `is_absent` picks.
     #[inline]
-    pub fn rules_out(&self, row: Row) -> bool {
+    pub fn rules_out(&self, is_absent: &impl Fn(&Needle) -> bool) -> bool {
         match self {
-            Query::All(parts) => parts.iter().any(|part| part.rules_out(row)),
-            Query::Any(parts) => parts.iter().all(|part| part.rules_out(row)),
+            Query::All(parts) => parts.iter().any(|part| part.rules_out(is_absent)),
+            Query::Any(parts) => parts.iter().all(|part| part.rules_out(is_absent)),
             Query::Text(pattern) | Query::Quoted(pattern) => {
-                pattern.needle().is_some_and(|needle| needle.is_absent(row))
+                pattern.needle().is_some_and(is_absent)
             }
             _ => false,
         }

@@ -27,7 +27,8 @@ pub struct Snapshot {
     pub(crate) cataloguer: Arc<Cataloguer>,
     /// Side by side, so that a question need not fetch each entry from memory to rule it out.
     ids: OnceLock<Vec<FileId>>,
-    sorted_ids: OnceLock<Vec<FileId>>,
+    /// The positions in `files`, in order of id.
+    by_id: OnceLock<Vec<usize>>,
     /// Tag counts, which hold while no file is excluded.
     pub(crate) tags: OnceLock<Vec<(String, usize)>>,
     pub(super) pdfs: OnceLock<Vec<Arc<Entry>>>,
@@ -131,21 +132,35 @@ impl Snapshot {
             .get_or_init(|| self.files.iter().map(|entry| entry.id).collect())
     }
 
-    /// The files whose ids pass `test`, in order of path.
-    pub(super) fn files_where(&self, test: impl Fn(FileId) -> bool) -> Vec<&Entry> {
-        let with_ids = self.files.iter().zip(self.ids());
-        let passed = with_ids.filter(|&(_, &id)| test(id));
-        passed.map(|(entry, _)| &**entry).collect()
+    /// The positions of the files that `words` does not cover, in order.
+    pub(super) fn positions_outside(&self, words: &WordIndex) -> Vec<usize> {
+        let with_ids = self.ids().iter().enumerate();
+        let outside = with_ids.filter(|&(_, &id)| !words.covers(id));
+        outside.map(|(position, _)| position).collect()
     }
 
-    /// Whether this is one of these files.
-    pub(crate) fn has(&self, id: FileId) -> bool {
-        let sorted = self.sorted_ids.get_or_init(|| {
-            let mut ids = self.ids().to_vec();
-            ids.sort();
-            ids
-        });
-        sorted.binary_search(&id).is_ok()
+    /// Where in [`Self::files`] this file is, if it is one of them.
+    pub(crate) fn position_of(&self, id: FileId) -> Option<usize> {
+        let ids = self.ids();
+        let by_id = self.by_id();
+
+        let found = by_id.binary_search_by_key(&id, |&position| ids[position]);
+        Some(by_id[found.ok()?])
+    }
+
+    fn by_id(&self) -> &[usize] {
+        self.by_id.get_or_init(|| {
+            let ids = self.ids();
+            let mut positions: Vec<usize> = (0..ids.len()).collect();
+            positions.sort_by_key(|&position| ids[position]);
+            positions
+        })
+    }
+
+    /// Works out in advance what questions about links need.
+    pub(super) fn prepare(&self) {
+        self.resolver();
+        self.by_id();
     }
 
     /// The words of most of these files, and perhaps of others.
@@ -173,12 +188,9 @@ impl Snapshot {
         // Built before the threads start, so that none of them waits for it.
         self.resolver();
 
-        let catalog = self.cataloguer.newest();
-        let linkers = catalog.linkers_to(&names);
-        let may_link = |id: FileId| !catalog.words.covers(id) || linkers.binary_search(&id).is_ok();
-
-        self.files_where(may_link)
+        self.possible_linkers(&names)
             .into_par_iter()
+            .map(|position| &*self.files[position])
             .filter(|entry| entry.kind.is_page())
             .flat_map_iter(links_in)
             .filter(|found| names.binary_search(&found.link.name).is_ok())
@@ -190,6 +202,18 @@ impl Snapshot {
                 })
             })
             .collect()
+    }
+
+    /// The positions of the files that may have a link with one of these name hashes, in order.
+    fn possible_linkers(&self, names: &[u32]) -> Vec<usize> {
+        let catalog = self.cataloguer.newest();
+        let linkers = catalog.linkers_to(names);
+
+        let mut positions = self.positions_outside(&catalog.words);
+        positions.extend(linkers.filter_map(|id| self.position_of(id)));
+        positions.sort_unstable();
+        positions.dedup();
+        positions
     }
 
     /// The notes and canvases that link to `target`, each once. It uses no other thread.

@@ -34,7 +34,7 @@ impl Index {
     fn read_what_is_new(&self) {
         let _open = self.files.keep_open();
         self.catalogue();
-        self.refresh().resolver();
+        self.refresh().prepare();
     }
 
     fn sweep_when_due(&self) {

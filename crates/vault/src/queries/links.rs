@@ -136,12 +136,11 @@ pub fn around(
             Direction::Out => edges_out_of(snapshot, &frontier),
         };
 
-        frontier = edges
-            .iter()
-            .filter_map(|edge| edge.far)
-            .filter(|far| seen.insert(far))
-            .collect();
         items.extend(edges.iter().map(|edge| edge.describe(direction, step)));
+        if step < depth {
+            let reached = edges.iter().filter_map(|edge| edge.far);
+            frontier = reached.filter(|far| seen.insert(far)).collect();
+        }
     }
     Ok(items)
 }

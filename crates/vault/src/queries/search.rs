@@ -1,5 +1,7 @@
 //! Ranked search.
 
+use std::ops::Range;
+
 use notes::{Error, Result};
 use protocol::{MatchedIn, SearchHit};
 use query::search::{FileId, Lexicon, Options, Search, Tally};
@@ -12,7 +14,8 @@ use crate::index::Entry;
 use crate::reading::{Folder, Reader};
 
 /// How many files are tried between two looks at the clock.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
+const DESCRIBED_AT_ONCE: usize = 20;
 
 /// The outcome of a search.
 pub struct Found<'a> {
@@ -64,6 +67,7 @@ pub fn ranked<'a>(
     let mut is_relaxed = false;
     if tally.is_empty()
         && let Some(relaxed) = Search::relaxed(corrected.as_deref().unwrap_or(query), options)
+        && !relaxed.is_futile_after(&search, &tally)
     {
         search = relaxed;
         tally = count(reader, &mut search, folder)?;
@@ -140,7 +144,7 @@ fn rank<'a>(reader: &'a Reader<'_>, search: &Search, tally: &Tally) -> Vec<Ranke
 fn mend(reader: &Reader<'_>, query: &str) -> Option<String> {
     let snapshot = reader.snapshot();
     let indexes = reader.parts.index.all_words(snapshot);
-    let is_visible = |id| snapshot.has(id);
+    let is_visible = |id| snapshot.position_of(id).is_some();
 
     Lexicon::new(&indexes, &is_visible).mend(query)
 }
@@ -162,8 +166,20 @@ impl<'a> Found<'a> {
         }
     }
 
-    /// Where one of the files matched, with an excerpt. This reads the file.
-    pub fn describe(&self, ranked: &Ranked<'_>) -> Hit {
+    /// Describes the files in `wanted`. It reads them a few at a time, on all cores, since a reply
+    /// may be full before the last.
+    pub fn hits(&self, wanted: Range<usize>) -> impl Iterator<Item = Hit> {
+        let end = wanted.end.min(self.ranked.len());
+        let shown = &self.ranked[wanted.start.min(end)..end];
+
+        shown.chunks(DESCRIBED_AT_ONCE).flat_map(|files| {
+            let hits = files.par_iter().map(|ranked| self.describe(ranked));
+            hits.collect::<Vec<Hit>>()
+        })
+    }
+
+    /// Where one of the files matched, with an excerpt.
+    fn describe(&self, ranked: &Ranked<'_>) -> Hit {
         let description = self.search.describe(ranked.entry);
         let matched_in = match (description.in_name, description.in_content) {
             (true, true) => MatchedIn::Both,

@@ -54,6 +54,11 @@ fn a_word_is_mended_beside_others_that_match() {
 }
 
 #[test]
+fn a_word_that_no_note_has_is_still_tried_by_its_stem() {
+    assert_eq!(found(&garden(), "gardening", Mode::Auto, None), "A.md");
+}
+
+#[test]
 fn a_word_of_another_folder_is_no_typo() {
     assert_eq!(found(&garden(), "garden", Mode::Auto, Some("in")), "");
 }

@@ -152,7 +152,9 @@ impl ShardBuilder {
         self.vocabulary.shrink_to_fit();
 
         let words = self.words();
+        let texts = self.vocabulary.split_terminator(SEPARATOR).skip(1);
         Shard {
+            letters: texts.map(Letters::of).collect(),
             postings: self.postings(&words),
             words,
             files: self.files,
@@ -168,12 +170,10 @@ impl ShardBuilder {
 
         let mut words = Vec::with_capacity(holders.len() + 1);
         let mut first_posting = 0;
-        let texts = self.vocabulary.split(SEPARATOR).skip(1);
-        for ((&start, text), holders) in self.word_starts.iter().zip(texts).zip(holders) {
+        for (&start, holders) in self.word_starts.iter().zip(holders) {
             words.push(Word {
                 start,
                 first_posting,
-                letters: Letters::of(text),
             });
             first_posting += holders;
         }
@@ -181,7 +181,6 @@ impl ShardBuilder {
         words.push(Word {
             start: self.vocabulary.len() as u32,
             first_posting,
-            letters: Letters::default(),
         });
         words
     }

@@ -89,7 +89,7 @@ impl Table {
     }
 
     #[inline]
-    fn get(&self, row: Row) -> Occurrences {
+    pub fn get(&self, row: Row) -> Occurrences {
         self.0[usize::from(row.shard)][usize::from(row.file)]
     }
 }
@@ -121,6 +121,10 @@ impl Default for Lookup {
 }
 
 impl Lookup {
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Lookup::Parts(parts) if parts.is_empty())
+    }
+
     /// `None` if only the file's text can tell.
     #[inline]
     pub fn occurrences(&self, row: Row) -> Option<Occurrences> {
@@ -159,6 +163,21 @@ impl<'a> Lookups<'a> {
 
         let words = spans.into_iter().map(|span| anchored(folded, span));
         Lookup::Parts(words.filter_map(|word| self.table(&word)).collect())
+    }
+
+    /// Where any of the texts so far is present. It has no counts.
+    pub fn union(&self) -> Table {
+        let shards = self.index.shards().iter();
+        let mut union: Vec<Vec<Occurrences>> = shards
+            .map(|shard| vec![Occurrences::default(); shard.files.len()])
+            .collect();
+
+        for table in self.done.values() {
+            for (any, found) in union.iter_mut().flatten().zip(table.0.iter().flatten()) {
+                any.is_present |= found.is_present;
+            }
+        }
+        Table(union)
     }
 
     fn table(&mut self, part_of_word: &str) -> Option<Arc<Table>> {

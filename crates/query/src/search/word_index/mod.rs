@@ -13,8 +13,9 @@ mod shard;
 use std::sync::Arc;
 
 pub use builder::ShardBuilder;
-pub(super) use lookup::{Lookup, Lookups, Occurrences};
+pub(super) use lookup::{Lookup, Lookups, Occurrences, Table};
 pub use shard::Shard;
+pub(super) use shard::Slips;
 
 /// Stands for one file with one content. When the file changes, it gets another.
 ///

@@ -16,6 +16,8 @@ pub struct Shard {
     pub(super) vocabulary: String,
     /// One for each word in order, and a last one that marks where both lists end.
     pub(super) words: Vec<Word>,
+    /// One for each word in order. They stand apart, since mending a word reads them all.
+    pub(super) letters: Vec<Letters>,
     /// The postings of each word in turn.
     pub(super) postings: Vec<Posting>,
 }
@@ -30,7 +32,6 @@ pub(super) struct Word {
     /// Its offset in the vocabulary.
     pub start: u32,
     pub first_posting: u32,
-    pub letters: Letters,
 }
 
 /// That one file has one word. There are millions, so it has no padding.
@@ -45,7 +46,7 @@ pub(super) struct Posting {
 }
 
 /// The set of a word's letters, folded onto 32 bits.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Letters(u32);
 
 impl Letters {
@@ -54,14 +55,29 @@ impl Letters {
         Letters(bits.fold(0, |all, bit| all | bit))
     }
 
-    /// `false` if it takes more than `edits` to make one word of the other. Each edit brings at
+    /// `false` if it takes more than `slips` to make one word of the other. Each slip brings at
     /// most one letter, and takes at most one.
     #[inline]
-    fn may_be_within(self, edits: usize, other: Letters) -> bool {
-        let brought = (self.0 & !other.0).count_ones();
-        let taken = (other.0 & !self.0).count_ones();
-        brought.max(taken) as usize <= edits
+    fn may_be_within(self, slips: Slips, other: Letters) -> bool {
+        let are_few = |letters: u32| match slips {
+            Slips::One => without_one(letters) == 0,
+            Slips::Two => without_one(without_one(letters)) == 0,
+        };
+        are_few(self.0 & !other.0) & are_few(other.0 & !self.0)
     }
+}
+
+/// Clears the lowest bit that is set. Not every processor can count bits as quickly.
+#[inline]
+fn without_one(bits: u32) -> u32 {
+    bits & bits.wrapping_sub(1)
+}
+
+/// How many letters of a word may be wrong, missing, added or swapped with the next.
+#[derive(Clone, Copy)]
+pub(in crate::search) enum Slips {
+    One = 1,
+    Two = 2,
 }
 
 /// A place in the vocabulary where a text was found.
@@ -110,22 +126,21 @@ impl Shard {
         self.places(part).flat_map(|place| self.ids(place.postings))
     }
 
-    /// The words that may be within `edits` of `word`, going by their letters alone.
-    pub(in crate::search) fn with_like_letters(
-        &self,
-        word: &str,
-        edits: usize,
-    ) -> impl Iterator<Item = Listed<'_>> {
-        let letters = Letters::of(word);
-        let word_count = self.words.len() - 1;
+    /// The words that may be within `slips` of `word`, going by their letters alone.
+    pub(in crate::search) fn with_like_letters(&self, word: &str, slips: Slips) -> Vec<Listed<'_>> {
+        let wanted = Letters::of(word);
 
-        (0..word_count)
-            .filter(move |&number| self.words[number].letters.may_be_within(edits, letters))
-            .map(|number| Listed {
-                text: &self.vocabulary[self.span_of(number)],
-                shard: self,
-                number,
-            })
+        let mut found = Vec::new();
+        for (number, letters) in self.letters.iter().enumerate() {
+            if letters.may_be_within(slips, wanted) {
+                found.push(Listed {
+                    text: &self.vocabulary[self.span_of(number)],
+                    shard: self,
+                    number,
+                });
+            }
+        }
+        found
     }
 
     /// The last word that starts before `offset`, which is known to be `earliest` or a later one.

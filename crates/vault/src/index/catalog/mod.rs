@@ -70,9 +70,9 @@ impl Catalog {
 
     /// The files of `snapshot` that can be searched, and that this does not cover.
     pub(super) fn uncovered<'a>(&self, snapshot: &'a Snapshot) -> Vec<&'a Entry> {
-        let mut files = snapshot.files_where(|id| !self.words.covers(id));
-        files.retain(|entry| entry.is_searchable());
-        files
+        let positions = snapshot.positions_outside(&self.words).into_iter();
+        let files = positions.map(|position| &*snapshot.files()[position]);
+        files.filter(|entry| entry.is_searchable()).collect()
     }
 
     /// Whether most of its files are no longer in `snapshot`, which has the hidden ones too.
@@ -86,14 +86,10 @@ impl Catalog {
         uncovered.len() > MAX_UNCOVERED_FILES || text_bytes(&uncovered) > MAX_UNCOVERED_BYTES
     }
 
-    /// The covered files with a link to any of the `names`, which are hashes. They are in order.
-    pub(super) fn linkers_to(&self, names: &[u32]) -> Vec<FileId> {
-        let mut files = Vec::new();
-        for layer in &self.layers {
-            files.extend(names.iter().flat_map(|&name| layer.linkers_to(name)));
-        }
-        files.sort_unstable();
-        files
+    /// The covered files with a link to any of the `names`, which are hashes.
+    pub(super) fn linkers_to(&self, names: &[u32]) -> impl Iterator<Item = FileId> {
+        let layers = self.layers.iter();
+        layers.flat_map(|layer| names.iter().flat_map(|&name| layer.linkers_to(name)))
     }
 }
 

@@ -51,7 +51,7 @@ fn search(server: &Vault, query: &str) -> (Value, Missed) {
     let (reader, folder) = (reader_of(server), Folder::default());
     let run = || {
         let found = search::ranked(&reader, query, Options::default(), &folder)?;
-        let hits = found.ranked.iter().map(|hit| json!(found.describe(hit)));
+        let hits = found.hits(0..usize::MAX).map(|hit| json!(hit));
         Ok(hits.collect())
     };
     pdfs::around(&reader, &folder, run).unwrap()
