@@ -1,21 +1,21 @@
-//! The kinds of tool, and how each is run.
+//! The kinds of tool.
 
+mod run;
+
+use notes::Result;
 use notes::text::head;
-use notes::{Properties, Result, bail};
 use rmcp::model::ToolAnnotations;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use vault::queries::folders;
-use vault::{Draft, Outcome, Reader, Writer};
+use vault::{Draft, Outcome, Writer};
 
 use super::arguments::Arguments;
 use super::call::{Call, Operation};
 use super::page::Page;
 use super::reply::Reply;
-use super::report::report;
 use super::schema::Schema;
-use super::server::Target;
 
 /// A tool's arguments. Their doc comments are the descriptions that agents read.
 pub trait Args: DeserializeOwned + JsonSchema + 'static {}
@@ -211,74 +211,6 @@ impl Tool {
     }
 }
 
-// How it is run.
-impl Tool {
-    pub(super) fn run(&self, target: &Target<'_>, given: Properties) -> Result<Reply> {
-        let Target {
-            server,
-            vault,
-            budget,
-            ..
-        } = *target;
-        let mut given = Arguments::read(&self.schema, given)?;
-        let is_dry_run = given.take("dry_run")?.unwrap_or(false);
-        let room = server.max_reply;
-
-        let outcome = match &self.body {
-            Body::Read(run) => {
-                let reader = vault.reader(budget)?;
-                let call = Call {
-                    reader: &reader,
-                    history: vault.history(&reader),
-                    room,
-                    server,
-                };
-                return run(&call, given);
-            }
-            Body::Plan(planner) if is_dry_run => {
-                let reader = vault.reader(budget)?;
-                vault.preview(&reader, &target.author, |draft| {
-                    planner.plan(draft, target, &reader, given.clone())
-                })?
-            }
-            Body::Plan(planner) => self.write(planner, target, &given)?,
-            Body::Act(act) => act(&target.writer()?, given)?,
-        };
-        Ok(report(outcome, room))
-    }
-
-    fn write(&self, planner: &Planner, target: &Target<'_>, given: &Arguments) -> Result<Outcome> {
-        let writer = target.writer()?;
-        if let Some(try_app) = &self.in_app
-            && let Some(outcome) = try_app(&writer, given.clone())?
-        {
-            return Ok(outcome);
-        }
-
-        writer.write(|draft| planner.plan(draft, target, writer.reader(), given.clone()))
-    }
-
-    /// Adds this tool's changes to a transaction's plan.
-    pub(super) fn plan_step(&self, draft: &mut Draft<'_>, given: Properties) -> Result<()> {
-        let Body::Plan(Planner::Step(plan)) = &self.body else {
-            bail!(
-                Invalid,
-                "{} cannot be part of a transaction; call it by itself",
-                self.name
-            );
-        };
-
-        let mut given = Arguments::read(&self.schema, given)?;
-        if given.take("dry_run")?.unwrap_or(false) {
-            bail!(
-                Invalid,
-                "one step cannot be a dry run; set `dry_run` on the transaction"
-            );
-        }
-        plan(draft, given)
-    }
-}
-
 /// An empty list for a mistyped folder must not pass for an answer.
 fn with_remark_on_folder(reply: Reply, call: &Call<'_>, folder: Option<&str>) -> Reply {
     let Some(folder) = folder.filter(|_| reply.json["total"] == 0) else {
@@ -288,26 +220,5 @@ fn with_remark_on_folder(reply: Reply, call: &Call<'_>, folder: Option<&str>) ->
     match folders::remark_if_empty(call.reader, folder) {
         Some(remark) => reply.with("remarks", [head(&remark, call.room / 2)]),
         None => reply,
-    }
-}
-
-impl Planner {
-    fn plan(
-        &self,
-        draft: &mut Draft<'_>,
-        target: &Target<'_>,
-        reader: &Reader<'_>,
-        given: Arguments,
-    ) -> Result<()> {
-        match self {
-            Planner::Step(plan) => plan(draft, given),
-            Planner::Whole(plan) => {
-                let operation = Operation {
-                    history: target.vault.history(reader),
-                    server: target.server,
-                };
-                plan(draft, &operation, given)
-            }
-        }
     }
 }
