@@ -26,6 +26,15 @@ pub fn matches(tag: &str, wanted: &str) -> bool {
     path::is_within(&key(tag), &key(wanted))
 }
 
+/// What `tag` is called once `from`, which it [`matches`], is renamed `to`.
+pub fn renamed(tag: &str, from: &str, to: &str) -> String {
+    let depth = from.split('/').count();
+    let nested = tag.split('/').skip(depth);
+
+    let parts: Vec<&str> = [to].into_iter().chain(nested).collect();
+    parts.join("/")
+}
+
 /// The form in which two spellings of one tag are equal.
 pub(crate) fn key(tag: &str) -> String {
     path::key(tag.trim_start_matches('#'))

@@ -38,14 +38,8 @@ struct Renaming<'a> {
 impl Renaming<'_> {
     /// `None` if `tag` keeps its name.
     fn new_name(&self, tag: &str) -> Option<String> {
-        if !tags::is_valid(tag) || !tags::matches(tag, self.from) {
-            return None;
-        }
-
-        let depth = self.from.split('/').count();
-        let mut parts = vec![self.to];
-        parts.extend(tag.split('/').skip(depth));
-        Some(parts.join("/"))
+        let is_renamed = tags::is_valid(tag) && tags::matches(tag, self.from);
+        is_renamed.then(|| tags::renamed(tag, self.from, self.to))
     }
 
     /// The new source of an item of the `tags` property, with the quotes and any `#` that it had.

@@ -48,6 +48,16 @@ pub(super) fn follow_headings(
     files: &[Rewritten],
     force: Force,
 ) -> Result<()> {
+    let mended = mend_heading_links(draft, files)?;
+    write_mended(draft, mended, force)?;
+    Ok(())
+}
+
+/// What [`follow_headings`] would write.
+pub(super) fn mend_heading_links(
+    draft: &mut Draft<'_>,
+    files: &[Rewritten],
+) -> Result<Vec<Mended>> {
     let mut targets = Vec::new();
     let mut retitled = HashMap::new();
     for file in files.iter().filter(|file| may_have_new_heading(file)) {
@@ -57,7 +67,7 @@ pub(super) fn follow_headings(
         }
     }
     if retitled.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
 
     // One pass over the linking files serves all the notes, however many there are.
@@ -75,13 +85,7 @@ pub(super) fn follow_headings(
             links: relinked.rewritten,
         })
     };
-    let mended = draft
-        .linkers(&targets)?
-        .into_par_iter()
-        .map(mend)
-        .collect::<Result<_>>()?;
-    write_mended(draft, mended, force)?;
-    Ok(())
+    draft.linkers(&targets)?.into_par_iter().map(mend).collect()
 }
 
 /// Most rewritten notes have no changed heading, and this saves parsing them.

@@ -54,6 +54,18 @@ fn a_replacement_counts_what_it_left_and_links_follow_its_headings() {
 }
 
 #[test]
+fn a_replacement_leaves_a_heading_whose_link_is_off_limits() {
+    let files = [("A.md", "# kiwi\n"), ("Diary/D.md", "[[A#kiwi]]")];
+    for limits in [hiding("Diary"), protecting("Diary")] {
+        let vault = Fixture::limited(&files, limits);
+        let refused = refusal(vault.write(|draft| replace(draft, "file:A")));
+
+        assert!(refused.starts_with("forbidden") && refused.contains("narrow `where`"));
+        assert_eq!(vault.changes(), "");
+    }
+}
+
+#[test]
 fn a_query_sees_the_disk_and_the_earlier_steps() {
     let vault = Fixture::new(&[("A.md", "kiwi #go"), ("B.md", "kiwi"), ("C.md", "kiwi #go")]);
     assert_refused(vault.write(|draft| replace(draft, "tag:none")), "not_found");

@@ -1,10 +1,12 @@
 //! Writing mended links back, as far as the owner's limits allow.
 
+use notes::links::Relinked;
 use notes::path::VaultPath;
 use notes::{Error, Result, error};
 
-use crate::draft::Draft;
+use crate::draft::{Draft, FileText};
 use crate::plan::Via;
+use crate::policy::Policy;
 
 /// Whether a change goes ahead though it leaves links or tags behind.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -33,6 +35,44 @@ pub(super) struct Rewritten {
 pub(super) struct Mended {
     pub file: Rewritten,
     pub links: usize,
+}
+
+impl Mended {
+    /// Judges what came of mending `file`, and says nothing of a file that is hidden.
+    pub fn new(
+        file: FileText,
+        relinked: Result<Relinked>,
+        policy: &Policy,
+        force: Force,
+    ) -> Result<Mended> {
+        let relinked = match relinked {
+            // A file that is off limits is never written, so any name will do for it.
+            Err(_) if force == Force::On && !policy.is_writable(&file.path) => Relinked {
+                text: file.text.clone(),
+                rewritten: 0,
+                withheld: true,
+            },
+            Err(_) if policy.is_hidden(&file.path) => return Err(guarded_links()),
+            relinked => relinked?,
+        };
+        if relinked.withheld && force == Force::Off {
+            return Err(guarded_links());
+        }
+
+        Ok(Mended {
+            file: Rewritten {
+                path: file.path,
+                old: file.text,
+                new: relinked.text,
+            },
+            links: relinked.rewritten,
+        })
+    }
+
+    /// Whether it has a mended link, and may not be written.
+    pub fn is_off_limits(&self, policy: &Policy) -> bool {
+        self.links > 0 && !policy.is_writable(&self.file.path)
+    }
 }
 
 /// All that an agent ever learns of a hidden note.

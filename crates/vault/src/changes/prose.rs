@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use notes::edit::prose;
 use notes::path::VaultPath;
 use notes::text::listing;
-use notes::{Error, Result, bail, error};
+use notes::{Result, bail, error};
 use parking_lot::Mutex;
 
-use super::headings::follow_headings;
+use super::headings::mend_heading_links;
 use super::many::{NewText, edit_all};
-use super::mend::{Force, guarded_links};
+use super::mend::{Force, Rewritten, write_mended};
 use super::selection::{Selection, with_remarks};
 use crate::draft::Draft;
 
@@ -46,7 +46,7 @@ pub fn replace_where(
         return Err(with_remarks(draft, cause));
     }
 
-    follow_headings(draft, &edited.written, Force::Off).map_err(without_force)
+    follow_headings(draft, &edited.written)
 }
 
 /// `left` has the number of matches in each note that were not replaced.
@@ -60,14 +60,19 @@ fn remark_on_left(draft: &mut Draft<'_>, left: &BTreeMap<VaultPath, usize>) {
     }
 }
 
-/// The usual advice names an argument that a replacement does not have.
-fn without_force(cause: Error) -> Error {
-    if cause.message != guarded_links().message {
-        return cause;
+/// Refuses by itself, since the usual advice names an argument that a replacement does not have.
+fn follow_headings(draft: &mut Draft<'_>, written: &[Rewritten]) -> Result<()> {
+    let mended = mend_heading_links(draft, written)?;
+
+    let policy = &draft.reader.policy;
+    if mended.iter().any(|file| file.is_off_limits(policy)) {
+        bail!(
+            Forbidden,
+            "this would change a heading, and so the links of a note that is off limits; \
+             narrow `where`, or first rename the heading with edit_section and `force`"
+        );
     }
-    error!(
-        Forbidden,
-        "this would change a heading, and so the links of a note that is off limits; \
-         narrow `where`, or first rename the heading with edit_section and `force`"
-    )
+
+    write_mended(draft, mended, Force::Off)?;
+    Ok(())
 }

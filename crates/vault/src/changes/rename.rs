@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use notes::links::{Move, Relinked};
+use notes::links::Move;
 use notes::path::{self, VaultPath};
 use notes::{Result, bail};
 use rayon::prelude::*;
 
 use super::followers::{self, MovedPlace};
 use super::headings::follow_headings;
-use super::mend::{Force, Mended, Rewritten, guarded_links, write_mended};
+use super::mend::{Force, Mended, write_mended};
 use super::source::Source;
 use crate::config::named_paths::pages_that_name;
 use crate::draft::{Draft, FileText};
-use crate::policy::{Policy, Writable};
+use crate::policy::Writable;
 use crate::reading::Literal;
 
 /// A move, in the caller's words.
@@ -56,29 +56,26 @@ pub fn rename(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
 
     let policy = &draft.reader.policy;
     let is_secret = |path: &str| policy.is_hidden(path);
-    let relinker = Relinker {
-        moved: Move {
-            from,
-            to,
-            before: &before,
-            after: &after,
-            is_secret: &is_secret,
-        },
+    let moved = Move {
         from,
         to,
-        policy,
-        may_withhold: request.force == Force::On,
+        before: &before,
+        after: &after,
+        is_secret: &is_secret,
     };
-    let mended = affected
-        .into_par_iter()
-        .map(|file| relinker.mend(file))
-        .collect::<Result<Vec<_>>>()?;
+    let mend = |file: FileText| {
+        let relinked = moved.relink(&file.path, &file.text);
+        let mut mended = Mended::new(file, relinked, policy, request.force)?;
+        mended.file.path = mended.file.path.after_move(from, to);
+        Ok(mended)
+    };
+    let mended = affected.into_par_iter().map(mend).collect::<Result<_>>()?;
 
     let written = write_mended(draft, mended, request.force)?;
     // A heading can hold a link, and then changes with it.
     follow_headings(draft, &written, request.force)?;
 
-    followers::follow(draft, &MovedPlace::new(draft, &relinker.moved))?;
+    followers::follow(draft, &MovedPlace::new(draft, &moved))?;
     Ok(())
 }
 
@@ -165,43 +162,5 @@ pub(super) fn remark_on_settings(draft: &mut Draft<'_>, moved: &VaultPath) {
         draft.remark(format!(
             "Obsidian's settings for {page} name a path that moves; ask the user to update them"
         ));
-    }
-}
-
-/// Mends the links of one file after another, and says nothing of those that are hidden.
-struct Relinker<'a> {
-    moved: Move<'a>,
-    from: &'a VaultPath,
-    to: &'a VaultPath,
-    policy: &'a Policy,
-    /// Whether a link may stay as it is, where mending it would spell out a hidden path.
-    may_withhold: bool,
-}
-
-impl Relinker<'_> {
-    fn mend(&self, file: FileText) -> Result<Mended> {
-        let relinked = match self.moved.relink(&file.path, &file.text) {
-            // A file that is off limits is never written, so any name will do for it.
-            Err(_) if !self.policy.is_writable(&file.path) && self.may_withhold => Relinked {
-                text: file.text.clone(),
-                rewritten: 0,
-                withheld: true,
-            },
-            Err(_) if self.policy.is_hidden(&file.path) => return Err(guarded_links()),
-            relinked => relinked?,
-        };
-        if relinked.withheld && !self.may_withhold {
-            return Err(guarded_links());
-        }
-
-        let path = file.path.after_move(self.from, self.to);
-        Ok(Mended {
-            file: Rewritten {
-                path,
-                old: file.text,
-                new: relinked.text,
-            },
-            links: relinked.rewritten,
-        })
     }
 }

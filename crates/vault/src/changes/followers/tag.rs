@@ -28,11 +28,10 @@ impl Renamed for RenamedTag<'_> {
             return Fate::Stays;
         }
 
+        let new_name = tags::renamed(name, self.from, self.to);
         match mention.kind {
-            MentionKind::Tag => Fate::Becomes(self.new_name(name)),
-            MentionKind::Text if name.starts_with('#') => {
-                Fate::Becomes(format!("#{}", self.new_name(name)))
-            }
+            MentionKind::Tag => Fate::Becomes(new_name),
+            MentionKind::Text if name.starts_with('#') => Fate::Becomes(format!("#{new_name}")),
             MentionKind::Text => Fate::InDoubt,
             _ => Fate::Stays,
         }
@@ -40,16 +39,5 @@ impl Renamed for RenamedTag<'_> {
 
     fn may_be_in(&self, code: &str) -> bool {
         has_word(code, &self.old_name()) || has_word(code, &format!("tag:{}", self.from))
-    }
-}
-
-impl RenamedTag<'_> {
-    /// The new name of the old tag, or of one nested in it.
-    fn new_name(&self, old: &str) -> String {
-        let depth = self.from.split('/').count();
-        let nested = old.split('/').skip(depth);
-
-        let parts: Vec<&str> = [self.to].into_iter().chain(nested).collect();
-        parts.join("/")
     }
 }

@@ -21,7 +21,7 @@ use super::rename::{Links, Rename, remark_on_settings};
 use super::source::Source;
 use crate::draft::{Draft, FileText};
 use crate::plan::Via;
-use crate::policy::{Policy, Writable};
+use crate::policy::Writable;
 use destination::Destination;
 
 /// Appends the note `from` to the existing note `to`, unites their properties, and trashes it.
@@ -180,25 +180,11 @@ impl Job<'_> {
         linkers.retain(|file| !notes.contains(&file.path));
 
         let policy = &draft.reader.policy;
-        let mend = |file| self.mend(file, redirect, policy);
-        linkers.into_par_iter().map(mend).collect()
-    }
-
-    fn mend(&self, file: FileText, redirect: &Redirect<'_>, policy: &Policy) -> Result<Mended> {
-        let relinked = match redirect.relink(&file.path, &file.text) {
-            Err(_) if policy.is_hidden(&file.path) => return Err(guarded_links()),
-            relinked => relinked?,
+        let mend = |file: FileText| {
+            let relinked = redirect.relink(&file.path, &file.text);
+            Mended::new(file, relinked, policy, self.force)
         };
-        self.check_withheld(relinked.withheld)?;
-
-        Ok(Mended {
-            file: Rewritten {
-                path: file.path,
-                old: file.text,
-                new: relinked.text,
-            },
-            links: relinked.rewritten,
-        })
+        linkers.into_par_iter().map(mend).collect()
     }
 }
 

@@ -258,6 +258,20 @@ fn links_that_are_off_limits_take_force() {
 }
 
 #[test]
+fn force_passes_over_a_link_that_is_off_limits_and_cannot_hold_the_new_name() {
+    let files = [("A.md", "a\n"), ("B]]1.md", ""), ("Diary/D.md", "[[A]]")];
+    for limits in [hiding("Diary"), protecting("Diary")] {
+        let vault = Fixture::limited(&files, limits);
+        assert!(merged(&vault, "A", "B]]1").is_err());
+
+        vault
+            .write(|draft| plan_merge(draft, "A", "B]]1", Force::On))
+            .unwrap();
+        assert_eq!(vault.changes(), "A.md is gone\nB]]1.md: \"a\\n\"\n");
+    }
+}
+
+#[test]
 fn a_hidden_path_is_never_spelled_out() {
     let files = [
         ("a/A.md", "[[S]]\n"),
