@@ -156,7 +156,7 @@ impl Lines {
 }
 
 /// A span, and the text that [`splice`] puts in its place.
-pub(crate) type Edit = (Span, String);
+pub type Edit = (Span, String);
 
 pub(crate) fn insertion(at: usize, new: String) -> Edit {
     (at..at, new)

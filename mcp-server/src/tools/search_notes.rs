@@ -91,11 +91,8 @@ fn like(call: &Call<'_>, name: &str, args: &Args, page: Page) -> Result<Reply> {
     let folder = Folder::parse(args.folder.as_deref())?;
     let note = related::subject(call.reader, name)?;
 
-    // Only notes and canvases have vectors.
     #[cfg(feature = "meaning")]
-    if note.kind.is_page()
-        && let Some(found) = call.meaning().related(call.reader, note, &folder)?
-    {
+    if let Some(found) = call.meaning().related(call.reader, note, &folder)? {
         return Ok(reply_by_meaning(&found, page));
     }
 
@@ -165,7 +162,8 @@ fn by_meaning(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<R
 #[cfg(feature = "meaning")]
 fn reply_by_meaning(found: &meaning::Found<'_>, page: Page) -> Reply {
     let is_partial = found.embedded < found.notes;
-    let progress = is_partial.then(|| format!("{} of {} notes so far", found.embedded, found.notes));
+    let progress =
+        is_partial.then(|| format!("{} of {} notes so far", found.embedded, found.notes));
 
     let reply = page.describing(&found.ranked, meaning::Match::describe);
     reply.with("embedded", progress)

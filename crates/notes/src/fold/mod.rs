@@ -173,6 +173,10 @@ impl Folding {
         match lower {
             'ς' => folded.push('σ'),
             'ß' => folded.push_str("ss"),
+            'æ' if drops_accents => folded.push_str("ae"),
+            'œ' if drops_accents => folded.push_str("oe"),
+            // Phones and Macs curl an apostrophe as it is typed.
+            '’' if drops_accents => folded.push('\''),
             other if drops_accents => folded.push(accents::plain_letter(other)),
             other => folded.push(other),
         }
@@ -199,6 +203,7 @@ mod tests {
             ("Tiếng Việt đẹp", "tieng viet dep"),
             ("Łódź Søren İzmir ılık", "lodz soren izmir ilik"),
             ("Tōkyō", "tokyo"),
+            ("Œuvre cœur Cæsar", "oeuvre coeur caesar"),
             ("Ἀθήνα", "αθηνα"),
             ("Ёлка за\u{301}мок", "елка замок"),
             ("שָׁלוֹם كَتَبَ", "שלום كتب"),
@@ -213,6 +218,12 @@ mod tests {
             assert_eq!(WITHOUT_ACCENTS.fold(kept), fold(kept));
         }
         assert_eq!(WITHOUT_ACCENTS.fold("か\u{3099} ﾊﾟ и\u{306}"), "が パ й");
+    }
+
+    #[test]
+    fn search_straightens_an_apostrophe_and_names_do_not() {
+        assert_eq!(WITHOUT_ACCENTS.fold("Don’t"), "don't");
+        assert_eq!(fold("Don’t"), "don’t");
     }
 
     #[test]

@@ -12,6 +12,7 @@ const MAX_PLACES_PER_TERM: usize = 100;
 const NEARBY_BYTES: usize = 120;
 /// Less than any term weighs, so that it only decides a tie with the frontmatter.
 const BODY_BONUS: f32 = 0.01;
+const REPEAT_WORTH: f32 = 0.01;
 
 /// One match of a term in folded text.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +51,17 @@ pub(super) fn best_offset(terms: &[&Term], text: &str) -> Option<usize> {
     }
 
     Some(original_offset(text, &folded, best_offset?))
+}
+
+/// How well `text` answers a search. A term that is there counts for more than any repeats.
+pub(super) fn worth(terms: &[&Term], text: &str) -> f32 {
+    let folded = fold(text);
+
+    let by_term = terms.iter().map(|term| {
+        let count = term.count(&folded);
+        term.weight * (count.min(1.0) + REPEAT_WORTH * count)
+    });
+    by_term.sum()
 }
 
 /// Where the terms are, in order.

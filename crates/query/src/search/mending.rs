@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use memchr::memmem::Finder;
-use notes::text::splice;
+use notes::text::{Edit, splice};
 use rayon::prelude::*;
 
 use super::options::check_length;
@@ -17,7 +17,9 @@ use super::words::{self, fold};
 
 /// Each takes a scan of the vocabulary. A query with more is pasted text, and was not mistyped.
 const MAX_WORDS: usize = 40;
-/// In a shorter word, any edit but a swap makes too many other words.
+/// How many readings of a query are offered, since the likeliest may find nothing.
+const CHOICES: usize = 3;
+/// In a shorter word, a wrong or added letter could stand for too many other words.
 const MIN_CHARS_FOR_ONE_EDIT: usize = 4;
 const MIN_CHARS_FOR_TWO_EDITS: usize = 8;
 const MIN_CHARS: usize = 3;
@@ -27,6 +29,31 @@ const MAX_CHARS: usize = 40;
 pub struct Lexicon<'a> {
     shards: Vec<&'a Shard>,
     is_visible: &'a (dyn Fn(FileId) -> bool + Sync),
+}
+
+/// What stands between two spaces of a query, and has one typo or more.
+struct Mistyped<'a> {
+    span: Range<usize>,
+    folded: String,
+    typos: Vec<Typo<'a>>,
+}
+
+struct Typo<'a> {
+    /// Where it is in the folded text.
+    span: Range<usize>,
+    /// There is at least one.
+    nearest: Vec<&'a str>,
+}
+
+impl Mistyped<'_> {
+    /// Replaces each typo by its nearest word of this number, or by its last.
+    fn edit(&self, choice: usize) -> Edit {
+        let mends = self.typos.iter().map(|typo| {
+            let word = typo.nearest[choice.min(typo.nearest.len() - 1)];
+            (typo.span.clone(), word.to_owned())
+        });
+        (self.span.clone(), splice(&self.folded, mends))
+    }
 }
 
 /// A word of the vault that resembles a typed one.
@@ -51,37 +78,56 @@ impl<'a> Lexicon<'a> {
         }
     }
 
-    /// `query` with each word that no file has replaced by the nearest that one has. `None` if
-    /// that changes nothing. Phrases, operators and excluded words stay as they are.
-    pub fn mend(&self, query: &str) -> Option<String> {
-        let mut replacements = Vec::new();
-        let mut words_left = MAX_WORDS;
-        for span in syntax::free_words(query) {
-            let folded = fold(&query[span.clone()]);
-            let spans = mendable_spans(&folded);
-            words_left = words_left.checked_sub(spans.len())?;
-
-            if let Some(mended) = self.mend_spans(&folded, spans) {
-                replacements.push((span, mended));
-            }
+    /// Ways to write `query` with each word that no file has replaced by a nearest one, the
+    /// likeliest first. Phrases, operators and excluded words stay as they are.
+    pub fn mend(&self, query: &str) -> Vec<String> {
+        let mistyped = self.mistyped_parts(query);
+        if mistyped.is_empty() {
+            return Vec::new();
         }
 
-        let mended = (!replacements.is_empty()).then(|| splice(query, replacements));
-        mended.filter(|mended| check_length(mended).is_ok())
+        let with_choice = |choice| splice(query, mistyped.iter().map(|part| part.edit(choice)));
+        let mut queries: Vec<String> = (0..CHOICES).map(with_choice).collect();
+        queries.dedup();
+        queries.retain(|mended| check_length(mended).is_ok());
+        queries
     }
 
-    fn mend_spans(&self, folded: &str, spans: Vec<Range<usize>>) -> Option<String> {
-        let mut replacements = Vec::new();
-        for span in spans {
-            let word = &folded[span.clone()];
-            if !self.has(word)
-                && let Some(nearest) = self.nearest(word)
-            {
-                replacements.push((span, nearest.to_owned()));
+    fn mistyped_parts(&self, query: &str) -> Vec<Mistyped<'a>> {
+        let mut parts = Vec::new();
+        let mut word_count = 0;
+
+        for span in syntax::free_words(query) {
+            let folded = fold(&query[span.clone()]);
+            let words = mendable_spans(&folded);
+            word_count += words.len();
+            if word_count > MAX_WORDS {
+                return Vec::new();
+            }
+
+            let typos: Vec<Typo<'a>> = words
+                .into_iter()
+                .filter_map(|word| self.typo_at(&folded, word))
+                .collect();
+            if !typos.is_empty() {
+                parts.push(Mistyped {
+                    span,
+                    folded,
+                    typos,
+                });
             }
         }
+        parts
+    }
 
-        (!replacements.is_empty()).then(|| splice(folded, replacements))
+    fn typo_at(&self, folded: &str, span: Range<usize>) -> Option<Typo<'a>> {
+        let word = &folded[span.clone()];
+        if self.has(word) {
+            return None;
+        }
+
+        let nearest = self.nearest(word);
+        (!nearest.is_empty()).then_some(Typo { span, nearest })
     }
 
     /// Whether a search for `word` finds anything, which it does within longer words too.
@@ -91,23 +137,22 @@ impl<'a> Lexicon<'a> {
         shards.any(|shard| shard.holders(&finder).any(self.is_visible))
     }
 
-    /// The word with the fewest edits, and among those the likeliest to have been meant.
-    fn nearest(&self, typed: &str) -> Option<&'a str> {
+    /// The words with the fewest edits, the likeliest to have been meant first.
+    fn nearest(&self, typed: &str) -> Vec<&'a str> {
         let shards = self.shards.par_iter();
         let near: Vec<Near<'a>> = shards
             .flat_map_iter(|shard| self.near(shard, typed))
             .collect();
-        let fewest_edits = near.iter().map(|near| near.edits).min()?;
+        let fewest_edits = near.iter().map(|near| near.edits).min();
 
         let mut holders: HashMap<&str, usize> = HashMap::new();
-        for near in near.iter().filter(|near| near.edits == fewest_edits) {
+        for near in near.iter().filter(|near| Some(near.edits) == fewest_edits) {
             *holders.entry(near.word).or_default() += near.holders;
         }
 
-        let best = holders
-            .into_iter()
-            .max_by_key(|&(word, holders)| (holders * slip_odds(typed, word), Reverse(word)));
-        best.map(|(word, _)| word)
+        let mut words: Vec<&str> = holders.keys().copied().collect();
+        words.sort_by_key(|&word| (Reverse(holders[word] * slip_odds(typed, word)), word));
+        words
     }
 
     fn near(&self, shard: &'a Shard, typed: &str) -> Vec<Near<'a>> {
@@ -118,6 +163,8 @@ impl<'a> Lexicon<'a> {
             Slips::One
         };
         let max_edits = slips as usize;
+        // A katakana is a whole syllable.
+        let is_short = length < MIN_CHARS_FOR_ONE_EDIT && words::is_spaced(typed);
 
         let mut found = Vec::new();
         for listed in shard.with_like_letters(typed, slips) {
@@ -126,7 +173,7 @@ impl<'a> Lexicon<'a> {
                 continue;
             }
             let edits = strsim::osa_distance(typed, word);
-            if edits > max_edits || (length < MIN_CHARS_FOR_ONE_EDIT && !is_shuffle(typed, word)) {
+            if edits > max_edits || (is_short && !has_only_letters_of(typed, word)) {
                 continue;
             }
 
@@ -177,13 +224,18 @@ fn slip_odds(typed: &str, word: &str) -> usize {
     const FIRST_LETTER_RIGHT: usize = 5;
 
     let mut odds = 1;
-    if is_shuffle(typed, word) || is_left_when_skipping(typed, word) {
+    if has_only_letters_of(typed, word) {
         odds *= LETTERS_ALL_MEANT;
     }
     if typed.chars().next() == word.chars().next() {
         odds *= FIRST_LETTER_RIGHT;
     }
     odds
+}
+
+/// Whether `typed` is `word` with letters swapped or skipped.
+fn has_only_letters_of(typed: &str, word: &str) -> bool {
+    is_shuffle(typed, word) || is_left_when_skipping(typed, word)
 }
 
 fn is_shuffle(one: &str, other: &str) -> bool {
@@ -195,7 +247,6 @@ fn is_shuffle(one: &str, other: &str) -> bool {
     sorted(one) == sorted(other)
 }
 
-/// Whether `typed` is `word` with some letters skipped.
 fn is_left_when_skipping(typed: &str, word: &str) -> bool {
     let mut rest = word.chars();
     typed.chars().all(|letter| rest.any(|next| next == letter))

@@ -31,6 +31,7 @@ mod words;
 
 use std::sync::Arc;
 
+use notes::pdf::{self, Page};
 use notes::{Result, path};
 
 pub use digest::Digest;
@@ -58,8 +59,8 @@ pub struct Description {
     pub in_content: bool,
     /// Whether its path matched.
     pub in_name: bool,
-    /// Where in its text the best match is.
-    pub offset: Option<usize>,
+    /// The page of a PDF that the excerpt is from.
+    pub page: Option<u32>,
     /// The text around the best match.
     pub excerpt: String,
 }
@@ -289,28 +290,50 @@ impl Search {
 
     /// Where a file that matched did so, and the text around its best match.
     pub fn describe(&self, source: &impl Source) -> Description {
-        let text = source.prose().unwrap_or_default();
+        let prose = source.prose().unwrap_or_default();
+        let page = pdf::is_pdf(source.path())
+            .then(|| self.best_page(&prose))
+            .flatten();
+        let text = page.as_ref().map_or(prose.as_str(), |page| page.text);
+
         let offset = match self.scope {
-            Scope::All => self.offset_in(&text),
+            Scope::All => self.offset_in(text),
             Scope::Title => None,
         };
-
         Description {
             in_content: offset.is_some(),
             in_name: self.finds_name(source),
-            offset,
-            excerpt: excerpt::around(&text, offset),
+            page: page.as_ref().map(|page| page.number),
+            excerpt: excerpt::around(text, offset),
         }
     }
 
-    fn offset_in(&self, text: &str) -> Option<usize> {
-        let terms: Vec<&Term> = self.terms.iter().chain(&self.phrase).collect();
-        if let Some(best) = excerpt::best_offset(&terms, text) {
-            return Some(best);
-        }
-
-        // A regular expression makes no term.
+    /// The page that has most of the terms, and among those the first that has them most often.
+    fn best_page<'a>(&self, prose: &'a str) -> Option<Page<'a>> {
+        let pages = || pdf::pages_of(prose).filter(|page| !page.text.is_empty());
         let effort = Effort::limited();
+
+        let terms = self.all_terms();
+        let with_worth = pages().map(|page| (excerpt::worth(&terms, page.text), page));
+        let with_terms = with_worth.filter(|(worth, _)| *worth > 0.0);
+        let best = with_terms.min_by(|(a, _), (b, _)| b.total_cmp(a));
+
+        best.map(|(_, page)| page)
+            .or_else(|| pages().find(|page| self.regex_offset_in(page.text, &effort).is_some()))
+            .or_else(|| pages().next())
+    }
+
+    fn all_terms(&self) -> Vec<&Term> {
+        self.terms.iter().chain(&self.phrase).collect()
+    }
+
+    fn offset_in(&self, text: &str) -> Option<usize> {
+        excerpt::best_offset(&self.all_terms(), text)
+            .or_else(|| self.regex_offset_in(text, &Effort::limited()))
+    }
+
+    /// A regular expression makes no term.
+    fn regex_offset_in(&self, text: &str, effort: &Effort) -> Option<usize> {
         for pattern in self.wanted() {
             if pattern.needle().is_none()
                 && effort.affords(pattern.cost(text))

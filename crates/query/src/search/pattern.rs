@@ -5,6 +5,7 @@ use std::sync::Arc;
 use notes::text::without_bom;
 use notes::{Result, error};
 use regex::{Regex, RegexBuilder};
+use unicode_normalization::UnicodeNormalization;
 
 use super::effort::{self, Effort};
 use super::needle::Needle;
@@ -35,7 +36,7 @@ impl Pattern {
             (Syntax::Regex, _) => Matcher::Regex(compile(text, case)?, RegexCost::of(text)),
             (Syntax::Text, Case::Folded) => Matcher::Folded(Needle::new(&fold(text))),
             (Syntax::Text, Case::Exact) => {
-                let regex = compile(&regex::escape(text), case)?;
+                let regex = compile(&in_either_normal_form(text), case)?;
                 Matcher::Exact(Needle::new(&fold(text)), regex)
             }
         };
@@ -154,6 +155,15 @@ impl Sieve {
             .as_ref()
             .is_none_or(|needle| candidate.mentions(needle))
     }
+}
+
+/// A regular expression for just `text`, whether its accents are composed or not.
+fn in_either_normal_form(text: &str) -> String {
+    const NO_FURTHER_MARK: &str = r"(?:[^\u0300-\u036f\u3099\u309a]|$)";
+
+    let forms = [text.to_owned(), text.nfc().collect(), text.nfd().collect()];
+    let forms = forms.map(|form| regex::escape(&form));
+    format!("(?:{}){NO_FURTHER_MARK}", forms.join("|"))
 }
 
 fn compile(source: &str, case: Case) -> Result<Regex> {

@@ -33,6 +33,7 @@ fn each_kind_of_slip_is_mended() {
     check("tenplates", "templates");
     check("Graph veiw", "Graph view");
     check("tga", "tag");
+    check("vew", "view");
     check("desert", "dessert");
 }
 

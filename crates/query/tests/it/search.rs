@@ -58,6 +58,15 @@ fn accents_are_optional_and_voicing_marks_are_not() {
 }
 
 #[test]
+fn an_exact_search_does_not_mind_how_an_accent_is_stored() {
+    let files = [("A.md", "café"), ("B.md", "cafe\u{301}"), ("C.md", "cafe")];
+
+    check_in(&files, "match-case:café", "A.md B.md");
+    check_in(&files, "match-case:cafe\u{301}", "A.md B.md");
+    check_in(&files, "match-case:cafe", "C.md");
+}
+
+#[test]
 fn an_excerpt_has_the_notes_own_letters() {
     let text = format!("{}Cre\u{300}me brûlée", "é".repeat(300));
     let memory = Memory::new(&[("A.md", text)]);

@@ -99,7 +99,10 @@ impl Memory {
     /// What `query` is mended to, going by the files that do not lie in `Hidden/`.
     pub fn mend(&self, query: &str) -> Option<String> {
         let is_visible = |id: FileId| !self.files[id.0 as usize].path.starts_with("Hidden/");
-        Lexicon::new(&[Arc::clone(&self.words)], &is_visible).mend(query)
+        Lexicon::new(&[Arc::clone(&self.words)], &is_visible)
+            .mend(query)
+            .into_iter()
+            .next()
     }
 
     /// The rows of the first view of a base.

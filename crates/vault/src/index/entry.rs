@@ -81,8 +81,13 @@ impl Entry {
         }
     }
 
-    /// Whether it has text that a search looks at. A PDF has once that is in the cache.
+    /// Whether a search looks at it. A PDF is left out until it is known what text it has.
     pub fn is_searchable(&self) -> bool {
+        self.kind.is_page() || self.pdf().is_some_and(PdfState::is_settled)
+    }
+
+    /// Whether it has more for a search than its name.
+    pub(crate) fn has_prose(&self) -> bool {
         self.kind.is_page() || self.pdf().is_some_and(PdfState::has_text)
     }
 

@@ -107,6 +107,11 @@ impl PdfState {
         self.outcome.get().is_none() && self.setback.lock().as_ref().is_none_or(is_due)
     }
 
+    /// Whether it is known what text it has, if any.
+    pub fn is_settled(&self) -> bool {
+        self.outcome.get().is_some()
+    }
+
     /// Once true, this stays true.
     pub fn has_text(&self) -> bool {
         self.record().is_some()

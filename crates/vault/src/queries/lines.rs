@@ -72,7 +72,7 @@ pub fn find(
 ) -> Result<Found> {
     // The index knows nothing of what bases and text files hold.
     let sieve = grep.pattern.sieve(reader.snapshot().words());
-    let may_match = |entry: &&Entry| !entry.is_searchable() || sieve.passes(*entry);
+    let may_match = |entry: &&Entry| !entry.has_prose() || sieve.passes(*entry);
 
     let candidates = included(reader, folder)?.filter(may_match);
     let outcomes = candidates.map(|entry| {
@@ -194,7 +194,7 @@ impl Grep {
 
 /// Empty for a file that has no text. Fails, with the reason, if it has some that cannot be searched.
 fn searched_text(entry: &Entry) -> Result<String, String> {
-    let text = if entry.is_searchable() {
+    let text = if entry.has_prose() {
         entry.prose()
     } else {
         entry.plain_text().transpose()?

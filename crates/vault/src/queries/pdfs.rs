@@ -1,9 +1,6 @@
-//! What PDFs add to a search: the page of a hit, and how many of them it could not cover.
+//! What PDFs add to a search: how many of them it could not cover.
 
 use notes::Result;
-use notes::pdf::pages_of;
-use notes::text::excerpt;
-use query::search::Source;
 
 use super::included::Included;
 use super::listing::Skipped;
@@ -33,7 +30,7 @@ pub fn around<T>(
     for pdf in &pdfs {
         if pdf.is_pending_pdf() {
             missed.pending += 1;
-        } else if !pdf.is_searchable() {
+        } else if !pdf.has_prose() {
             missed.without_text += 1;
         }
     }
@@ -70,27 +67,4 @@ fn included_pdfs<'a>(reader: &'a Reader<'_>, folder: &Folder) -> Result<Vec<&'a 
     let included = Included::new(reader, folder)?;
     let pdfs = all.iter().map(|pdf| &**pdf);
     Ok(pdfs.filter(|pdf| included.covers(pdf)).collect())
-}
-
-/// A place in a PDF.
-pub(super) struct Place {
-    pub page: u32,
-    /// From that page alone.
-    pub excerpt: String,
-}
-
-/// Where `offset` is in the prose of a PDF, or without one where its text starts.
-///
-/// `None` for any other file.
-pub(super) fn place_in(entry: &Entry, offset: Option<usize>) -> Option<Place> {
-    entry.pdf()?;
-    let prose = entry.prose()?;
-    let offset = offset.unwrap_or(0);
-
-    let page = pages_of(&prose)
-        .find(|page| offset < page.start + page.text.len() && !page.text.is_empty())?;
-    Some(Place {
-        page: page.number,
-        excerpt: excerpt(page.text, offset.saturating_sub(page.start)).to_owned(),
-    })
 }

@@ -33,7 +33,10 @@ pub fn subject<'a>(reader: &'a Reader<'_>, name: &str) -> Result<&'a Entry> {
     };
 
     if !entry.kind.is_page() {
-        bail!(Invalid, "{file} has no text to compare; give a note");
+        bail!(
+            Invalid,
+            "{file} is neither a note nor a canvas; give one of those"
+        );
     }
     if let Some(problem) = &entry.summary().problem {
         bail!(Invalid, "{problem}");

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::included::{Included, included};
-use super::pdfs;
 use crate::index::Entry;
 use crate::reading::{Folder, Reader};
 
@@ -54,32 +53,54 @@ pub fn ranked<'a>(
     options: Options,
     folder: &Folder,
 ) -> Result<Found<'a>> {
-    let mut search = Search::new(query, options)?;
-    let mut tally = count(reader, &mut search, folder)?;
+    let attempt = |search| Attempt::new(reader, search, folder);
+    let mut best = attempt(Search::new(query, options)?)?;
 
-    let may_be_mistyped = options.is_forgiving() && tally.lacks_a_term();
-    let corrected = may_be_mistyped.then(|| mend(reader, query)).flatten();
-    if let Some(corrected) = &corrected {
-        search = Search::new(corrected, options)?;
-        tally = count(reader, &mut search, folder)?;
+    let mut corrected = None;
+    if options.is_forgiving() && best.tally.lacks_a_term() {
+        // The likeliest reading stands, unless only another finds a note.
+        for reading in mend(reader, query)? {
+            let mended = attempt(Search::new(&reading, options)?)?;
+            let has_hits = !mended.tally.is_empty();
+
+            if has_hits || corrected.is_none() {
+                best = mended;
+                corrected = Some(reading);
+            }
+            if has_hits {
+                break;
+            }
+        }
     }
 
     let mut is_relaxed = false;
-    if tally.is_empty()
+    if best.tally.is_empty()
         && let Some(relaxed) = Search::relaxed(corrected.as_deref().unwrap_or(query), options)
-        && !relaxed.is_futile_after(&search, &tally)
+        && !relaxed.is_futile_after(&best.search, &best.tally)
     {
-        search = relaxed;
-        tally = count(reader, &mut search, folder)?;
-        is_relaxed = !tally.is_empty();
+        best = attempt(relaxed)?;
+        is_relaxed = !best.tally.is_empty();
     }
 
     Ok(Found {
-        ranked: rank(reader, &search, &tally),
+        ranked: rank(reader, &best.search, &best.tally),
         corrected,
         is_relaxed,
-        search,
+        search: best.search,
     })
+}
+
+/// A search that has been tried on each file.
+struct Attempt {
+    search: Search,
+    tally: Tally,
+}
+
+impl Attempt {
+    fn new(reader: &Reader<'_>, mut search: Search, folder: &Folder) -> Result<Attempt> {
+        let tally = count(reader, &mut search, folder)?;
+        Ok(Attempt { search, tally })
+    }
 }
 
 /// The files below `folder` that satisfy `search`, best first, without PDFs.
@@ -140,13 +161,18 @@ fn rank<'a>(reader: &'a Reader<'_>, search: &Search, tally: &Tally) -> Vec<Ranke
     ranked.collect()
 }
 
-/// Only the reader's snapshot has a say, so a correction tells nothing of a hidden note.
-fn mend(reader: &Reader<'_>, query: &str) -> Option<String> {
+/// Only what a search could show has a say, so a correction tells nothing of a hidden note.
+fn mend(reader: &Reader<'_>, query: &str) -> Result<Vec<String>> {
     let snapshot = reader.snapshot();
-    let indexes = reader.parts.index.all_words(snapshot);
-    let is_visible = |id| snapshot.position_of(id).is_some();
+    let whole_vault = Folder::default();
+    let included = Included::new(reader, &whole_vault)?;
+    let is_visible = |id| {
+        let position = snapshot.position_of(id);
+        position.is_some_and(|position| included.covers(&snapshot.files()[position]))
+    };
 
-    Lexicon::new(&indexes, &is_visible).mend(query)
+    let indexes = reader.parts.index.all_words(snapshot);
+    Ok(Lexicon::new(&indexes, &is_visible).mend(query))
 }
 
 /// The notes and canvases that a search of `folder` covers.
@@ -187,13 +213,12 @@ impl<'a> Found<'a> {
             (false, _) => MatchedIn::Content,
         };
 
-        let in_pdf = pdfs::place_in(ranked.entry, description.offset);
         Hit {
-            page: in_pdf.as_ref().map(|place| place.page),
+            page: description.page,
             hit: SearchHit {
                 path: ranked.entry.path.to_string(),
                 matched_in,
-                excerpt: in_pdf.map_or(description.excerpt, |place| place.excerpt),
+                excerpt: description.excerpt,
             },
         }
     }

@@ -59,6 +59,37 @@ fn a_word_that_no_note_has_is_still_tried_by_its_stem() {
 }
 
 #[test]
+fn of_the_nearest_words_one_that_finds_a_note_is_taken() {
+    let vault = Fixture::new(&[
+        ("A.md", "cards"),
+        ("B.md", "cards"),
+        ("in/C.md", "carts oak"),
+    ]);
+
+    assert_eq!(found(&vault, "carxs", Mode::Auto, None), "cards: A.md B.md");
+    assert_eq!(
+        found(&vault, "carxs", Mode::Auto, Some("in")),
+        "carts: in/C.md"
+    );
+    assert_eq!(
+        found(&vault, "carxs oak", Mode::Auto, None),
+        "carts oak: in/C.md"
+    );
+}
+
+#[test]
+fn excluded_files_have_no_say_in_a_correction() {
+    let vault = Fixture::new(&[
+        (".obsidian/app.json", r#"{"userIgnoreFilters":["Old/"]}"#),
+        ("A.md", "garden"),
+        ("Old/B.md", "gardn okapis"),
+    ]);
+
+    assert_eq!(found(&vault, "gardn", Mode::Auto, None), "garden: A.md");
+    assert_eq!(found(&vault, "okapiz", Mode::Auto, None), "");
+}
+
+#[test]
 fn a_word_of_another_folder_is_no_typo() {
     assert_eq!(found(&garden(), "garden", Mode::Auto, Some("in")), "");
 }

@@ -89,6 +89,29 @@ fn a_hit_has_the_page_of_the_best_match_and_an_excerpt_from_it_alone() {
 }
 
 #[test]
+fn the_best_page_has_the_most_words_and_then_the_most_matches() {
+    let vault = Fixture::new(&[("P.pdf", "kiwi one|fig, kiwi|plum|plum and plum|plum")]);
+    let server = server(&vault);
+    let page = |query| search(&server, query).0[0]["page"].clone();
+
+    assert_eq!(page("kiwi fig"), 2);
+    assert_eq!(page("plum"), 4);
+    assert_eq!(page("/pl.m/"), 3);
+}
+
+#[test]
+fn a_scan_is_found_by_its_name() {
+    let vault = Fixture::new(&[("Tax invoice.pdf", "")]);
+
+    let (hits, missed) = search(&server(&vault), "invoice");
+    assert_eq!(
+        hits,
+        json!([{ "path": "Tax invoice.pdf", "matchedIn": "name", "excerpt": "" }])
+    );
+    assert_eq!(missed.without_text, 1);
+}
+
+#[test]
 fn lines_are_counted_within_their_page() {
     let vault = Fixture::new(&[("P.pdf", "kiwi 1\nfig|kiwi 2\nkiwi 3")]);
     let server = server(&vault);

@@ -58,7 +58,7 @@ impl View {
                 keys.insert(pdf.cache_key());
             }
             // A new entry knows nothing of the text.
-            if is_hidden && pdf.is_searchable() {
+            if is_hidden && pdf.has_prose() {
                 parts.index.mark_stale(&pdf.path);
             }
         }
