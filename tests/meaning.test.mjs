@@ -132,8 +132,8 @@ test("a download resumes, and search finds other words, new notes and nothing hi
   // The two share no word.
   scene.put("E.md", "電車");
   await eventually(async () => {
-    const [nearest] = await agent.paths("search_notes", { like: "E" });
-    assert.equal(nearest, "B.md");
+    const { items } = await agent.ok("search_notes", { like: "E" });
+    assert.equal(items[0].path, "B.md");
   });
 });
 
