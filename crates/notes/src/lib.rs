@@ -21,6 +21,7 @@
 //! | [`tasks`] | A note's tasks |
 //! | [`canvas`] | A canvas's structure |
 //! | [`links`] | The links of any file, what they reach, and mending them |
+//! | [`code_blocks`] | The queries in a note, and changes to them |
 //! | [`summary`] | What is kept of each file for vault-wide questions |
 //! | [`edit`] | Changes to a file's text |
 //! | [`fields`] | Dataview's inline fields, and changes to them |
@@ -29,6 +30,7 @@
 #![deny(missing_docs)]
 
 pub mod canvas;
+pub mod code_blocks;
 pub mod edit;
 mod error;
 pub mod fields;

@@ -3,8 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::canvas::Canvas;
+use crate::code_blocks::{self, Language, Query};
 use crate::links::{self, Link, name_key};
-use crate::parse::{Note, may_have_queries};
+use crate::parse::Note;
 use crate::path::Kind;
 use crate::text::Lines;
 use crate::{Properties, tags};
@@ -22,9 +23,8 @@ pub struct Summary {
     pub aliases: Box<[Box<str>]>,
     /// Whether any list item has a checkbox.
     pub has_tasks: bool,
-    /// Whether it is a base, or has code that starts as a query does. Few files do, so a rename
-    /// reads only those.
-    pub may_have_queries: bool,
+    /// Its queries, so that a rename reads only the files that it concerns. A base is one query.
+    pub queries: Box<[Query]>,
     /// Why the file could not be read or parsed at all.
     pub problem: Option<Box<str>>,
     /// Why a note that was read has no properties, though it has a block for them.
@@ -39,12 +39,11 @@ impl Summary {
         match Kind::of(path) {
             Kind::Note => Summary::of_note(path, text),
             Kind::Canvas => match Canvas::parse(text) {
-                Ok(canvas) => Summary::of_links(path, text, &canvas.links()),
+                Ok(canvas) => Summary::of_canvas(path, text, &canvas),
                 Err(cause) => Summary::unreadable(cause.message),
             },
-            Kind::Base | Kind::Attachment => {
-                Summary::of_links(path, text, &links::in_file(path, text))
-            }
+            Kind::Base => Summary::of_base(path, text),
+            Kind::Attachment => Summary::of_links(path, text, &links::in_file(path, text)),
         }
     }
 
@@ -59,17 +58,35 @@ impl Summary {
             tags: note.all_tags(text).into_iter().map(Box::from).collect(),
             aliases: aliases.into_iter().map(Box::from).collect(),
             has_tasks: note.items.iter().any(|item| item.status.is_some()),
-            may_have_queries: may_have_queries(text),
+            queries: code_blocks::queries(text).into(),
             problem: None,
             yaml_error: note.frontmatter.error.map(|cause| cause.message.into()),
             properties: json.as_str().into(),
         }
     }
 
+    fn of_canvas(path: &str, text: &str, canvas: &Canvas) -> Summary {
+        Summary {
+            queries: code_blocks::queries(&canvas.prose()).into(),
+            ..Summary::of_links(path, text, &canvas.links())
+        }
+    }
+
+    fn of_base(path: &str, text: &str) -> Summary {
+        let query = Query {
+            language: Language::Base,
+            source: text.into(),
+        };
+
+        Summary {
+            queries: Box::new([query]),
+            ..Summary::of_links(path, text, &links::in_file(path, text))
+        }
+    }
+
     fn of_links(path: &str, text: &str, links: &[Link]) -> Summary {
         Summary {
             links: summarize_links(path, text, links),
-            may_have_queries: Kind::of(path) == Kind::Base || may_have_queries(text),
             ..Summary::default()
         }
     }

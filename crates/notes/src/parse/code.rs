@@ -30,7 +30,7 @@ pub fn code_spans(text: &str) -> impl Iterator<Item = Span> {
 }
 
 /// Whether any code in `text` starts as a query does. It is quick, since it parses nothing.
-pub fn may_have_queries(text: &str) -> bool {
+pub(crate) fn may_have_queries(text: &str) -> bool {
     memchr2_iter(b'`', b'~', text.as_bytes()).any(|at| {
         let (up_to_mark, code) = text.split_at(at + 1);
         let code = code.trim_start();

@@ -16,7 +16,8 @@ mod plugin_links;
 mod snippets;
 mod structure;
 
-pub use code::{code_spans, may_have_queries};
+pub use code::code_spans;
+pub(crate) use code::may_have_queries;
 pub use frontmatter::Frontmatter;
 pub(crate) use markdown::events;
 pub use markdown::without_fenced_code;

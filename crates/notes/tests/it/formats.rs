@@ -285,3 +285,17 @@ fn a_new_group_goes_behind_the_cards_but_not_a_larger_group() {
     let parsed: serde_json::Value = added.parse().unwrap();
     assert_eq!(parsed["nodes"][1]["id"], "new");
 }
+
+#[test]
+fn a_summary_keeps_the_queries_of_each_kind_of_file() {
+    let sources = |path, text| {
+        let queries = Summary::new(path, text).queries;
+        Vec::from_iter(queries.into_iter().map(|query| String::from(query.source)))
+    };
+    let canvas = r#"{"nodes":[{"id":"1","type":"text","text":"```tasks\ndone\n```"}]}"#;
+
+    let note = "> ```dataview\r> LIST\r> ```\r\r`= a` `b`\r\r    ```base\r";
+    assert_eq!(sources("N.md", note), ["LIST\n", "= a"]);
+    assert_eq!(sources("C.canvas", canvas), ["done\n"]);
+    assert_eq!(sources("B.base", "views: []"), ["views: []"]);
+}

@@ -2,6 +2,7 @@
 //! the rest, which is named.
 
 use notes::canvas::Canvas;
+use notes::code_blocks::{self, Language};
 use notes::edit::property::Key;
 use notes::fields::Fields;
 use notes::parse::{Frontmatter, Note};
@@ -12,7 +13,6 @@ use query::bases;
 use query::search::{Case, Pattern, Syntax};
 use rayon::prelude::*;
 
-use super::code_blocks::{self, Language};
 use super::followers::{has_word, with_field_renamed};
 use super::many::{NewText, edit_all};
 use super::selection::{Selection, visible_texts};
@@ -153,14 +153,18 @@ fn is_in_base(file: &FileText, renaming: Renaming<'_>) -> bool {
 /// No query on a canvas follows a rename, not even a base.
 fn is_in_query(file: &FileText, key: &str) -> bool {
     let queries = match file.path.kind() {
-        Kind::Note => code_blocks::sources(&file.text, |language| language != Language::Base),
+        Kind::Note => {
+            let mut queries = code_blocks::queries(&file.text);
+            queries.retain(|query| query.language != Language::Base);
+            queries
+        }
         Kind::Canvas => match Canvas::parse(&file.text) {
-            Ok(canvas) => code_blocks::sources(&canvas.prose(), |_| true),
+            Ok(canvas) => code_blocks::queries(&canvas.prose()),
             Err(_) => Vec::new(),
         },
         Kind::Base | Kind::Attachment => Vec::new(),
     };
-    queries.iter().any(|query| names(query, key))
+    queries.iter().any(|query| names(&query.source, key))
 }
 
 /// Anywhere in a note in a folder of templates, or in Templater's code in any note.

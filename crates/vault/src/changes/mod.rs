@@ -2,7 +2,6 @@
 
 mod append;
 mod attachment;
-mod code_blocks;
 mod create;
 mod delete;
 mod field;

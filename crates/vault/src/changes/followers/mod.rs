@@ -11,6 +11,7 @@ mod tests;
 
 use notes::Result;
 use notes::canvas::Canvas;
+use notes::code_blocks::{self, Language, Query};
 use notes::path::{self, Kind, VaultPath};
 use notes::text::listing;
 use query::bases::Followed;
@@ -21,7 +22,6 @@ use self::dataview::Fate;
 pub(super) use self::field::with_field_renamed;
 pub(super) use self::place::MovedPlace;
 pub(super) use self::tag::RenamedTag;
-use super::code_blocks::{self, Language};
 use super::selection::visible_texts;
 use crate::draft::{Draft, FileText};
 use crate::index::Entry;
@@ -50,7 +50,11 @@ pub(super) struct Following {
 
 /// Plans the edits of the queries that name `renamed`. Hidden notes are passed over.
 pub(super) fn follow(draft: &mut Draft<'_>, renamed: &impl Renamed) -> Result<Following> {
-    let files = visible_texts(draft, |kind| kind != Kind::Attachment, may_have_queries)?;
+    let is_concerned = |entry: &Entry| {
+        let mut queries = entry.summary().queries.iter();
+        Ok(queries.any(|query| concerns(renamed, &entry.path, query)))
+    };
+    let files = visible_texts(draft, |kind| kind != Kind::Attachment, is_concerned)?;
 
     let budget = draft.reader.budget();
     let follow_one = |file: &FileText| {
@@ -87,17 +91,14 @@ pub(super) fn follow(draft: &mut Draft<'_>, renamed: &impl Renamed) -> Result<Fo
 
 /// Names the queries that link to a heading or a block of `note`, after a part of it has moved.
 pub(super) fn remark_on_parts(draft: &mut Draft<'_>, note: &VaultPath) -> Result<()> {
-    let files = visible_texts(draft, |kind| kind == Kind::Note, may_have_queries)?;
-
     let into_note = path::key(&format!("{}#", path::stem(note)));
-    let links_into_it = |file: &&FileText| {
-        let queries = code_blocks::sources(&file.text, |_| true);
-        queries
-            .iter()
-            .any(|query| path::key(query).contains(&into_note))
-    };
+    let links_into_it = |query: &Query| path::key(&query.source).contains(&into_note);
 
-    let users: Vec<&FileText> = files.par_iter().filter(links_into_it).collect();
+    let may_be_user = |entry: &Entry| Ok(entry.summary().queries.iter().any(links_into_it));
+    let files = visible_texts(draft, |kind| kind == Kind::Note, may_be_user)?;
+
+    let is_user = |file: &&FileText| code_blocks::queries(&file.text).iter().any(links_into_it);
+    let users: Vec<&FileText> = files.par_iter().filter(is_user).collect();
     if !users.is_empty() {
         let paths = listing(users.iter().map(|file| &file.path));
         draft.remark(format!(
@@ -107,8 +108,10 @@ pub(super) fn remark_on_parts(draft: &mut Draft<'_>, note: &VaultPath) -> Result
     Ok(())
 }
 
-fn may_have_queries(entry: &Entry) -> Result<bool> {
-    Ok(entry.summary().may_have_queries)
+/// Whether `query`, which is in `file`, would be rewritten or named in a remark.
+fn concerns(renamed: &impl Renamed, file: &VaultPath, query: &Query) -> bool {
+    let followed = follow_in_query(file, query.language, &query.source, renamed);
+    followed.may_name_old || followed.text != *query.source
 }
 
 fn follow_in(file: &FileText, renamed: &impl Renamed) -> Result<Followed> {

@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use crate::changes::tests::move_note;
 use crate::changes::{Force, Selection, rename_property_where, rename_tag};
 use crate::fixture::{Fixture, hiding, protecting};
@@ -99,6 +101,30 @@ fn what_is_not_plainly_a_path_is_named_and_left() {
             ["queries in Q.md may still name Books; check them"]
         );
     }
+}
+
+#[test]
+fn a_query_on_a_canvas_is_named_and_left() {
+    let card = json!({ "id": "1", "type": "text", "text": block(r#"LIST FROM "Books""#) });
+    let canvas = json!({ "nodes": [card] }).to_string();
+    let vault = Fixture::new(&[("Books/Fern.md", ""), ("C.canvas", &canvas)]);
+
+    let outcome = vault.write(|draft| move_note(draft, "Books", "Shelf"));
+
+    assert!(outcome.unwrap().remarks.join("").contains("C.canvas"));
+    assert_eq!(vault.text("C.canvas"), canvas);
+}
+
+#[test]
+fn a_query_that_was_written_a_moment_ago_follows() {
+    let vault = Fixture::new(&[("Books/Fern.md", ""), ("Q.md", &block("LIST"))]);
+    let move_folder = |from, to| vault.write(|draft| move_note(draft, from, to)).unwrap();
+    move_folder("Books", "Shelf");
+
+    vault.put("Q.md", &block(r#"LIST FROM "Shelf""#));
+    move_folder("Shelf", "Attic");
+
+    assert_eq!(vault.text("Q.md"), block(r#"LIST FROM "Attic""#));
 }
 
 #[test]

@@ -289,6 +289,20 @@ fn a_hidden_path_is_never_spelled_out() {
 }
 
 #[test]
+fn a_query_that_links_to_a_moved_part_is_named() {
+    let vault = Fixture::new(&[
+        ("A.md", "# H\n"),
+        ("B.md", "`= [[A]].size`"),
+        ("Q.md", "`= [[a#H]]`"),
+    ]);
+
+    assert_eq!(
+        moved(&vault, "A#H", "B").unwrap().remarks,
+        ["queries in Q.md may still name a part of A.md that has moved; check them"]
+    );
+}
+
+#[test]
 fn the_owners_code_moves_along() {
     let vault = Fixture::new(&[
         ("A.md", "```dataviewjs\na()\nb()\n```\n"),

@@ -1,8 +1,8 @@
 //! The queries in a note's code blocks and code spans.
 
-use notes::parse::{Fencing, Frontmatter, may_have_queries, snippets};
-use notes::text::{cr_as_lf, splice, with_cr_restored, without_bom};
-use notes::{Result, Span};
+use crate::parse::{Fencing, Frontmatter, may_have_queries, snippets};
+use crate::text::{cr_as_lf, splice, with_cr_restored, without_bom};
+use crate::{Result, Span};
 
 const FENCE_MARKS: [char; 2] = ['`', '~'];
 /// What quotes and lists put before each line of a block.
@@ -10,7 +10,8 @@ const MARGIN_MARKS: [char; 3] = [' ', '\t', '>'];
 
 /// What a query is written in.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Language {
+pub enum Language {
+    /// The YAML of a base.
     Base,
     /// A block, or a span such as `= this.rating`.
     Dataview,
@@ -18,17 +19,27 @@ pub(super) enum Language {
     Other,
 }
 
-/// The text of each query in a language that is wanted.
-pub(super) fn sources(note: &str, is_wanted: fn(Language) -> bool) -> Vec<String> {
+/// One query, as its plugin gets it.
+pub struct Query {
+    /// What it is written in.
+    pub language: Language,
+    /// Its text, without fences and margins.
+    pub source: Box<str>,
+}
+
+/// The queries of `note`, in order.
+pub fn queries(note: &str) -> Vec<Query> {
     let text = &*cr_as_lf(note);
-    let wanted = queries(text)
-        .into_iter()
-        .filter(|query| is_wanted(query.language));
-    wanted.map(|query| query.source()).collect()
+
+    let queries = find(text).into_iter().map(|found| Query {
+        language: found.language,
+        source: found.source().into(),
+    });
+    queries.collect()
 }
 
 /// `note` with each query in `language` turned into what `change` makes of it.
-pub(super) fn rewrite(
+pub fn rewrite(
     note: &str,
     language: Language,
     change: impl Fn(&str) -> Result<String>,
@@ -43,14 +54,14 @@ pub(super) fn rewrite(
 }
 
 /// `note` with each query, in whatever language, turned into what `change` makes of it.
-pub(super) fn rewrite_all(
+pub fn rewrite_all(
     note: &str,
     mut change: impl FnMut(Language, &str) -> Result<String>,
 ) -> Result<String> {
     let text = &*cr_as_lf(note);
 
     let mut edits = Vec::new();
-    for query in queries(text) {
+    for query in find(text) {
         let old = query.source();
         let new = change(query.language, &old)?;
         if new != old {
@@ -60,7 +71,7 @@ pub(super) fn rewrite_all(
     Ok(with_cr_restored(note, splice(text, edits)))
 }
 
-fn queries(text: &str) -> Vec<Query<'_>> {
+fn find(text: &str) -> Vec<Found<'_>> {
     if !may_have_queries(text) {
         return Vec::new();
     }
@@ -69,14 +80,15 @@ fn queries(text: &str) -> Vec<Query<'_>> {
     let mut queries = Vec::new();
     for snippet in snippets(text, start) {
         queries.extend(match snippet.fencing {
-            Fencing::Block(name) => Query::fenced(text, &name, snippet.span),
-            Fencing::Span => Query::inline(text, snippet.span),
+            Fencing::Block(name) => Found::fenced(text, &name, snippet.span),
+            Fencing::Span => Found::inline(text, snippet.span),
         });
     }
     queries
 }
 
-struct Query<'a> {
+/// A query where it stands in a note.
+struct Found<'a> {
     language: Language,
     /// What lies between the fences or the backticks.
     span: Span,
@@ -89,8 +101,8 @@ struct Line<'a> {
     code: &'a str,
 }
 
-impl<'a> Query<'a> {
-    fn fenced(text: &'a str, language_name: &str, block: Span) -> Option<Query<'a>> {
+impl<'a> Found<'a> {
+    fn fenced(text: &'a str, language_name: &str, block: Span) -> Option<Found<'a>> {
         let language = match language_name {
             "base" => Language::Base,
             "dataview" => Language::Dataview,
@@ -120,14 +132,14 @@ impl<'a> Query<'a> {
             .map(|line| Line::new(line, width));
 
         let start = block.end - rest.len();
-        Some(Query {
+        Some(Found {
             language,
             span: start..start + inside.len(),
             lines: lines.collect(),
         })
     }
 
-    fn inline(text: &'a str, span: Span) -> Option<Query<'a>> {
+    fn inline(text: &'a str, span: Span) -> Option<Found<'a>> {
         let opened = text[span.clone()]
             .strip_prefix('`')?
             .trim_start_matches('`');
@@ -141,7 +153,7 @@ impl<'a> Query<'a> {
         };
 
         let start = span.end - opened.len();
-        Some(Query {
+        Some(Found {
             language,
             span: start..start + code.len(),
             lines: vec![Line { margin: "", code }],
