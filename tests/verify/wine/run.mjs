@@ -16,6 +16,9 @@ const TESTS = [
   "tests/limits.test.mjs",
   "tests/writing.test.mjs",
   "tests/faults.test.mjs",
+  "tests/moment-ago.test.mjs",
+  "tests/forgiving-search.test.mjs",
+  "tests/pdfs.test.mjs",
 ];
 
 const WINE = {
