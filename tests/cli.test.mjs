@@ -103,7 +103,10 @@ test("call changes a note, log shows it, and undo reverses it", async (t) => {
   const colouredLog = scene.cli("log").stdout;
   assert.ok(colouredLog.includes(`${RED}-old`));
 
-  assert.equal(scene.cli("undo").status, 0);
+  const undone = scene.cli("undo");
+  assert.equal(undone.status, 0);
+  assert.match(undone.stdout, / undo /);
+  assert.doesNotMatch(undone.stdout, / -n /);
   scene.changed({});
 });
 

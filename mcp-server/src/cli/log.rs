@@ -23,6 +23,19 @@ pub fn run(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
     print(&closing_line(operations.len(), limit))
 }
 
+/// Shows the operation `op`, whatever other servers have done since.
+pub fn show_one(vault: &Vault, op: &str) -> Result<()> {
+    let reader = vault.reader(&Budget::unlimited())?;
+    let history = vault.history(&reader);
+    let operations = history.operations(&HistoryFilter::default())?;
+
+    let is_wanted = |logged: &&Logged| logged.operation.id().as_str() == op;
+    match operations.iter().find(is_wanted) {
+        Some(logged) => print(&entry(logged, &diff_of(&history, logged)?)),
+        None => Ok(()),
+    }
+}
+
 /// The text of a note that has since been moved out of sight is not shown.
 fn diff_of(history: &History<'_>, logged: &Logged) -> Result<String> {
     match history.with_diff(logged.operation.id(), None) {

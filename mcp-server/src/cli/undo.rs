@@ -36,9 +36,9 @@ pub fn run(server: &Server, target: Target, vault: Option<&str>) -> Result<()> {
         print(&format!("Note: {}\n", printable(remark)))?;
     }
 
-    // A run can cancel itself out, and the newest entry is then some other operation.
-    if reply.json["op"].is_null() {
-        return print("Nothing had to change.\n");
+    match reply.json["op"].as_str() {
+        Some(op) => log::show_one(server.vault(vault)?, op),
+        // A run can cancel itself out.
+        None => print("Nothing had to change.\n"),
     }
-    log::run(server.vault(vault)?, None, 1)
 }
