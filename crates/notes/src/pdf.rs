@@ -96,26 +96,14 @@ pub struct Extent {
 pub struct Page<'a> {
     /// From 1.
     pub number: u32,
-    /// Where it starts in the prose.
-    pub start: usize,
     /// Its lines.
     pub text: &'a str,
 }
 
 /// The pages of `prose`, which starts with the first page of a file.
 pub fn pages_of(prose: &str) -> impl Iterator<Item = Page<'_>> {
-    let mut next_start = 0;
-    (1..)
-        .zip(prose.split(PAGE_BREAK))
-        .map(move |(number, text)| {
-            let start = next_start;
-            next_start += text.len() + PAGE_BREAK.len();
-            Page {
-                number,
-                start,
-                text,
-            }
-        })
+    let numbered = (1..).zip(prose.split(PAGE_BREAK));
+    numbered.map(|(number, text)| Page { number, text })
 }
 
 impl PdfText {

@@ -1,10 +1,8 @@
 //! What vault-wide questions need to know of a file, small enough to keep for every note.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use crate::canvas::Canvas;
 use crate::code_blocks::{self, Language, Query};
-use crate::links::{self, Link, name_key};
+use crate::links::{self, Link, NameId};
 use crate::parse::Note;
 use crate::path::Kind;
 use crate::text::Lines;
@@ -180,7 +178,5 @@ impl LinkSummary {
 
 /// Equal for a file and for every link that could reach it.
 pub fn name_hash(path_or_link: &str) -> u32 {
-    let mut hasher = DefaultHasher::new();
-    name_key(path_or_link).hash(&mut hasher);
-    hasher.finish() as u32
+    NameId::of(path_or_link).0 as u32
 }

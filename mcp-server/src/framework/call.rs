@@ -36,11 +36,10 @@ impl Call<'_> {
         search: impl FnOnce() -> Result<Reply>,
     ) -> Result<Reply> {
         let (reply, missed) = pdfs::around(self.reader, folder, search)?;
-        let if_any = |count: usize| (count > 0).then_some(count);
 
         Ok(reply
-            .with("pdfs_pending", if_any(missed.pending))
-            .with("pdfs_without_text", if_any(missed.without_text)))
+            .with_count("pdfs_pending", missed.pending)
+            .with_count("pdfs_without_text", missed.without_text))
     }
 
     /// Search by meaning.

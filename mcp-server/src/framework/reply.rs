@@ -62,4 +62,9 @@ impl Reply {
         }
         self
     }
+
+    /// Adds a count, unless it is 0.
+    pub fn with_count(self, name: &str, count: usize) -> Reply {
+        self.with(name, (count > 0).then_some(count))
+    }
 }

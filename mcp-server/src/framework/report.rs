@@ -27,8 +27,8 @@ pub(super) fn report(mut outcome: Outcome, room: usize) -> Reply {
         .with("op", outcome.op)
         .with("state", outcome.is_waiting.then_some(State::Waiting))
         .with("changed_total", (changed.len() < total).then_some(total))
-        .with("links_rewritten", unless_zero(outcome.links_rewritten))
-        .with("links_broken", unless_zero(outcome.broken.len()))
+        .with_count("links_rewritten", outcome.links_rewritten)
+        .with_count("links_broken", outcome.broken.len())
         .with("broken", broken)
         .with("created", created)
         .with("ids", shrunk(outcome.ids.into(), room / 16))
@@ -47,8 +47,4 @@ pub(super) fn report(mut outcome: Outcome, room: usize) -> Reply {
 
 fn first_that_fit(items: &[impl Serialize], most: usize, room: usize) -> Vec<Value> {
     fitting(items.iter().take(most).map(|item| json!(item)), room)
-}
-
-fn unless_zero(count: usize) -> Option<usize> {
-    (count > 0).then_some(count)
 }

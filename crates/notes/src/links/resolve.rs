@@ -24,7 +24,7 @@ struct Table {
 
 /// A hash of a [`name_key`]. It only narrows the choice, since the paths are compared too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct NameId(u64);
+pub(crate) struct NameId(pub u64);
 
 #[derive(Clone)]
 struct File {
@@ -150,7 +150,7 @@ impl Table {
 }
 
 impl NameId {
-    fn of(path_or_link: &str) -> NameId {
+    pub fn of(path_or_link: &str) -> NameId {
         let mut hasher = DefaultHasher::new();
         name_key(path_or_link).hash(&mut hasher);
         NameId(hasher.finish())
@@ -231,7 +231,7 @@ fn ends_with_parts(path: &str, parts: &str) -> bool {
 
 /// What a file and every link that could reach it have in common: the name, in any case, without
 /// `.md`.
-pub(crate) fn name_key(path_or_link: &str) -> String {
+fn name_key(path_or_link: &str) -> String {
     let mut name = path::name(path_or_link);
     while path::without_md(name) != name {
         name = path::without_md(name);

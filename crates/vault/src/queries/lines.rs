@@ -88,10 +88,8 @@ pub fn find(
     for (entry, outcome) in outcomes.collect::<Result<Vec<_>>>()? {
         match outcome {
             Searched::Matches(count) => {
-                let first = wanted.start.saturating_sub(lines.total);
-                let end = wanted.end.saturating_sub(lines.total).min(count);
-                if first < end {
-                    lines.items.extend(grep.matches_in(entry, first..end));
+                if let Some(own) = wanted_among(count, lines.total, &wanted) {
+                    lines.items.extend(grep.matches_in(entry, own));
                 }
                 lines.total += count;
             }
@@ -135,10 +133,8 @@ impl Grep {
         let mut passed = 0;
         for sheet in sheets(entry, &text) {
             let matching = self.pattern.lines(sheet.text);
-            let first = wanted.start.saturating_sub(passed);
-            let end = wanted.end.saturating_sub(passed).min(matching.len());
-            if first < end {
-                items.extend(self.items_of(entry, &sheet, &matching[first..end]));
+            if let Some(own) = wanted_among(matching.len(), passed, &wanted) {
+                items.extend(self.items_of(entry, &sheet, &matching[own]));
             }
             passed += matching.len();
         }
@@ -190,6 +186,13 @@ impl Grep {
                 .collect(),
         )
     }
+}
+
+/// Which of `count` matches are `wanted`, if any, where `passed` others came before them.
+fn wanted_among(count: usize, passed: usize, wanted: &Range<usize>) -> Option<Range<usize>> {
+    let first = wanted.start.saturating_sub(passed);
+    let end = wanted.end.saturating_sub(passed).min(count);
+    (first < end).then_some(first..end)
 }
 
 /// Empty for a file that has no text. Fails, with the reason, if it has some that cannot be searched.
