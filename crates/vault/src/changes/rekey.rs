@@ -37,7 +37,7 @@ pub fn rename_property_where(
     check(draft, from, to)?;
     let renaming = Renaming { from, to };
 
-    let notes = selection.notes(draft)?;
+    let notes = selection.notes_and_templates(draft)?;
     let is_in_use = notes
         .par_iter()
         .any(|note| key_users::has_key(&note.text, from));

@@ -70,6 +70,11 @@ impl Selection {
         self.query.is_none()
     }
 
+    /// As [`Selection::notes`], for a change that templates must share, such as a renamed key.
+    pub(super) fn notes_and_templates(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
+        self.notes(draft)
+    }
+
     /// The notes as the plan has left them so far, in order of path. There is at least one.
     pub(super) fn notes(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
         if draft.expects_version() {
