@@ -9,6 +9,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 
 use super::Dir;
+use super::identity::Identity;
 
 /// A folder that notes may lie in: the vault, or one that the owner lets its symlinks lead to.
 pub(super) struct Anchor {
@@ -111,6 +112,11 @@ impl DiskPath {
 
     pub fn is_folder(&self) -> bool {
         self.full().is_dir()
+    }
+
+    /// Whether the file has another name too.
+    pub fn is_hard_linked(&self) -> bool {
+        Identity::of(&self.full()).is_ok_and(|identity| identity.names > 1)
     }
 
     pub fn open_file(&self) -> io::Result<File> {

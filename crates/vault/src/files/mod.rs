@@ -4,8 +4,10 @@
 
 mod disk_path;
 mod error;
+mod identity;
 mod links;
 mod private;
+mod rename;
 mod spelling;
 mod stillness;
 mod system;
@@ -22,16 +24,20 @@ pub(crate) use cap_std::fs::Dir;
 use disk_path::Anchor;
 pub(crate) use disk_path::DiskPath;
 pub(crate) use error::io_error;
+pub(crate) use identity::Identity;
 pub(crate) use links::{FolderLink, other_names};
 use notes::path::{self, VaultPath};
 use notes::{Result, bail};
 pub use private::{create_private_dir, write_private};
 use protocol::Version;
+pub(crate) use rename::{exchange, rename_if_free};
 use spelling::Spellings;
 pub(crate) use stillness::LastChange;
 use stillness::Stillness;
+#[cfg(windows)]
+pub(crate) use system::is_held;
 use system::while_held;
-pub(crate) use system::{flush, flush_folder, while_in_use};
+pub(crate) use system::{flush, flush_folder, is_in_use, while_in_use};
 #[cfg(windows)]
 pub(crate) use windows_dir::Dir;
 

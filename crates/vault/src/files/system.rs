@@ -33,14 +33,14 @@ fn retrying<T>(
 }
 
 /// Replacing a file that is open is reported as a plain denial.
-fn is_in_use(cause: &io::Error) -> bool {
+pub(crate) fn is_in_use(cause: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
 
     is_held(cause) || (cfg!(windows) && cause.raw_os_error() == Some(ACCESS_DENIED))
 }
 
 /// Whether Windows says that another program has the file open.
-pub(super) fn is_held(cause: &io::Error) -> bool {
+pub(crate) fn is_held(cause: &io::Error) -> bool {
     const SHARING_VIOLATION: i32 = 32;
     const LOCK_VIOLATION: i32 = 33;
 

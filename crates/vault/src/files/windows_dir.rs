@@ -28,7 +28,7 @@ impl Dir {
         })
     }
 
-    pub fn open_with(&self, name: &str, options: &OpenOptions) -> io::Result<File> {
+    pub fn open_with(&self, name: impl AsRef<Path>, options: &OpenOptions) -> io::Result<File> {
         self.handle.open_with(name, options)
     }
 

@@ -5,15 +5,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use notes::path::{self, VaultPath};
-use notes::{Result, bail};
+use notes::{Error, Result, bail, error};
 use parking_lot::Mutex;
 use protocol::Version;
 use rayon::prelude::*;
 
-use super::staged::Staged;
-use super::{Applied, Failure, Store};
-use crate::files::{DiskPath, Files, flush_folder, io_error, while_in_use};
-use crate::plan::Step;
+use super::replace::{Replaced, replace};
+use super::{Applied, Failure, Store, staged};
+use crate::files::{DiskPath, Files, flush_folder, io_error, rename_if_free, while_in_use};
+use crate::plan::{Edit, Step};
 
 const TRASH: &str = ".trash";
 /// How much of a long name is kept when a number is added to it in the trash.
@@ -23,6 +23,8 @@ pub(crate) struct DiskStore<'a> {
     files: &'a Files,
     /// Held from choosing a name in the trash until it is taken, or two namesakes would choose the same.
     trash_turn: Mutex<()>,
+    /// Held while a file with several names is edited, since a batch may have more than one of them.
+    hard_link_turn: Mutex<()>,
 }
 
 /// The files whose names a step made, replaced or removed.
@@ -56,43 +58,52 @@ impl<'a> DiskStore<'a> {
         DiskStore {
             files,
             trash_turn: Mutex::new(()),
+            hard_link_turn: Mutex::new(()),
         }
     }
 
     fn carry_out(&self, step: &Step) -> Result<Touched> {
         match step {
-            Step::Create { path, content, .. } => self.write(path, &Version::absent(), &content.0),
-            Step::Edit { edit, .. } => {
-                let new = edit.apply(self.files.read(&edit.path)?.as_deref())?;
-                self.write(&edit.path, &edit.before, new.as_bytes())
-            }
+            Step::Create { path, content, .. } => self.create(path, &content.0),
+            Step::Edit { edit, .. } => self.edit(edit),
             Step::Move { from, to, .. } => self.rename(from, to),
             Step::Trash { path, content } => self.trash(path, &content.version()),
         }
     }
 
-    fn write(&self, path: &VaultPath, expected: &Version, bytes: &[u8]) -> Result<Touched> {
+    fn create(&self, path: &VaultPath, bytes: &[u8]) -> Result<Touched> {
         let failed = |cause| io_error(path, &cause);
         let file = self.files.locate(path)?.disk;
-        let old = file.full().metadata().ok();
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+
+        let folder = file.parent().create_folder().map_err(failed)?;
+        self.check_version(path, &Version::absent())?;
+        staged::create(&folder, file.name(), bytes).map_err(failed)?;
+        Ok(vec![file])
+    }
+
+    fn edit(&self, edit: &Edit) -> Result<Touched> {
+        let path = &edit.path;
+        let file = self.files.locate(path)?.disk;
+        let metadata = file.full().metadata();
+        if metadata.is_ok_and(|metadata| metadata.permissions().readonly()) {
             bail!(
                 Forbidden,
                 "{path} is a read-only file; the owner can make it writable"
             );
         }
 
-        let folder = file.parent().create_folder().map_err(failed)?;
-        let staged = Staged::new(&folder, bytes, old.as_ref()).map_err(failed)?;
+        let turn = file.is_hard_linked().then(|| self.hard_link_turn.lock());
+        let old = self.files.read(path)?.ok_or_else(|| changed(path))?;
+        if turn.is_some() && Version::of(&old) == edit.after {
+            // The same edit has been made under the file's other name.
+            return Ok(Vec::new());
+        }
 
-        self.if_still_at(path, expected, || {
-            if expected.is_absent() {
-                staged.place_as_new(file.name())
-            } else {
-                staged.replace(file.name())
-            }
-        })?;
-        Ok(vec![file])
+        let new = edit.apply(Some(&old))?;
+        match replace(&file, &old, new.as_bytes()).map_err(|cause| io_error(path, &cause))? {
+            Replaced::Done => Ok(vec![file]),
+            Replaced::Changed => Err(changed(path)),
+        }
     }
 
     fn rename(&self, from: &VaultPath, to: &VaultPath) -> Result<Touched> {
@@ -104,10 +115,13 @@ impl<'a> DiskStore<'a> {
         let target = occupant.parent().join(to.name());
         let failed = |cause| io_error(from, &cause);
         let attempt = || {
-            if is_taken() {
-                return Err(io::ErrorKind::AlreadyExists.into());
+            if occupant == source {
+                change_case(&source, &target)
+            } else if is_taken() {
+                Err(io::ErrorKind::AlreadyExists.into())
+            } else {
+                move_file(&source, &target)
             }
-            move_file(&source, &target)
         };
         match while_in_use(attempt) {
             Err(_) if is_taken() => bail!(Exists, "{to} already exists; choose another path"),
@@ -145,10 +159,7 @@ impl<'a> DiskStore<'a> {
 
     fn check_version(&self, path: &VaultPath, expected: &Version) -> Result<()> {
         if self.files.version(path)? != *expected {
-            bail!(
-                Conflict,
-                "{path} changed while this was being planned; try again"
-            );
+            return Err(changed(path));
         }
         Ok(())
     }
@@ -169,6 +180,13 @@ impl<'a> DiskStore<'a> {
     }
 }
 
+fn changed(path: &VaultPath) -> Error {
+    error!(
+        Conflict,
+        "{path} changed while this was being planned; try again"
+    )
+}
+
 /// Whether its folder has the name in exactly this case.
 fn is_listed(file: &DiskPath) -> io::Result<bool> {
     let entries = file.parent().open_folder()?.entries()?;
@@ -181,7 +199,7 @@ fn is_listed(file: &DiskPath) -> io::Result<bool> {
 ///
 /// The name in between is a visible one, so that a crash there leaves the file in sight.
 fn move_by_detour(from: &DiskPath, to: &DiskPath) -> io::Result<()> {
-    let name = format!("renaming-{}", hex::encode(rand::random::<[u8; 6]>()));
+    let name = format!("renaming-{}", staged::random_part());
     let extension = to.inside().extension().unwrap_or_default();
     let between = to.parent().join(Path::new(&name).with_extension(extension));
 
@@ -196,5 +214,11 @@ fn move_by_detour(from: &DiskPath, to: &DiskPath) -> io::Result<()> {
 fn move_file(from: &DiskPath, to: &DiskPath) -> io::Result<()> {
     let old_folder = from.parent().open_folder()?;
     let new_folder = to.parent().create_folder()?;
-    old_folder.rename(from.name(), &new_folder, to.name())
+    rename_if_free(&old_folder, from.name(), &new_folder, to.name())
+}
+
+/// On a disk that ignores letter case, the new name is taken by the file itself.
+fn change_case(from: &DiskPath, to: &DiskPath) -> io::Result<()> {
+    let folder = from.parent().open_folder()?;
+    folder.rename(from.name(), &folder, to.name())
 }

@@ -2,26 +2,29 @@
 
 use std::io;
 
-use super::staged;
+use super::{replace, staged};
 use crate::files::{Dir, DiskPath};
 
-/// Removes what a killed write left in `folder`. Only the holder of the write lock may call this.
-pub(crate) fn remove_temporary_files(folder: &DiskPath) {
-    let Ok(folder) = folder.open_folder() else {
+/// Clears up after a killed write to `files`, which are all in `folder`. Only the holder of the
+/// write lock may call this.
+pub(crate) fn clear_up(folder: &DiskPath, files: &[DiskPath]) {
+    let Ok(handle) = folder.open_folder() else {
         return;
     };
-    let Ok(entries) = folder.entries() else {
-        return;
-    };
+    let entries = handle.entries().into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let leftovers: Vec<String> = names
+        .filter(|name| name.starts_with(staged::PREFIX))
+        .collect();
 
-    for entry in entries.flatten() {
-        if entry
-            .file_name()
-            .to_string_lossy()
-            .starts_with(staged::PREFIX)
-        {
-            _ = folder.remove_file(entry.file_name());
+    for file in files {
+        if let Err(cause) = replace::resume(file, &leftovers) {
+            let name = file.name().display();
+            tracing::warn!("an interrupted write to {name} is not cleared up: {cause}");
         }
+    }
+    for name in leftovers.iter().filter(|name| !replace::may_be_note(name)) {
+        _ = handle.remove_file(name);
     }
 }
 

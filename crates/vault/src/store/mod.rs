@@ -3,6 +3,7 @@
 mod app;
 mod disk;
 pub(crate) mod folders;
+mod replace;
 mod staged;
 
 pub(crate) use app::AppStore;

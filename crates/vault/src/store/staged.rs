@@ -1,90 +1,61 @@
-//! New content that waits beside its file, so that one rename can put it in place.
+//! New content that is written beside its place, so that no name ever holds half a file.
 
 use std::ffi::OsStr;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 
 use cap_std::fs::OpenOptions;
 
-use crate::files::{Dir, flush};
+use crate::files::{Dir, flush, rename_if_free, while_in_use};
 
 /// A dot name, so that Obsidian and the index pass over it.
 pub(super) const PREFIX: &str = ".my-bridge-tmp-";
 
-/// A temporary file, which is removed when this is dropped.
-pub(super) struct Staged<'a> {
-    folder: &'a Dir,
-    name: String,
+pub(super) fn random_part() -> String {
+    hex::encode(rand::random::<[u8; 6]>())
 }
 
-impl<'a> Staged<'a> {
-    /// Writes `bytes` durably, with what the `old` file had besides its content.
-    pub fn new(folder: &'a Dir, bytes: &[u8], old: Option<&Metadata>) -> io::Result<Staged<'a>> {
-        let mut options = OpenOptions::new();
-        options.write(true).create_new(true);
-        // Until it has the old file's permissions, nobody else may read it.
-        #[cfg(unix)]
-        cap_std::fs::OpenOptionsExt::mode(&mut options, if old.is_some() { 0o600 } else { 0o666 });
+/// Makes the file `name`, whole and durably. Fails if that name is taken.
+pub(super) fn create(folder: &Dir, name: &OsStr, bytes: &[u8]) -> io::Result<()> {
+    let temporary = format!("{PREFIX}{}", random_part());
+    let created = folder
+        .open_with(&temporary, OpenOptions::new().write(true).create_new(true))
+        .and_then(|file| fill(&file.into_std(), bytes))
+        .and_then(|()| while_in_use(|| place(folder, temporary.as_ref(), name)));
 
-        let name = format!("{PREFIX}{}", hex::encode(rand::random::<[u8; 6]>()));
-        let mut file = folder.open_with(&name, &options)?.into_std();
-        let staged = Staged { folder, name };
+    _ = folder.remove_file(&temporary);
+    created
+}
 
-        file.write_all(bytes)?;
-        if let Some(old) = old {
-            inherit(&file, old);
+/// A hard link refuses a name that is taken in the same instant as it takes it. FAT, some SMB
+/// shares and cloud folders have no hard links.
+fn place(folder: &Dir, temporary: &OsStr, name: &OsStr) -> io::Result<()> {
+    match folder.hard_link(temporary, folder, name) {
+        Err(cause) if cause.kind() != ErrorKind::AlreadyExists => {
+            rename_if_free(folder, temporary, folder, name)
         }
-        flush(&file)?;
-        Ok(staged)
-    }
-
-    pub fn replace(&self, target: &OsStr) -> io::Result<()> {
-        self.folder.rename(&self.name, self.folder, target)
-    }
-
-    /// Fails if `target` exists. A hard link refuses that in the same instant as it takes the name.
-    pub fn place_as_new(&self, target: &OsStr) -> io::Result<()> {
-        match self.folder.hard_link(&self.name, self.folder, target) {
-            Err(cause) if cause.kind() != ErrorKind::AlreadyExists => self.rename_if_free(target),
-            linked => linked,
-        }
-    }
-
-    /// For disks without hard links, such as FAT, SMB shares and cloud folders.
-    fn rename_if_free(&self, target: &OsStr) -> io::Result<()> {
-        if self.folder.symlink_metadata(target).is_ok() {
-            return Err(ErrorKind::AlreadyExists.into());
-        }
-        self.replace(target)
+        linked => linked,
     }
 }
 
-impl Drop for Staged<'_> {
-    fn drop(&mut self) {
-        _ = self.folder.remove_file(&self.name);
-    }
-}
-
-/// Each part is refused on some disks or for some users, and none is worth failing the write for.
-fn inherit(new: &File, old: &Metadata) {
+/// Makes a temporary file durably. Nobody else may read it until `set_up` has let them.
+pub(super) fn write_private(
+    folder: &Dir,
+    name: &str,
+    bytes: &[u8],
+    set_up: impl FnOnce(&File),
+) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    options.write(true).create_new(true);
     #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
+    cap_std::fs::OpenOptionsExt::mode(&mut options, 0o600);
 
-        if fchown(new, Some(old.uid()), Some(old.gid())).is_err() {
-            _ = fchown(new, None, Some(old.gid()));
-        }
-    }
+    let file = folder.open_with(name, &options)?.into_std();
+    set_up(&file);
+    fill(&file, bytes)
+}
 
-    _ = new.set_permissions(old.permissions());
-
-    #[cfg(any(windows, target_os = "macos"))]
-    if let Ok(created) = old.created() {
-        #[cfg(target_os = "macos")]
-        use std::os::macos::fs::FileTimesExt;
-        #[cfg(windows)]
-        use std::os::windows::fs::FileTimesExt;
-
-        _ = new.set_times(std::fs::FileTimes::new().set_created(created));
-    }
+fn fill(mut file: &File, bytes: &[u8]) -> io::Result<()> {
+    file.write_all(bytes)?;
+    flush(file)
 }

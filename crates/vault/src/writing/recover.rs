@@ -1,17 +1,17 @@
 //! Clearing up after a server that was killed, or whose rollback failed, in the middle of a plan.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use notes::Result;
-use notes::path::VaultPath;
 use protocol::Version;
 
 use super::rollback::{Mender, RolledBack};
-use crate::files::Files;
+use crate::files::{DiskPath, Files};
 use crate::history::{Journal, Pending, Record};
 use crate::plan::{Plan, Step};
 use crate::reading::Reader;
-use crate::store::folders::remove_temporary_files;
+use crate::store::folders;
 
 /// Leaves any unfinished operation whole or absent. The caller holds the write lock.
 pub(super) fn settle_interrupted(reader: &Reader<'_>, journal: &Journal) -> Result<()> {
@@ -61,14 +61,14 @@ fn finish(
 
 fn remove_leftovers(files: &Files, started: &[Vec<Step>]) {
     let paths = started.iter().flatten().flat_map(Step::paths);
-    let folders: BTreeSet<Option<VaultPath>> = paths.map(VaultPath::parent).collect();
 
-    for folder in folders {
-        match folder.map(|folder| files.locate(&folder)) {
-            None => remove_temporary_files(&files.top()),
-            Some(Ok(place)) => remove_temporary_files(&place.disk),
-            Some(Err(_)) => {}
-        }
+    let mut by_folder: BTreeMap<PathBuf, Vec<DiskPath>> = BTreeMap::new();
+    for place in paths.filter_map(|path| files.locate(path).ok()) {
+        let folder = place.disk.parent().full();
+        by_folder.entry(folder).or_default().push(place.disk);
+    }
+    for in_folder in by_folder.values() {
+        folders::clear_up(&in_folder[0].parent(), in_folder);
     }
 }
 
