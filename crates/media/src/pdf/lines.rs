@@ -2,9 +2,10 @@
 //!
 //! Distances are in ems, the size of the font.
 
+use notes::pdf::is_unspaced;
 use pdf_extract::{MediaBox, OutputDev, OutputError, Transform};
 
-use super::letters::{as_typed, is_kana, is_unspaced};
+use super::letters::{as_typed, is_kana};
 
 const NO_GAP: f64 = 0.02;
 /// The least gap that parts two words.

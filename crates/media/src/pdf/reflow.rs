@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use super::letters::is_unspaced;
+use notes::pdf::is_unspaced;
+
 use super::lines::Line;
 
 /// How far apart the lines of one paragraph are.

@@ -24,7 +24,7 @@ pub(super) fn is_optional(base: char, mark: char) -> bool {
     }
 }
 
-/// The plain form of a lower-case letter whose accent Unicode does not take apart.
+/// The plain form of a lower-case letter whose accent or variant Unicode does not take apart.
 pub(super) fn plain_letter(letter: char) -> char {
     match letter {
         'đ' => 'd',
@@ -32,6 +32,9 @@ pub(super) fn plain_letter(letter: char) -> char {
         'ı' => 'i',
         'ł' => 'l',
         'ø' => 'o',
+        // Unicode folds two radicals to these older forms, where a Japanese font meant today's.
+        '戶' => '戸',
+        '黑' => '黒',
         other => other,
     }
 }

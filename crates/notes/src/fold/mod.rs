@@ -4,6 +4,7 @@
 //! characters take a table look-up in place of the full algorithm. Line breaks are never touched.
 
 mod accents;
+mod unseen;
 
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
@@ -29,32 +30,37 @@ const RUN_CHARS: usize = 32;
 const HANGUL_TAILS: RangeInclusive<char> = '\u{1160}'..='\u{11ff}';
 
 /// For names, such as those of headings and properties: `résumé` is not `resume`.
-pub static WITH_ACCENTS: Folding = Folding::new(Accents::Kept);
-/// For search: `creme` finds `crème`.
-pub static WITHOUT_ACCENTS: Folding = Folding::new(Accents::Dropped);
+pub static WITH_ACCENTS: Folding = Folding::new(Ignored::Nothing);
+/// For picking notes to change: `año` is not `ano`, but a soft hyphen or a curled apostrophe does not count.
+pub static FOR_FILTERS: Folding = Folding::new(Ignored::Typography);
+/// For search: `creme` also finds `crème`.
+pub static WITHOUT_ACCENTS: Folding = Folding::new(Ignored::TypographyAndAccents);
 
 /// The form in which texts that differ only in width or case are equal.
 pub fn fold(text: &str) -> String {
     WITH_ACCENTS.fold(text)
 }
 
+/// What does not count besides width and case.
 #[derive(PartialEq)]
-enum Accents {
-    Kept,
-    Dropped,
+enum Ignored {
+    Nothing,
+    /// Invisible characters, radicals that stand for kanji, and the shape of an apostrophe.
+    Typography,
+    TypographyAndAccents,
 }
 
 /// One way to fold text.
 pub struct Folding {
-    accents: Accents,
+    ignored: Ignored,
     /// The table, which covers the Basic Multilingual Plane. A block is filled when first needed.
     blocks: [OnceLock<Block>; BLOCK_COUNT],
 }
 
 impl Folding {
-    const fn new(accents: Accents) -> Folding {
+    const fn new(ignored: Ignored) -> Folding {
         Folding {
-            accents,
+            ignored,
             blocks: [const { OnceLock::new() }; BLOCK_COUNT],
         }
     }
@@ -157,7 +163,12 @@ impl Folding {
 
     /// Adds `lower`, joined to the character before it where the two make one.
     fn push_composed(&self, folded: &mut String, lower: char) {
-        let drops_accents = self.accents == Accents::Dropped;
+        let drops_accents = self.ignored == Ignored::TypographyAndAccents;
+        let lower = match self.ignored {
+            Ignored::Nothing => lower,
+            _ if unseen::is_invisible(lower) => return,
+            _ => unseen::as_typed(lower),
+        };
 
         if let Some(last) = folded.chars().next_back() {
             if drops_accents && accents::is_optional(last, lower) {
@@ -175,8 +186,6 @@ impl Folding {
             'ß' => folded.push_str("ss"),
             'æ' if drops_accents => folded.push_str("ae"),
             'œ' if drops_accents => folded.push_str("oe"),
-            // Phones and Macs curl an apostrophe as it is typed.
-            '’' if drops_accents => folded.push('\''),
             other if drops_accents => folded.push(accents::plain_letter(other)),
             other => folded.push(other),
         }
@@ -194,7 +203,7 @@ fn start_below(text: &str, lines: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::{WITHOUT_ACCENTS, fold};
+    use super::{FOR_FILTERS, WITHOUT_ACCENTS, fold};
 
     #[test]
     fn search_drops_the_marks_that_people_leave_out() {
@@ -224,6 +233,20 @@ mod tests {
     fn search_straightens_an_apostrophe_and_names_do_not() {
         assert_eq!(WITHOUT_ACCENTS.fold("Don’t"), "don't");
         assert_eq!(fold("Don’t"), "don’t");
+    }
+
+    #[test]
+    fn search_passes_over_what_a_reader_cannot_see() {
+        let written = "Kom\u{ad}post\u{200b}hau\u{2060}fen\u{200f} 葛\u{e0100}飾 \u{2ed4}\u{2ecb} o\u{fb03}ce";
+
+        for folding in [&WITHOUT_ACCENTS, &FOR_FILTERS] {
+            assert_eq!(folding.fold(written), "komposthaufen 葛飾 门车 office");
+        }
+        assert_eq!(
+            WITHOUT_ACCENTS.fold("神\u{2f3e}"),
+            WITHOUT_ACCENTS.fold("神戸")
+        );
+        assert_eq!(fold("a\u{ad}b"), "a\u{ad}b");
     }
 
     #[test]

@@ -49,10 +49,7 @@ impl Record {
         }
 
         Some(match header.outcome {
-            Outcome::Extent(extent) => Ok(PdfText {
-                prose: prose.to_owned(),
-                extent,
-            }),
+            Outcome::Extent(extent) => Ok(PdfText::stored(prose, extent)),
             Outcome::Failure(cause) => Err(cause),
         })
     }

@@ -1,10 +1,13 @@
 //! The text that was read from a PDF, page by page.
 
+mod spacing;
+
 use std::borrow::Cow;
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::spacing::is_unspaced;
 use crate::{Result, bail, error, path};
 
 /// A form feed on a line of its own, so that no line spans two pages.
@@ -120,12 +123,21 @@ impl PdfText {
         }
     }
 
+    /// Text from the cache, where an earlier release may have left it spaced out.
+    pub fn stored(prose: &str, extent: Extent) -> PdfText {
+        PdfText {
+            prose: spacing::closed_up(prose),
+            extent,
+        }
+    }
+
     /// Adds the next page.
     pub fn push(&mut self, text: &str) {
         if self.extent.read > 0 {
             self.prose.push_str(PAGE_BREAK);
         }
-        self.prose.push_str(&text.replace('\x0c', " "));
+        self.prose
+            .push_str(&spacing::closed_up(&text.replace('\x0c', " ")));
         self.extent.read += 1;
     }
 
@@ -197,5 +209,21 @@ impl PdfText {
 
     fn numbered(&self) -> impl Iterator<Item = (u32, &str)> {
         (self.extent.first..self.next_page()).zip(self.prose.split(PAGE_BREAK))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::PdfText;
+
+    #[test]
+    fn a_cached_text_reads_as_a_new_one_does() {
+        let mut fresh = PdfText::new(2, 1);
+        fresh.push("水 费");
+        fresh.push("已 经");
+        assert_eq!(fresh.prose, "水费\n\x0c\n已经");
+
+        let cached = PdfText::stored("水 费\n\x0c\n已 经", fresh.extent.clone());
+        assert_eq!(cached, fresh);
     }
 }
