@@ -1,7 +1,7 @@
 //! What a tool's function is given.
 
 use notes::{Properties, Result};
-use vault::queries::pdfs;
+use vault::queries::{pdfs, unreadable};
 use vault::{Draft, Folder, History, Reader};
 
 use super::reply::Reply;
@@ -27,6 +27,11 @@ impl Call<'_> {
     /// The tools that the owner has dropped.
     pub fn dropped_tools(&self) -> &[&'static str] {
         self.server.tools.dropped()
+    }
+
+    /// Adds to an answer about all of `folder` how many notes and canvases there could not be read.
+    pub fn with_unreadable(&self, reply: Reply, folder: &Folder) -> Reply {
+        reply.with_count("unreadable", unreadable::count(self.reader, folder))
     }
 
     /// Runs a search of `folder`, and adds to its reply how many PDFs it missed.

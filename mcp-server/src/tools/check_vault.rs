@@ -38,7 +38,10 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         Kind::Orphans => checks::unlinked(call.reader, FileKind::Note, &folder),
         Kind::UnusedAttachments => checks::unlinked(call.reader, FileKind::Attachment, &folder),
     };
-    Ok(page.describing(&unlinked, |path| json!({ "path": path })))
+
+    // A note in any folder may be the one that links to a file.
+    let reply = page.describing(&unlinked, |path| json!({ "path": path }));
+    Ok(call.with_unreadable(reply, &Folder::default()))
 }
 
 fn pdfs_without_text(call: &Call<'_>, folder: &Folder, page: Page) -> Result<Reply> {
@@ -51,5 +54,6 @@ fn broken_links(call: &Call<'_>, folder: &Folder, page: Page) -> Result<Reply> {
     let links = checks::broken_links(call.reader, folder)?;
     let names = checks::FileNames::new(call.reader);
 
-    Ok(page.describing(&links, |link| names.explain(link)))
+    let reply = page.describing(&links, |link| names.explain(link));
+    Ok(call.with_unreadable(reply, folder))
 }

@@ -1,7 +1,7 @@
 use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::Reader;
+use vault::{Folder, Reader};
 use vault::queries::links::{self, LinkItem};
 use vault::queries::mentions;
 
@@ -41,7 +41,8 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     }
 
     let reader = call.reader;
-    let found = match args.direction.unwrap_or(Direction::Out) {
+    let direction = args.direction.unwrap_or(Direction::Out);
+    let found = match direction {
         Direction::Out => links::around(
             reader,
             &reader.find_part(&args.path)?.0,
@@ -52,10 +53,17 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         Direction::Unlinked => mentions::unlinked(reader, &reader.path_of(&args.path)?)?,
     };
 
-    if args.context {
-        return Ok(page.describing(&found, |link| link.in_context(reader)));
+    let reply = if args.context {
+        page.describing(&found, |link| link.in_context(reader))
+    } else {
+        page.of(&found)
+    };
+
+    // A file's own links depend on no other note's text.
+    if direction == Direction::Out && depth == 1 {
+        return Ok(reply);
     }
-    Ok(page.of(&found))
+    Ok(call.with_unreadable(reply, &Folder::default()))
 }
 
 /// A note that is still to be written can have links to it. A name that has none was likely mistyped.

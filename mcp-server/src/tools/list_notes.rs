@@ -3,6 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use vault::queries::listing::{self, Kinds, Listed};
+use vault::queries::unreadable;
 use vault::{Folder, TimeRange};
 
 use crate::framework::{Call, Page, Reply, Tool};
@@ -48,7 +49,9 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         Sort::Modified => files.sort_by_key(|file| std::cmp::Reverse(file.modified)),
         Sort::Path => files.sort_by(|a, b| a.path.cmp(&b.path)),
     }
-    Ok(page.describing(&files, describe))
+
+    let unlisted = unreadable::count_unlisted(call.reader, &folder);
+    Ok(page.describing(&files, describe).with_count("unreadable", unlisted))
 }
 
 fn describe(file: &Listed) -> Value {

@@ -2,6 +2,7 @@ use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use vault::Folder;
 use vault::queries::tags;
 
 use crate::framework::{Call, Page, Reply, Tool};
@@ -16,8 +17,9 @@ pub fn tool() -> Tool {
 
 fn run(call: &Call<'_>, _: Args, page: Page) -> Result<Reply> {
     let counts = tags::counts(call.reader)?;
-    Ok(page.describing(
+    let reply = page.describing(
         &counts,
         |(tag, count)| json!({ "tag": tag, "count": count }),
-    ))
+    );
+    Ok(call.with_unreadable(reply, &Folder::default()))
 }

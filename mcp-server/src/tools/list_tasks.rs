@@ -46,5 +46,6 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         due_after: args.due_after.as_deref(),
     };
 
-    Ok(page.of(&tasks::list(call.reader, &filter, &folder)?))
+    let tasks = tasks::list(call.reader, &filter, &folder)?;
+    Ok(call.with_unreadable(page.of(&tasks), &folder))
 }

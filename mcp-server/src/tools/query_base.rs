@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use vault::queries::{Part, bases};
-use vault::{Readable, Reader};
+use vault::{Folder, Readable, Reader};
 
 use crate::framework::{Call, Page, Reply, Tool};
 
@@ -67,7 +67,7 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         total: rows.total,
         items: rows.items,
     });
-    Ok(reply
+    Ok(call.with_unreadable(reply, &Folder::default())
         .with("summaries", summaries)
         .with("display_names", display_names)
         .with("views", views))

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use vault::queries::dataview::{self, Markdown, QueryType, Rows};
-use vault::{Backend, Obsidian};
+use vault::{Backend, Folder, Obsidian};
 
 use crate::framework::{Call, Page, Reply, TextPage, Tool};
 
@@ -31,6 +31,11 @@ pub fn tool() -> Tool {
 }
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
+    let reply = answer(call, args, page)?;
+    Ok(call.with_unreadable(reply, &Folder::default()))
+}
+
+fn answer(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     let reader = call.reader;
     let query = dataview::unfenced(&args.query)?;
     let this = args.this.map(|name| reader.find(&name)).transpose()?;

@@ -48,7 +48,7 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     let folder = Folder::parse(args.folder.as_deref())?;
     call.counting_pdfs(&folder, || {
         let found = lines::find(call.reader, &grep, &folder, page.range())?;
-        Ok(reply(found, page, call.room))
+        Ok(call.with_unreadable(reply(found, page, call.room), &folder))
     })
 }
 

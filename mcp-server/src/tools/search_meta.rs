@@ -29,6 +29,12 @@ pub fn tool() -> Tool {
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     let folder = Folder::parse(args.folder.as_deref())?;
+
+    let reply = answer(call, &args, &folder, page)?;
+    Ok(call.with_unreadable(reply, &folder))
+}
+
+fn answer(call: &Call<'_>, args: &Args, folder: &Folder, page: Page) -> Result<Reply> {
     let filter = Filter {
         tag: args.tag.as_deref(),
         key: args.key.as_deref(),
@@ -41,13 +47,13 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
                 call.reader,
                 key,
                 &filter,
-                &folder,
+                folder,
             )?),
-            None => page.of(&properties::key_counts(call.reader, &filter, &folder)?),
+            None => page.of(&properties::key_counts(call.reader, &filter, folder)?),
         });
     }
 
-    let found = metadata::find(call.reader, &filter, &folder)?;
+    let found = metadata::find(call.reader, &filter, folder)?;
 
     Ok(page.describing(&found, |found| {
         let mut item = json!({ "path": found.entry.path });

@@ -48,7 +48,7 @@ pub fn tool() -> Tool {
 }
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
-    match (&args.query, &args.like) {
+    let reply = match (&args.query, &args.like) {
         (Some(query), None) if args.mode == Some(Mode::Meaning) => {
             by_meaning(call, query, &args, page)
         }
@@ -59,7 +59,9 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
             Invalid,
             "`query` is missing; give it, or `like` for related notes"
         ),
-    }
+    }?;
+
+    Ok(call.with_unreadable(reply, &Folder::parse(args.folder.as_deref())?))
 }
 
 fn by_words(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<Reply> {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use vault::queries::{listing, overview};
-use vault::{Obsidian, Reader};
+use vault::{Folder, Obsidian, Reader};
 
 use crate::framework::{Call, Reply, Tool};
 
@@ -60,7 +60,8 @@ fn run(call: &Call<'_>, _: Args) -> Result<Reply> {
     }
     add_skipped_files(&mut info, reader);
 
-    Ok(Reply::json(info, call.room))
+    let whole = call.with_unreadable(Reply::json(info, usize::MAX), &Folder::default());
+    Ok(Reply::json(whole.json, call.room))
 }
 
 fn add_active_note(info: &mut Value, active: Active) {

@@ -123,6 +123,11 @@ pub fn nfc(text: &str) -> String {
     }
 }
 
+/// The decomposed form, in which macOS has long stored names.
+pub fn nfd(text: &str) -> String {
+    text.nfd().collect()
+}
+
 /// The form in which two spellings of one path are equal. Obsidian reads no-break spaces as spaces.
 pub fn key(path: &str) -> String {
     if path.is_ascii() {

@@ -60,6 +60,8 @@ pub struct Entry {
     pub(super) stamp: Stamp,
     /// Whether a read failed for a cause that may pass, so that what was made of it must not be kept.
     has_failed: AtomicBool,
+    /// Whether a read has given text.
+    pub(super) was_read: AtomicBool,
     room: Arc<Room>,
 }
 
@@ -77,6 +79,7 @@ impl Entry {
             disk: found.disk,
             stamp: found.stamp,
             has_failed: AtomicBool::new(false),
+            was_read: AtomicBool::new(false),
             room: Arc::clone(room),
         }
     }
@@ -178,7 +181,7 @@ impl Entry {
         {
             self.has_failed.store(true, Relaxed);
         }
-        text::decode(&self.path, &bytes?)
+        text::decode(&self.path, &bytes?).inspect(|_| self.was_read.store(true, Relaxed))
     }
 
     /// Its links, tags and properties.

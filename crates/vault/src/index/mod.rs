@@ -13,6 +13,7 @@ mod stamp;
 #[cfg(test)]
 mod tests;
 mod text_file;
+mod unreadable;
 mod walk;
 mod warm;
 mod watch;
@@ -114,7 +115,12 @@ impl Index {
         }
         let due = self.freshness.lock().take_due();
 
-        let (files, oddities) = if due.needs_sweep {
+        let touches_twins = |path: &VaultPath| {
+            !path.is_ascii()
+                && (current.oddities.has_twin_within(path) || self.walker().has_twins_at(path))
+        };
+
+        let (files, oddities) = if due.needs_sweep || due.stale.iter().any(touches_twins) {
             let walk = self.walker().all();
             (self.entries_of(walk.files, &current, &due), walk.oddities)
         } else if !due.stale.is_empty() {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use notes::links::Resolver;
+use notes::path::VaultPath;
 use notes::summary::{LinkSummary, name_hash};
 use parking_lot::Mutex;
 use query::search::{FileId, WordIndex};
@@ -19,7 +20,6 @@ use crate::policy::Policy;
 #[derive(Default)]
 pub struct Snapshot {
     files: Vec<Arc<Entry>>,
-    /// Empty in a snapshot without the hidden files.
     pub(crate) oddities: Oddities,
     /// Shared with later snapshots until a file comes or goes.
     resolver: Arc<OnceLock<Resolver>>,
@@ -32,6 +32,8 @@ pub struct Snapshot {
     /// Tag counts, which hold while no file is excluded.
     pub(crate) tags: OnceLock<Vec<(String, usize)>>,
     pub(super) pdfs: OnceLock<Vec<Arc<Entry>>>,
+    /// The notes and canvases that could not be read.
+    pub(super) unreadable: OnceLock<Vec<VaultPath>>,
     visible: Mutex<Option<Visible>>,
 }
 
@@ -97,6 +99,7 @@ impl Snapshot {
             .filter(|entry| !policy.is_hidden(&entry.path));
         let snapshot = Arc::new(Snapshot {
             files: files.cloned().collect(),
+            oddities: self.oddities.only(|path| !policy.is_hidden(path)),
             cataloguer: Arc::clone(&self.cataloguer),
             ..Snapshot::default()
         });

@@ -3,10 +3,10 @@
 use std::fs::{self, DirEntry};
 use std::io::{self, ErrorKind};
 
-use notes::path::VaultPath;
+use notes::path::{self, VaultPath};
 use rayon::prelude::*;
 
-use super::oddity::{Oddities, Oddity};
+use super::oddity::{Misnaming, Oddities, Oddity};
 use super::stamp::Stamp;
 use super::watch::Watch;
 use crate::files::{DiskPath, Files, io_error};
@@ -91,6 +91,21 @@ impl Walker<'_> {
         walk.sorted()
     }
 
+    /// Whether the disk has one file at `path` and another at its decomposed spelling. Only a walk of
+    /// the whole vault meets both.
+    pub fn has_twins_at(&self, path: &VaultPath) -> bool {
+        let stamp_at = |spelling: &str| {
+            let metadata = self.files.root().join(spelling).symlink_metadata();
+            metadata.ok().map(|metadata| Stamp::new(&metadata))
+        };
+        let decomposed = path::nfd(path);
+
+        decomposed != path.as_str()
+            && stamp_at(&decomposed)
+                .zip(stamp_at(path))
+                .is_some_and(|(a, b)| a != b)
+    }
+
     fn list(&self, folder: &Folder) -> Walk {
         if let Some(watch) = self.watch.filter(|_| !folder.is_behind_link) {
             watch.cover(folder.path.as_ref(), &folder.disk);
@@ -128,7 +143,10 @@ impl Walk {
 
     /// Adds `entry` if it is a file, and gives it back if it is a folder to list.
     fn visit(&mut self, files: &Files, folder: &Folder, entry: &DirEntry) -> Option<Folder> {
-        let name = entry.file_name().into_string().ok()?;
+        let Ok(name) = entry.file_name().into_string() else {
+            self.note_not_utf8(folder.path.as_ref(), entry);
+            return None;
+        };
         let evicted = evicted_name(&name);
         let path = VaultPath::listed_in(folder.path.as_ref(), evicted.unwrap_or(&name))?;
         let disk = folder.disk.join(&name);
@@ -187,6 +205,25 @@ impl Walk {
         })
     }
 
+    /// Notes `entry`, or each file below it, which has no path since a name on the way is not UTF-8.
+    fn note_not_utf8(&mut self, folder: Option<&VaultPath>, entry: &DirEntry) {
+        let Some(path) = VaultPath::listed_in(folder, &entry.file_name().to_string_lossy()) else {
+            return;
+        };
+
+        match entry.file_type() {
+            Ok(kind) if kind.is_dir() => {
+                for inner in fs::read_dir(entry.path()).into_iter().flatten().flatten() {
+                    self.note_not_utf8(Some(&path), &inner);
+                }
+            }
+            Ok(kind) if !kind.is_file() => {}
+            _ => self
+                .oddities
+                .add(&path, Oddity::Misnamed(Misnaming::NotUtf8, 1)),
+        }
+    }
+
     /// What has gone since it was listed is no failure.
     fn note_failure(&mut self, path: &str, cause: &io::Error) {
         if !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
@@ -214,7 +251,15 @@ impl Walk {
                 .then_with(|| is_respelled(a).cmp(&is_respelled(b)))
         });
 
-        self.files.dedup_by(|a, b| a.path == b.path);
+        self.files.dedup_by(|dropped, kept| {
+            let is_same = dropped.path == kept.path;
+            // For a moment, iCloud has both a note and its placeholder.
+            if is_same && !dropped.stamp.is_evicted && !kept.stamp.is_evicted {
+                self.oddities
+                    .add(&kept.path, Oddity::Misnamed(Misnaming::Twin, 1));
+            }
+            is_same
+        });
         self
     }
 }

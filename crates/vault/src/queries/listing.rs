@@ -87,19 +87,15 @@ fn visible(reader: &Reader<'_>, from_app: Vec<FileDetails>) -> Vec<Listed> {
     listed
 }
 
-/// The folders that could not be listed, then the files that could not be read in full.
+/// What could not be listed, then the files that could not be read in full.
 pub fn skipped(reader: &Reader<'_>) -> Vec<Skipped> {
     let skipped = |path: &str, reason: &str| Skipped {
         path: path.to_owned(),
         reason: reason.to_owned(),
     };
 
-    let all = reader.parts.index.snapshot();
-    let folders = all
-        .oddities
-        .unlisted()
-        .filter(|(path, _)| !reader.policy.is_hidden(path));
-    let mut found: Vec<Skipped> = folders
+    let unlisted = reader.snapshot().oddities.unlisted();
+    let mut found: Vec<Skipped> = unlisted
         .map(|(path, reason)| skipped(path, reason))
         .collect();
 

@@ -25,6 +25,7 @@ pub mod tags;
 pub mod tasks;
 #[cfg(test)]
 mod tests;
+pub mod unreadable;
 
 /// One page of an answer that is too large to build whole.
 pub struct Part<T> {

@@ -23,6 +23,12 @@ impl Folder {
         self.key.is_none()
     }
 
+    /// Whether it is the folder at `path`, or lies below it.
+    pub(crate) fn is_within(&self, path: &str) -> bool {
+        let is_below = |key: &String| path::is_within(key, &path::key(path));
+        self.key.as_ref().is_some_and(is_below)
+    }
+
     pub(crate) fn holds(&self, file: &str) -> bool {
         self.key
             .as_ref()

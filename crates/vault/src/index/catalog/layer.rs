@@ -14,6 +14,8 @@ pub(super) struct Layer {
     pub shards: Vec<Arc<Shard>>,
     /// How much text its files have.
     pub text_bytes: usize,
+    /// The notes and canvases that could not be read.
+    pub unreadable: Vec<FileId>,
     /// In order.
     linkers: Vec<Linker>,
 }
@@ -55,8 +57,10 @@ impl Layer {
         }
         linkers.sort_unstable();
 
+        let unreadable = files.iter().filter(|entry| entry.is_unreadable());
         Layer {
             shards,
+            unreadable: unreadable.map(|entry| entry.id).collect(),
             text_bytes: text_bytes(files),
             linkers,
         }

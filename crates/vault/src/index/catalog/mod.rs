@@ -86,6 +86,14 @@ impl Catalog {
         uncovered.len() > MAX_UNCOVERED_FILES || text_bytes(&uncovered) > MAX_UNCOVERED_BYTES
     }
 
+    /// The covered notes and canvases that could not be read.
+    pub(super) fn unreadable(&self) -> impl Iterator<Item = FileId> {
+        self.layers
+            .iter()
+            .flat_map(|layer| &layer.unreadable)
+            .copied()
+    }
+
     /// The covered files with a link to any of the `names`, which are hashes.
     pub(super) fn linkers_to(&self, names: &[u32]) -> impl Iterator<Item = FileId> {
         let layers = self.layers.iter();

@@ -120,11 +120,11 @@ impl Watch {
         match event.file_name() {
             // The last walk did not come by this folder, so it has left the vault.
             _ if !is_root && folder.is_none() => _ = inotify::remove_watch(&self.queue, event.wd()),
-            Some(name) => {
-                if let Ok(name) = name.to_str() {
-                    mark_name(folder, name, index);
-                }
-            }
+            Some(name) => match name.to_str() {
+                Ok(name) => mark_name(folder, name, index),
+                // No path reaches it, so only a sweep counts it.
+                Err(_) => index.ask_for_sweep(),
+            },
             None if is_root => index.ask_for_sweep(),
             None if kind.contains(ReadFlags::IGNORED) => _ = covered.folders.remove(&event.wd()),
             // The folder above has an event for this too.
