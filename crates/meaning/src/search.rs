@@ -77,7 +77,7 @@ pub fn run<'a>(
     let mut notes = corpus.notes(folder)?;
     embedder.keep_up(corpus, &notes).map_err(broken)?;
 
-    let (words, filter) = Search::split_off_filter(query).unzip();
+    let (words, filter) = Search::split_off_filter(query)?.unzip();
     let words = words.as_deref().unwrap_or(query);
     if words.is_empty() {
         notes::bail!(

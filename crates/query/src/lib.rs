@@ -1,5 +1,7 @@
 //! The query languages, as pure functions over what the caller gives them: search and ranking,
 //! Bases, date formats and recurrence rules. The plugin does not link this crate.
+//!
+//! The languages share [`js`] and [`meter`], which know none of them.
 
 #![deny(missing_docs)]
 
@@ -7,7 +9,9 @@ pub mod bases;
 mod budget;
 pub mod dataview;
 pub mod dates;
+pub mod js;
 mod json;
+pub mod meter;
 pub mod recurrence;
 pub mod search;
 pub mod template;

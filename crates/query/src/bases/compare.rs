@@ -83,7 +83,7 @@ pub(super) fn has_link(context: &Context<'_>, source: &str, target: &Value) -> b
     // Only links of the target's name need to be resolved.
     let wanted_name = context.path_of(target).map(|path| name_hash(&path));
     let reading_target = cost::of_value(target);
-    if !context.fuel.affords(file.summary.links.len()) {
+    if !context.meter.affords(file.summary.links.len()) {
         return false;
     }
 
@@ -92,7 +92,7 @@ pub(super) fn has_link(context: &Context<'_>, source: &str, target: &Value) -> b
             continue;
         }
         if !context
-            .fuel
+            .meter
             .affords(reading_target + cost::of_text(link.target()))
         {
             return false;

@@ -7,15 +7,15 @@ use notes::{Properties, path};
 use serde_json::Value as Json;
 
 use super::cost;
-use super::fuel::Fuel;
 use super::value::{Link, Value};
 use super::world::World;
+use crate::meter::Meter;
 
 pub(super) struct Context<'a> {
     pub world: &'a dyn World,
     /// The row's file.
     pub path: &'a str,
-    pub fuel: Fuel<'a>,
+    pub meter: Meter<'a>,
     /// Its properties, which are parsed once, when first asked for.
     own_properties: OnceCell<Properties>,
 }
@@ -25,7 +25,7 @@ impl<'a> Context<'a> {
         Context {
             world,
             path,
-            fuel: Fuel::new(world),
+            meter: Meter::new(world.budget()),
             own_properties: OnceCell::new(),
         }
     }
@@ -42,7 +42,7 @@ impl<'a> Context<'a> {
             &self.properties(path)
         };
         let json = match self.find_property(properties, key) {
-            Some(json) if self.fuel.affords(cost::of_json(json)) => json,
+            Some(json) if self.meter.affords(cost::of_json(json)) => json,
             _ => return Value::Null,
         };
 
@@ -61,7 +61,7 @@ impl<'a> Context<'a> {
 
         // Their size is known only now.
         let properties = file.summary.properties();
-        if !self.fuel.affords(cost::of_properties(&properties)) {
+        if !self.meter.affords(cost::of_properties(&properties)) {
             return Properties::new();
         }
         properties
@@ -69,14 +69,14 @@ impl<'a> Context<'a> {
 
     /// The property that is spelled exactly so, or else in another case or normal form.
     pub fn find_property<'p>(&self, properties: &'p Properties, key: &str) -> Option<&'p Json> {
-        if !self.fuel.affords(cost::of_text(key)) {
+        if !self.meter.affords(cost::of_text(key)) {
             return None;
         }
         if let Some(value) = properties.get(key) {
             return Some(value);
         }
 
-        if !self.fuel.affords(cost::of_keys(properties)) {
+        if !self.meter.affords(cost::of_keys(properties)) {
             return None;
         }
         let wanted = path::key(key);
@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
     }
 
     fn resolve(&self, link: &Link) -> Option<String> {
-        if !self.fuel.affords(cost::of_link(&link.target)) {
+        if !self.meter.affords(cost::of_link(&link.target)) {
             return None;
         }
 

@@ -1,4 +1,4 @@
-//! Estimates what operations take before they run: work in nanoseconds, and memory in bytes.
+//! What operations on Bases' values are expected to take: work in nanoseconds, and memory in bytes.
 
 use notes::Properties;
 use notes::summary::Summary;
@@ -6,9 +6,10 @@ use serde_json::Value as Json;
 
 use super::expr::{Function, Method};
 use super::value::{ITEM_WEIGHT, Value};
+use crate::meter;
 
-/// Evaluating one part of an expression, or handling one value.
-pub(super) const STEP: usize = 60;
+/// Handling one value, which is mostly cloned.
+const STEP: usize = 3 * meter::cost::STEP;
 /// Looking up where a link leads.
 const RESOLVING: usize = 300;
 /// Telling whether text in square brackets is a link, which takes the Markdown parser.
@@ -19,9 +20,6 @@ const PER_ASCII_BYTE: usize = 8;
 const PER_OTHER_BYTE: usize = 40;
 /// A token such as `l` stands for a whole format.
 const PER_DATE_FORMAT_BYTE: usize = 1000;
-
-/// Few of a text's bytes are replaced, so a short insertion is not charged for each of them.
-const INSERTION_DISCOUNT: usize = 4;
 
 /// Folding or parsing `text` once.
 pub(super) fn of_text(text: &str) -> usize {
@@ -120,11 +118,13 @@ fn each_with_each(count: usize, reading: usize, wanted: &[Value]) -> usize {
     reading_again.saturating_add(of_values(wanted).saturating_mul(count))
 }
 
-/// The bytes that a method pays in advance, since its result can be many times its input.
+/// The bytes that must be free before a method runs, since its result can be many times its input.
 pub(super) fn growth(receiver: &Value, method: Method, arguments: &[Value]) -> usize {
     let factor = match (method, arguments) {
         (Method::Repeat, [count]) => count.as_number().unwrap_or(0.0) as usize,
-        (Method::Replace | Method::Join, [.., inserted]) => inserted.weight() / INSERTION_DISCOUNT,
+        (Method::Join, [separator]) => {
+            return separator.weight().saturating_mul(receiver.items().len());
+        }
         (Method::Split, _) => ITEM_WEIGHT,
         _ => return 0,
     };

@@ -4,6 +4,8 @@ use std::fmt;
 
 use jiff::{SignedDuration, Span, ZonedDateTime};
 
+use crate::js::number;
+
 // In milliseconds.
 const SECOND: f64 = 1000.0;
 const MINUTE: f64 = 60.0 * SECOND;
@@ -167,7 +169,7 @@ impl fmt::Display for Duration {
         let unit = self.fitting_unit();
         let count = self.rounded(unit);
         match unit {
-            _ if count > 1.0 => write!(f, "{count} {unit}s"),
+            _ if count > 1.0 => write!(f, "{} {unit}s", number::text(count)),
             "hour" => f.write_str("an hour"),
             _ => write!(f, "a {unit}"),
         }

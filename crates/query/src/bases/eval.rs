@@ -8,7 +8,7 @@ use notes::{Result, bail};
 
 use super::context::Context;
 use super::expr::{Comparison, Expr, Function, Method};
-use super::value::Value;
+use super::value::{ITEM_WEIGHT, Value};
 use super::world::World;
 use super::{compare, cost, fields, functions, methods, operators};
 
@@ -87,19 +87,43 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn eval(&self, expr: &Expr) -> Result<Value> {
-        self.context.fuel.meter(|| self.eval_unmetered(expr))
+        let meter = &self.context.meter;
+        let _level = meter.descend()?;
+
+        let outcome = self.eval_unmetered(expr);
+        // A function that ran out may have given up with any answer, or any error.
+        meter.check()?;
+
+        let value = outcome?;
+        meter.check_depth(value.depth())?;
+        meter.allocate(ITEM_WEIGHT + value.weight())?;
+        Ok(value)
     }
 
     /// Also pays for comparing the value or spelling it out, which the caller is about to do.
     pub fn eval_to_read(&self, expr: &Expr) -> Result<Value> {
         let value = self.eval(expr)?;
-        self.context.fuel.pay_work(cost::of_value(&value))?;
+        self.context.meter.spend(cost::of_value(&value))?;
         Ok(value)
     }
 
-    /// Fails if the row has run out of fuel, or the call must stop.
+    /// Fails if the row has run over a limit, or the call must stop.
     pub fn check(&self) -> Result<()> {
-        self.context.fuel.check()
+        self.context.meter.check()
+    }
+
+    /// Where among the values of a `groupOrder` this group is, if it is there.
+    pub fn place_of_group(&self, group: &Value, listed: &[Value]) -> Result<Option<usize>> {
+        let reading = cost::of_value(group);
+        for (place, value) in listed.iter().enumerate() {
+            self.context.meter.spend(reading + cost::of_value(value))?;
+
+            let are_both_empty = group.is_empty() && value.is_empty();
+            if are_both_empty || compare::equal(&self.context, group, value) {
+                return Ok(Some(place));
+            }
+        }
+        self.check().map(|()| None)
     }
 
     pub fn holds(&self, condition: &Expr) -> Result<bool> {

@@ -73,8 +73,8 @@ pub(super) fn of_file(context: &Context<'_>, path: &str, name: &str) -> Result<V
 
     // A short list can be all that is left of many tags or links.
     match name {
-        "tags" => context.fuel.pay_work(cost::of_tags(summary))?,
-        "embeds" => context.fuel.pay_work(summary.links.len())?,
+        "tags" => context.meter.spend(cost::of_tags(summary))?,
+        "embeds" => context.meter.spend(summary.links.len())?,
         _ => {}
     }
 

@@ -27,8 +27,8 @@ pub(super) fn call(
     arguments: &[Value],
 ) -> Result<Value> {
     context
-        .fuel
-        .pay_work(cost::of_function(function, arguments))?;
+        .meter
+        .spend(cost::of_function(function, arguments))?;
 
     try_call(context, function, arguments).ok_or_else(|| {
         let given = listing(arguments.iter().map(Value::to_json));

@@ -2,14 +2,13 @@
 
 use std::cmp::Ordering;
 
-use notes::fold::fold;
-
 use super::value::Value;
+use crate::js::collation::NaturalKey;
 
 /// A total order: numbers and dates by size, then all else by its text, with `2` before `10`.
 pub(super) enum Rank {
     Size(f64),
-    Text(Vec<u8>),
+    Text(NaturalKey),
 }
 
 impl Rank {
@@ -17,35 +16,19 @@ impl Rank {
         if !matches!(value, Value::Text(_))
             && let Some(size) = value.as_number()
         {
-            return Rank::Size(size);
+            // Adding zero turns -0 into 0.
+            return Rank::Size(size + 0.0);
         }
-        Rank::Text(with_sortable_numbers(&fold(&value.to_string())))
+        Rank::Text(NaturalKey::of(&value.to_string()))
     }
 
     /// The bytes that it holds on the heap.
     pub fn weight(&self) -> usize {
         match self {
             Rank::Size(_) => 0,
-            Rank::Text(text) => text.len(),
+            Rank::Text(key) => key.bytes(),
         }
     }
-}
-
-/// Each number becomes a zero, its count of digits, and those digits, so that it sorts by size.
-fn with_sortable_numbers(text: &str) -> Vec<u8> {
-    let bytes = text.as_bytes();
-
-    let mut sortable = Vec::with_capacity(bytes.len());
-    for mut run in bytes.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            while let [b'0', rest @ ..] = run {
-                run = rest;
-            }
-            sortable.extend([b'0', u8::try_from(run.len()).unwrap_or(u8::MAX)]);
-        }
-        sortable.extend_from_slice(run);
-    }
-    sortable
 }
 
 impl Ord for Rank {

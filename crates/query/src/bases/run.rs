@@ -25,6 +25,7 @@ pub struct Run<'a> {
     view: &'a View,
     world: &'a dyn World,
     this: Option<&'a str>,
+    group_order: Option<Vec<Value>>,
     held_bytes: AtomicUsize,
 }
 
@@ -53,10 +54,15 @@ struct Position {
 impl<'a> Run<'a> {
     /// `this` is the path of the note that `this` stands for in expressions.
     pub fn new(view: &'a View, world: &'a dyn World, this: Option<&'a str>) -> Self {
+        let zone = world.now().time_zone();
+        let value_of = |json| Value::of_property(json, this.unwrap_or_default(), zone);
+        let group_order = view.group_order.as_ref();
+
         Run {
             view,
             world,
             this,
+            group_order: group_order.map(|listed| listed.iter().map(value_of).collect()),
             held_bytes: AtomicUsize::new(0),
         }
     }
@@ -81,7 +87,13 @@ impl<'a> Run<'a> {
         let mut group = None;
         if let Some(key) = &self.view.group {
             let value = evaluator.eval_to_read(&key.expr)?;
-            group = Some(Box::new(Group::new(value, key.direction)));
+            group = Some(Box::new(match &self.group_order {
+                None => Group::sorted(value, key.direction),
+                Some(listed) => match evaluator.place_of_group(&value, listed)? {
+                    Some(place) => Group::listed(value, place),
+                    None => return Ok(None),
+                },
+            }));
         }
 
         let mut positions = Vec::with_capacity(self.view.sort_keys.len());
@@ -132,7 +144,7 @@ impl<'a> Run<'a> {
         let mut summaries = Properties::new();
         for column in &self.view.summarised {
             let outcome = self.summary(column, rows);
-            self.world.check()?;
+            self.world.budget().check()?;
 
             match &outcome {
                 Ok(value) => self.hold(value.held_bytes())?,
@@ -170,7 +182,7 @@ impl<'a> Run<'a> {
     }
 
     fn evaluator<'row>(&'row self, path: &'row str) -> Result<Evaluator<'row>> {
-        self.world.check()?;
+        self.world.budget().check()?;
 
         let formulas = &self.view.formulas;
         Ok(Evaluator::new(self.world, formulas, self.this, path))
@@ -228,7 +240,16 @@ impl Row {
 }
 
 impl Group {
-    fn new(value: Value, direction: Direction) -> Group {
+    /// The group that is at `place` in the view's `groupOrder`, however its rows spell it.
+    fn listed(value: Value, place: usize) -> Group {
+        Group {
+            position: Position::new(&Value::Number(place as f64), Direction::Ascending),
+            spelling: String::new(),
+            value,
+        }
+    }
+
+    fn sorted(value: Value, direction: Direction) -> Group {
         Group {
             position: Position::new(&value, direction),
             spelling: value.to_string(),

@@ -7,11 +7,15 @@ use notes::{Error, Result, bail, error};
 use serde::de::DeserializeOwned;
 
 use super::expr::{self, Arithmetic, Comparison, Expr};
-use super::pattern::Compiler;
 use super::value::Value;
+use crate::js::{self, Flags, Regex};
+use crate::meter::Meter;
 
 /// Evaluation recurses, so both nesting and chains of operators are limited.
 const MAX_DEPTH: usize = 100;
+
+/// Each regular expression can hold megabytes while the view runs.
+const MAX_REGEXES: usize = 100;
 
 // How much of an expression an error quotes.
 const QUOTED_SOURCE_CHARS: usize = 200;
@@ -59,6 +63,26 @@ impl Infix {
             Infix::Comparison(operator) => Expr::Comparison(operator, left.into(), right.into()),
             Infix::Arithmetic(operator) => Expr::Arithmetic(operator, left.into(), right.into()),
         }
+    }
+}
+
+/// Compiles the regular expressions of one view, which comes before any row is metered.
+#[derive(Default)]
+pub(super) struct Compiler {
+    count: usize,
+    meter: Meter<'static>,
+}
+
+impl Compiler {
+    fn compile(&mut self, source: &str, flags: &str) -> Result<Regex> {
+        self.count += 1;
+        if self.count > MAX_REGEXES {
+            bail!(TooLarge, "more than {MAX_REGEXES} regular expressions");
+        }
+
+        let compile = || Regex::new(source, Flags::parse(flags)?);
+        let compiled = self.meter.timed(0, compile)?;
+        compiled.map_err(|refusal| error!(Invalid, "a regular expression {refusal}"))
     }
 }
 
@@ -295,6 +319,9 @@ fn callable<T: DeserializeOwned>(name: &str) -> Result<T> {
 
 /// What stands between the `quote` that `source` starts with and its partner, and what follows.
 pub(super) fn split_quoted(source: &str, quote: char) -> Option<(&str, &str)> {
+    if quote == '/' {
+        return js::split_literal(source);
+    }
     let inside = source.strip_prefix(quote)?;
 
     let mut chars = inside.char_indices();

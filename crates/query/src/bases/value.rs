@@ -1,7 +1,6 @@
 //! The values that Bases expressions work with.
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, slice};
 
@@ -12,17 +11,11 @@ use notes::edit::property_type::is_date;
 use serde_json::Value as Json;
 
 use super::duration::Duration;
-use super::pattern::Pattern;
+use crate::js::{Regex, number};
 
 const DATE_LENGTH: usize = "YYYY-MM-DD".len();
 /// About the bytes that a list takes for an item, beside the item's own.
 pub(super) const ITEM_WEIGHT: usize = 16;
-/// Up to about here, a float holds every whole number.
-const MAX_EXACT_INTEGER: f64 = 9e15;
-/// A number of such a size is spelled in a few digits.
-const SHORT_NUMBERS: Range<f64> = 1e-9..1e21;
-/// Any other can take this many, since none is spelled with an exponent.
-const LONG_NUMBER_WEIGHT: usize = 330;
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -39,7 +32,7 @@ pub(super) enum Value {
     Link(Link),
     /// A file, by its path.
     File(String),
-    Regex(Arc<Pattern>),
+    Regex(Arc<Regex>),
 }
 
 /// Whether a date has a time of day.
@@ -199,9 +192,7 @@ impl Value {
     pub fn weight(&self) -> usize {
         match self {
             Value::Text(text) | Value::Tag(text) | Value::File(text) => 1 + text.len(),
-            Value::Number(number) => number_weight(*number),
-            Value::Date(..) => DATE_LENGTH,
-            Value::Duration(duration) => number_weight(duration.milliseconds()),
+            Value::Date(..) | Value::Duration(_) => DATE_LENGTH,
             Value::Regex(pattern) => pattern.source().len(),
             Value::Link(link) => link.target.len() + link.label.as_ref().map_or(1, String::len),
             Value::List(items) => {
@@ -212,7 +203,7 @@ impl Value {
                 let weights = entries.iter().map(|(key, item)| key.len() + item.weight());
                 entries.len() * ITEM_WEIGHT + weights.sum::<usize>()
             }
-            Value::Null | Value::Bool(_) => 1,
+            Value::Null | Value::Bool(_) | Value::Number(_) => 1,
         }
     }
 
@@ -282,16 +273,8 @@ impl Value {
     }
 }
 
-fn number_weight(number: f64) -> usize {
-    if number == 0.0 || SHORT_NUMBERS.contains(&number.abs()) {
-        1
-    } else {
-        LONG_NUMBER_WEIGHT
-    }
-}
-
 fn is_exact_integer(number: f64) -> bool {
-    number.fract() == 0.0 && number.abs() < MAX_EXACT_INTEGER
+    number.fract() == 0.0 && number.abs() <= number::MAX_EXACT
 }
 
 /// The text of each item, with `separator` between them.
@@ -305,8 +288,7 @@ impl fmt::Display for Value {
         match self {
             Value::Null => Ok(()),
             Value::Bool(value) => write!(f, "{value}"),
-            // Adding zero turns -0 into 0.
-            Value::Number(number) => write!(f, "{}", number + 0.0),
+            Value::Number(value) => f.write_str(&number::text(*value)),
             Value::Text(text) | Value::File(text) => f.write_str(text),
             Value::Tag(name) => write!(f, "#{name}"),
             Value::Date(time, Precision::Time) => write!(f, "{:.0}", time.datetime()),

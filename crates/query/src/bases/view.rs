@@ -8,9 +8,8 @@ use serde_json::Value as Json;
 
 use super::eval::Formulas;
 use super::expr::{Expr, split_column};
-use super::pattern::Compiler;
 use super::summaries::{BuiltIn, Summary};
-use super::syntax;
+use super::syntax::{self, Compiler};
 use super::written::{self, Chosen, WrittenSort, WrittenView};
 use crate::json::spelled;
 
@@ -27,6 +26,8 @@ pub struct View {
     pub(super) formulas: Formulas,
     pub(super) columns: Vec<Column>,
     pub(super) group: Option<SortKey>,
+    /// The values of the only groups that are shown, in order.
+    pub(super) group_order: Option<Vec<Json>>,
     pub(super) sort_keys: Vec<SortKey>,
     pub(super) limit: Option<usize>,
     pub(super) summarised: Vec<Summarised>,
@@ -91,6 +92,7 @@ impl View {
             columns,
             group: view.group_by.as_ref().map(SortKey::new),
             sort_keys: view.sort.iter().flatten().map(SortKey::new).collect(),
+            group_order: view.group_order,
             limit: view.limit.filter(|&limit| limit > 0),
             titles,
             names: view_names,

@@ -1,9 +1,9 @@
 //! What a base needs from its caller.
 
 use jiff::{Timestamp, ZonedDateTime};
-use notes::Result;
 use notes::summary::Summary;
 
+use crate::Budget;
 use crate::dates::Locale;
 
 /// The vault as a base sees it.
@@ -18,8 +18,8 @@ pub trait World: Sync {
     fn now(&self) -> &ZonedDateTime;
     /// The language in which dates are written.
     fn locale(&self) -> &Locale;
-    /// Fails once the work must stop. It is asked before each row, and now and then within one.
-    fn check(&self) -> Result<()>;
+    /// What stops the work. It is checked before each row, and now and then within one.
+    fn budget(&self) -> &Budget;
 }
 
 /// What is known of one file.

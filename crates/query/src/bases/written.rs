@@ -9,11 +9,10 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::expr::Expr;
-use super::pattern::Compiler;
-use super::syntax;
+use super::syntax::{self, Compiler};
 use crate::json::spelled;
 
-const VIEW_KEYS: [&str; 4] = ["order", "sort", "groupBy", "limit"];
+const VIEW_KEYS: [&str; 5] = ["order", "sort", "groupBy", "groupOrder", "limit"];
 
 /// One view of a base, with what it shares with the others.
 pub(super) struct Chosen {
@@ -47,6 +46,7 @@ pub(super) struct WrittenView {
     pub order: Option<Vec<String>>,
     pub sort: Option<Vec<WrittenSort>>,
     pub group_by: Option<WrittenSort>,
+    pub group_order: Option<Vec<Json>>,
     pub limit: Option<usize>,
     pub summaries: Json,
 }

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use super::environment::Context;
-use super::limits::Outcome;
+use super::fault::Outcome;
 use super::link::{Link, Origin, Parts};
+use super::objects;
 use super::time::Unit;
 use super::value::{Object, Value};
-use super::{collation, objects};
+use crate::js::collation;
 
 /// Compares two values, taking links for the files that they reach.
 pub fn compare(left: &Value, right: &Value, cx: &Context<'_>) -> Outcome<Ordering> {

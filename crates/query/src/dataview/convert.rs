@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::environment::Context;
-use super::limits::Outcome;
+use super::fault::Outcome;
 use super::link::{Link, Origin, Target};
 use super::note::{Field, Notation};
 use super::scan;

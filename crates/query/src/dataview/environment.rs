@@ -5,13 +5,16 @@ use std::sync::OnceLock;
 use jiff::tz::TimeZone;
 use notes::Result;
 
-use super::limits::Meter;
 use super::link::{Link, Origin, Parts};
 use super::note::{ListItem, list_items};
-use super::pattern::Patterns;
+use super::patterns::Patterns;
 use super::value::ItemId;
 use super::world::World;
 use crate::Budget;
+use crate::meter::Meter;
+
+/// In the nanoseconds of a [`Meter`].
+const WORK_PER_SORTED_ROW: usize = 20_000;
 
 pub struct Environment<'w> {
     pub world: &'w dyn World,
@@ -61,7 +64,7 @@ impl<'w> Environment<'w> {
     pub fn sorting_context(&self, rows: usize) -> Context<'_> {
         Context {
             env: self,
-            meter: Meter::for_rows(&self.budget, rows),
+            meter: Meter::new(&self.budget).with_extra(rows * WORK_PER_SORTED_ROW),
         }
     }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::environment::Context;
+use super::fault::{Outcome, fail};
 use super::functions::{self, Call, Closures};
-use super::limits::{Outcome, fail};
 use super::link::{Link, Origin};
 use super::syntax::{Expr, Literal, Operator, Postfix};
 use super::value::{Closure, Entries, Object, Scope, Value};
@@ -31,7 +31,7 @@ impl Closures for Evaluator<'_> {
             scope.parameters.push((Arc::clone(name), argument.clone()));
         }
 
-        self.cx.meter.spend(scope.parameters.len())?;
+        self.cx.meter.step(scope.parameters.len())?;
         self.value(&closure.lambda.body, &scope)
     }
 }

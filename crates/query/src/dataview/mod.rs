@@ -6,20 +6,18 @@
 //! A row whose expression fails is dropped and counted. Going past the [`Budget`], or past a limit
 //! on rows, memory, work or nesting, ends the whole query instead.
 
-mod collation;
 mod compare;
 mod convert;
 mod environment;
 mod eval;
+mod fault;
 mod functions;
-mod limits;
 mod link;
 mod note;
-mod number;
 mod objects;
 mod operators;
 mod output;
-mod pattern;
+mod patterns;
 mod run;
 mod scan;
 mod settings;

@@ -2,7 +2,7 @@
 
 use super::compare::compare;
 use super::environment::Context;
-use super::limits::{Fault, Outcome, fail};
+use super::fault::{Fault, Outcome, fail};
 use super::objects;
 use super::syntax::Operator::{self, Add, Divide, Multiply, Remainder, Subtract};
 use super::text::Writer;

@@ -1,12 +1,13 @@
 //! The text form of a value, which `string`, `+` and Markdown use.
 
 use super::environment::Context;
-use super::limits::Outcome;
+use super::fault::Outcome;
 use super::link::Parts;
+use super::objects;
 use super::settings::Settings;
 use super::time::format;
 use super::value::{Object, Value};
-use super::{number, objects};
+use crate::js::number;
 
 /// The text form under the vault's settings.
 pub fn text_form(value: &Value, cx: &Context<'_>) -> Outcome<String> {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::limits::{MAX_DEPTH, Meter, Outcome, too_deep};
+use super::fault::Outcome;
 use super::link::{Link, Origin};
 use super::syntax::Lambda;
 use super::time::{Date, Duration, Unit};
+use crate::meter::{MAX_DEPTH, Meter, too_deep};
 
 /// What one element of a list takes.
 pub const SLOT_BYTES: usize = size_of::<Value>();

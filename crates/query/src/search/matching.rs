@@ -3,10 +3,9 @@
 use std::cell::OnceCell;
 use std::cmp::Ordering;
 
-use notes::{Properties, path, tags};
+use notes::{Error, Properties, Result, path, tags};
 use serde_json::Value;
 
-use super::effort::{self, Effort};
 use super::needle::Needle;
 use super::passages::Stretch;
 use super::pattern::Pattern;
@@ -14,6 +13,7 @@ use super::source::{Candidate, Source};
 use super::tree::{Field, Passage, Query};
 use super::words::fold;
 use crate::json::spelled;
+use crate::meter::{Meter, cost};
 
 /// What a query's words are compared with.
 #[derive(Clone, Copy)]
@@ -31,30 +31,37 @@ enum Subject<'s, 'text> {
     Value(&'s Value),
 }
 
-/// One query's try at one file. A test that the effort does not afford is `false`.
+/// One query's try at one file. A test that the meter does not afford is `false`.
 pub(super) struct Trial<'a, S> {
     file: &'a Candidate<'a, S>,
-    effort: &'a Effort,
+    meter: &'a Meter<'a>,
     whole_text: OnceCell<Stretch<'a>>,
     properties: OnceCell<Properties>,
 }
 
 impl<'a, S: Source> Trial<'a, S> {
-    pub fn new(file: &'a Candidate<'a, S>, effort: &'a Effort) -> Self {
+    pub fn new(file: &'a Candidate<'a, S>, meter: &'a Meter<'a>) -> Self {
         Trial {
             file,
-            effort,
+            meter,
             whole_text: OnceCell::new(),
             properties: OnceCell::new(),
         }
     }
 
-    pub fn satisfies(&self, query: &Query) -> bool {
-        self.test(query, Subject::File)
+    /// Fails if the meter does, since no verdict counts then.
+    #[inline]
+    pub fn satisfies(&self, query: &Query) -> Result<bool> {
+        let verdict = self.test(query, Subject::File);
+
+        match self.meter.check() {
+            Ok(()) => Ok(verdict),
+            Err(cause) => Err(on_file(self.file.source.path(), cause)),
+        }
     }
 
     fn test(&self, query: &Query, subject: Subject<'_, '_>) -> bool {
-        if !self.effort.affords(effort::STEP) {
+        if !self.meter.affords(cost::STEP) {
             return false;
         }
 
@@ -85,7 +92,7 @@ impl<'a, S: Source> Trial<'a, S> {
 
     /// Tries one word, phrase or comparison on a property's value. One item of a list is enough.
     fn test_value(&self, query: &Query, value: &Value) -> bool {
-        if !self.effort.affords(effort::STEP) {
+        if !self.meter.affords(cost::STEP) {
             return false;
         }
 
@@ -93,20 +100,27 @@ impl<'a, S: Source> Trial<'a, S> {
             (Query::Null, _) => value.is_null(),
             (_, Value::Null) => false,
             (_, Value::Array(items)) => items.iter().any(|item| self.test_value(query, item)),
+            (Query::Text(pattern), Value::Number(number))
+                if let Some(whole) = pattern.as_whole() =>
+            {
+                number
+                    .as_f64()
+                    .is_some_and(|number| whole.is_number(number))
+            }
             _ => self.test_spelling(query, &spelled(value)),
         }
     }
 
     fn test_spelling(&self, query: &Query, value: &str) -> bool {
-        if !self.effort.affords(effort::to_fold(value)) {
+        if !self.meter.affords(cost::to_fold(value)) {
             return false;
         }
 
         match query {
             Query::Compare(wanted, bound) => {
-                self.effort.affords(bound.len()) && compare(value, bound) == Some(*wanted)
+                self.meter.affords(bound.len()) && compare(value, bound) == Some(*wanted)
             }
-            Query::Quoted(pattern) => pattern.is_whole(value),
+            Query::Quoted(pattern) => pattern.is_whole(value, self.meter),
             Query::Text(pattern) => self.finds(pattern, value),
             _ => false,
         }
@@ -118,21 +132,22 @@ impl<'a, S: Source> Trial<'a, S> {
             (Subject::File, _) => self.file_holds(pattern),
             (Subject::Content, _) => self.content_holds(pattern),
             (Subject::Text(stretch), _) => self.stretch_holds(pattern, stretch),
-            (Subject::Tag(tag), Some(needle)) => self.is_tag(tag, needle.text()),
-            (Subject::Key(key), Some(_)) => {
-                self.effort.affords(effort::to_fold(key)) && pattern.is_whole(key)
+            (Subject::Tag(tag), Some(_)) if pattern.as_whole().is_some() => {
+                self.finds(pattern, tag)
             }
+            (Subject::Tag(tag), Some(needle)) => self.is_tag(tag, needle.text()),
+            (Subject::Key(key), Some(_)) => pattern.is_whole(key, self.meter),
             (Subject::Tag(name) | Subject::Key(name), None) => self.finds(pattern, name),
             (Subject::Value(value), _) => self.finds(pattern, &spelled(value)),
         }
     }
 
     fn finds(&self, pattern: &Pattern, text: &str) -> bool {
-        self.effort.affords(pattern.cost(text)) && pattern.is_in(text)
+        pattern.is_in(text, self.meter)
     }
 
     fn finds_folded(&self, needle: &Needle, folded: &str) -> bool {
-        self.effort.affords(effort::to_scan(folded)) && needle.is_in(folded)
+        self.meter.affords(cost::to_scan(folded)) && needle.is_in(folded)
     }
 
     /// Whether the index says that neither the text nor the path has `needle`.
@@ -149,14 +164,22 @@ impl<'a, S: Source> Trial<'a, S> {
     }
 
     fn is_tag(&self, tag: &str, wanted: &str) -> bool {
-        let cost = effort::to_fold(tag) + effort::to_fold(wanted);
-        self.effort.affords(cost) && tags::matches(&fold(tag), wanted)
+        let cost = cost::to_fold(tag) + cost::to_fold(wanted);
+        self.meter.affords(cost) && tags::matches(&fold(tag), wanted)
     }
 
     fn file_holds(&self, pattern: &Pattern) -> bool {
         let Some(needle) = pattern.plain_needle() else {
-            let name_path = path::without_md(self.file.source.path());
-            return self.finds(pattern, name_path) || self.content_holds(pattern);
+            let path = self.file.source.path();
+            let has_extension = pattern
+                .needle()
+                .is_some_and(|it| it.text().ends_with(".md"));
+            let name = if has_extension {
+                path
+            } else {
+                path::without_md(path)
+            };
+            return self.finds(pattern, name) || self.content_holds(pattern);
         };
         if self.text_has(needle) {
             return true;
@@ -180,7 +203,7 @@ impl<'a, S: Source> Trial<'a, S> {
 
     fn stretch_holds(&self, pattern: &Pattern, stretch: &Stretch<'_>) -> bool {
         match pattern.plain_needle() {
-            Some(needle) => self.finds_folded(needle, stretch.folded(self.effort)),
+            Some(needle) => self.finds_folded(needle, stretch.folded(self.meter)),
             None => self.finds(pattern, stretch.text),
         }
     }
@@ -212,7 +235,7 @@ impl<'a, S: Source> Trial<'a, S> {
         let satisfies = |tag: &str| self.test(query, Subject::Tag(tag));
 
         match subject {
-            Subject::Text(passage) => passage.tags(self.effort).iter().any(|tag| satisfies(tag)),
+            Subject::Text(passage) => passage.tags(self.meter).iter().any(|tag| satisfies(tag)),
             _ => self
                 .file
                 .source
@@ -241,7 +264,7 @@ impl<'a, S: Source> Trial<'a, S> {
     }
 
     fn test_passages_of(&self, text: &Stretch<'_>, kind: Passage, query: &Query) -> bool {
-        let mut passages = text.passages(kind, self.effort).iter();
+        let mut passages = text.passages(kind, self.meter).iter();
         passages.any(|passage| self.test(query, Subject::Text(passage)))
     }
 
@@ -255,6 +278,14 @@ impl<'a, S: Source> Trial<'a, S> {
             }
             _ => true,
         }
+    }
+}
+
+#[cold]
+fn on_file(path: &str, cause: Error) -> Error {
+    Error {
+        message: format!("on {path}, {}", cause.message),
+        ..cause
     }
 }
 

@@ -10,10 +10,12 @@
 //! 3. [`Search::pass_over`], or else [`Search::try_visit`], adds each file to the count.
 //! 4. [`Search::rank`] scores the files that matched.
 //! 5. [`Search::describe`] gives an excerpt of each that is shown.
+//!
+//! A [`Filter`] reads the same syntax strictly, to pick notes for a change.
 
 mod digest;
-mod effort;
 mod excerpt;
+mod filter;
 mod matching;
 mod mending;
 mod needle;
@@ -21,11 +23,11 @@ mod options;
 mod passages;
 mod pattern;
 mod rank;
-mod regex_cost;
 mod source;
 mod syntax;
 mod terms;
 mod tree;
+mod whole;
 mod word_index;
 mod words;
 
@@ -35,23 +37,25 @@ use notes::pdf::{self, Page};
 use notes::{Result, path};
 
 pub use digest::Digest;
+pub use filter::{Filter, WantedPath};
 pub use mending::Lexicon;
 pub use options::{Case, Mode, Options, Scope, Syntax, check_length};
 pub use pattern::{Pattern, Sieve};
 pub use rank::{Ranking, Tally, rarity};
-pub(crate) use regex_cost::RegexCost;
 pub use source::Source;
 pub use word_index::{FileId, Shard, ShardBuilder, WordIndex};
 pub use words::fold;
 
-use effort::Effort;
 use matching::Trial;
 use needle::Needle;
 use rank::{Phrase, TermsNeeded};
 use source::Candidate;
 use terms::Term;
-use tree::{Field, Parted, Query};
+use tree::{Parted, Query};
 use word_index::{Lookups, Table};
+
+use crate::Budget;
+use crate::meter::Meter;
 
 /// Why a file matched.
 pub struct Description {
@@ -89,13 +93,9 @@ impl Search {
         let query = read_query(input, options)?;
         let terms = terms::of_query(&query);
         let phrase = terms::of_whole_query(&query, input);
-        let query = match options.scope {
-            Scope::All => query,
-            Scope::Title => Query::In(Field::Title, Box::new(query)),
-        };
 
         Ok(Search {
-            query: Some(query),
+            query: Some(query.within(options.scope)),
             terms,
             phrase,
             terms_needed: TermsNeeded::None,
@@ -139,7 +139,7 @@ impl Search {
         let Parted {
             words,
             mut conditions,
-        } = syntax::parse(input, Case::Folded).into_parted();
+        } = syntax::parse(input, Case::Folded).ok()?.into_parted();
         // Words in round brackets are no condition.
         conditions.retain(|part| !part.is_plain());
         if words.is_empty() && !conditions.is_empty() {
@@ -155,7 +155,7 @@ impl Search {
         }
 
         Some(Search {
-            query: Some(Query::All(conditions)),
+            query: Some(Query::All(conditions).within(options.scope)),
             ..Search::loose(&words.join(" "), options.scope)
         })
     }
@@ -171,10 +171,10 @@ impl Search {
 
     /// Parts a sentence from operators such as `-path:Old` in it: its words, and a search for the
     /// files that the rest admits. `None` if it has no operator.
-    pub fn split_off_filter(input: &str) -> Option<(String, Search)> {
-        let Parted { words, conditions } = syntax::parse(input, Case::Folded).into_parted();
+    pub fn split_off_filter(input: &str) -> Result<Option<(String, Search)>> {
+        let Parted { words, conditions } = syntax::parse(input, Case::Folded)?.into_parted();
         if !conditions.iter().any(Query::is_operator) {
-            return None;
+            return Ok(None);
         }
 
         let filter = Search {
@@ -182,7 +182,7 @@ impl Search {
             terms_needed: TermsNeeded::None,
             ..Search::for_any(Vec::new(), Scope::All)
         };
-        Some((words.join(" "), filter))
+        Ok(Some((words.join(" "), filter)))
     }
 
     /// Whether the query asks only about names, which attachments have too.
@@ -251,22 +251,24 @@ impl Search {
     /// Tries the search on one file, which the ranking will know as `id`.
     ///
     /// Fails if that would take more than about a second. The tally is then of no use.
-    pub fn try_visit(&self, tally: &mut Tally, id: usize, source: &impl Source) -> Result<()> {
-        let effort = Effort::limited();
-        self.visit_with(&effort, tally, id, source);
-        effort.check(source.path())
-    }
-
-    fn visit_with(&self, effort: &Effort, tally: &mut Tally, id: usize, source: &impl Source) {
+    pub fn try_visit(
+        &self,
+        tally: &mut Tally,
+        id: usize,
+        source: &impl Source,
+        budget: &Budget,
+    ) -> Result<()> {
         let candidate = Candidate::new(source, self.index.as_deref());
+        let meter = Meter::new(budget);
 
         if let Some(query) = &self.query
-            && !Trial::new(&candidate, effort).satisfies(query)
+            && !Trial::new(&candidate, &meter).satisfies(query)?
         {
             tally.add_rejected(&self.terms, &candidate);
         } else {
             tally.add_admitted(&self.terms, self.terms_needed, self.scope, id, &candidate);
         }
+        Ok(())
     }
 
     /// Scores the files that matched, once all have been visited. `source_of` gives one by its id.
@@ -311,7 +313,7 @@ impl Search {
     /// The page that has most of the terms, and among those the first that has them most often.
     fn best_page<'a>(&self, prose: &'a str) -> Option<Page<'a>> {
         let pages = || pdf::pages_of(prose).filter(|page| !page.text.is_empty());
-        let effort = Effort::limited();
+        let meter = Meter::default();
 
         let terms = self.all_terms();
         let with_worth = pages().map(|page| (excerpt::worth(&terms, page.text), page));
@@ -319,7 +321,7 @@ impl Search {
         let best = with_terms.min_by(|(a, _), (b, _)| b.total_cmp(a));
 
         best.map(|(_, page)| page)
-            .or_else(|| pages().find(|page| self.regex_offset_in(page.text, &effort).is_some()))
+            .or_else(|| pages().find(|page| self.regex_offset_in(page.text, &meter).is_some()))
             .or_else(|| pages().next())
     }
 
@@ -329,15 +331,14 @@ impl Search {
 
     fn offset_in(&self, text: &str) -> Option<usize> {
         excerpt::best_offset(&self.all_terms(), text)
-            .or_else(|| self.regex_offset_in(text, &Effort::limited()))
+            .or_else(|| self.regex_offset_in(text, &Meter::default()))
     }
 
     /// A regular expression makes no term.
-    fn regex_offset_in(&self, text: &str, effort: &Effort) -> Option<usize> {
+    fn regex_offset_in(&self, text: &str, meter: &Meter<'_>) -> Option<usize> {
         for pattern in self.wanted() {
             if pattern.needle().is_none()
-                && effort.affords(pattern.cost(text))
-                && let Some(offset) = pattern.find(text)
+                && let Some(offset) = pattern.find(text, meter)
             {
                 return Some(offset);
             }
@@ -347,8 +348,11 @@ impl Search {
 
     fn finds_name(&self, source: &impl Source) -> bool {
         let path = source.path();
+        let meter = Meter::default();
         for pattern in self.wanted() {
-            if pattern.is_in(path::without_md(path)) || pattern.is_in(path::stem(path)) {
+            if pattern.is_in(path::without_md(path), &meter)
+                || pattern.is_in(path::stem(path), &meter)
+            {
                 return true;
             }
         }
@@ -375,7 +379,7 @@ fn read_query(input: &str, options: Options) -> Result<Query> {
             let phrase = input.trim().trim_matches('"');
             Pattern::new(phrase, syntax, case).map(Query::Quoted)
         }
-        (Syntax::Text, Mode::Any) => Ok(syntax::parse(input, case).with_any_word()),
-        (Syntax::Text, Mode::Auto | Mode::All) => Ok(syntax::parse(input, case)),
+        (Syntax::Text, Mode::Any) => Ok(syntax::parse(input, case)?.with_any_word()),
+        (Syntax::Text, Mode::Auto | Mode::All) => syntax::parse(input, case),
     }
 }

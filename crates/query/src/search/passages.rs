@@ -5,13 +5,16 @@ use std::cell::OnceCell;
 
 use notes::parse::Note;
 
-use super::effort::{self, Effort};
 use super::tree::{Passage, TaskState};
 use super::words::fold;
+use crate::meter::{Meter, cost};
+
+/// This is set high, so that it bounds the memory of the passages too.
+const WORK_PER_PASSAGE: usize = 400;
 
 /// A text, with what has been worked out about it, so that no operator does so again.
 ///
-/// What the effort does not afford is empty.
+/// What the meter does not afford is empty.
 pub(super) struct Stretch<'a> {
     pub text: &'a str,
     folded: OnceCell<String>,
@@ -38,27 +41,27 @@ impl<'a> Stretch<'a> {
         }
     }
 
-    pub fn folded(&self, effort: &Effort) -> &str {
+    pub fn folded(&self, meter: &Meter<'_>) -> &str {
         self.folded.get_or_init(|| {
-            if !effort.affords(effort::to_fold(self.text)) {
+            if !meter.affords(cost::to_fold(self.text)) {
                 return String::new();
             }
             fold(self.text)
         })
     }
 
-    pub fn tags(&self, effort: &Effort) -> &[Cow<'a, str>] {
+    pub fn tags(&self, meter: &Meter<'_>) -> &[Cow<'a, str>] {
         self.parsed().tags.get_or_init(|| {
             let text = self.text.trim_start();
             let may_have_tags = text.contains('#') || text.starts_with("---");
-            if !may_have_tags || !effort.affords(effort::to_parse(text)) {
+            if !may_have_tags || !meter.affords(cost::to_parse(text)) {
                 return Vec::new();
             }
             Note::parse_fragment(text).all_tags(text)
         })
     }
 
-    pub fn passages(&self, kind: Passage, effort: &Effort) -> &[Stretch<'a>] {
+    pub fn passages(&self, kind: Passage, meter: &Meter<'_>) -> &[Stretch<'a>] {
         let parsed = self.parsed();
         let kept = match kind {
             Passage::Line => &parsed.lines,
@@ -69,7 +72,7 @@ impl<'a> Stretch<'a> {
             Passage::Task(TaskState::Done) => &parsed.done_tasks,
         };
 
-        kept.get_or_init(|| divide(self.text, kind, effort))
+        kept.get_or_init(|| divide(self.text, kind, meter))
     }
 
     fn parsed(&self) -> &Parsed<'a> {
@@ -77,8 +80,8 @@ impl<'a> Stretch<'a> {
     }
 }
 
-fn divide<'a>(text: &'a str, kind: Passage, effort: &Effort) -> Vec<Stretch<'a>> {
-    if !effort.affords(effort::to_parse(text)) {
+fn divide<'a>(text: &'a str, kind: Passage, meter: &Meter<'_>) -> Vec<Stretch<'a>> {
+    if !meter.affords(cost::to_parse(text)) {
         return Vec::new();
     }
 
@@ -88,7 +91,7 @@ fn divide<'a>(text: &'a str, kind: Passage, effort: &Effort) -> Vec<Stretch<'a>>
         Passage::Section => sections(text),
         Passage::Task(state) => tasks(text, state),
     };
-    if !effort.affords(parts.len() * effort::PASSAGE) {
+    if !meter.affords(parts.len() * WORK_PER_PASSAGE) {
         return Vec::new();
     }
     parts.into_iter().map(Stretch::new).collect()

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use notes::text::without_bom;
-use notes::{Result, error};
-use regex::{Regex, RegexBuilder};
+use notes::{Result, error, path};
 use unicode_normalization::UnicodeNormalization;
 
-use super::effort::{self, Effort};
 use super::needle::Needle;
 use super::options::{Case, Syntax, check_length};
-use super::regex_cost::RegexCost;
 use super::source::{Candidate, Source};
+use super::whole::{Unit, Whole};
 use super::word_index::{Lookups, WordIndex};
 use super::words::{fold, original_offset};
+use crate::js::{Flags, Refusal, Regex};
+use crate::meter::{Meter, cost};
 
 /// A word, a phrase or a regular expression, ready to be looked for.
 pub struct Pattern(Matcher);
@@ -22,25 +22,66 @@ enum Matcher {
     /// Text in any case and width, with or without accents.
     Folded(Needle),
     /// Text as it is written. The needle rules files out, and the original text must then match.
-    Exact(Needle, Regex),
-    Regex(Regex, RegexCost),
+    Exact(Needle, regex::Regex),
+    /// A filter's text. The needle rules files out here too.
+    Whole(Needle, Whole),
+    Regex(Regex),
+    /// A filter's regular expression, which sees decomposed text as composed.
+    RegexInNfc(Regex),
 }
 
 impl Pattern {
-    /// Prepares `text`. Regular expressions run in linear time, so they have no look-around or
-    /// back-references.
+    /// Prepares `text`. A regular expression is read as by grep, so its `\w` knows every script.
     pub fn new(text: &str, syntax: Syntax, case: Case) -> Result<Pattern> {
         check_length(text)?;
+        if syntax == Syntax::Regex {
+            return Pattern::as_by_grep(text, case);
+        }
 
-        let matcher = match (syntax, case) {
-            (Syntax::Regex, _) => Matcher::Regex(compile(text, case)?, RegexCost::of(text)),
-            (Syntax::Text, Case::Folded) => Matcher::Folded(Needle::new(&fold(text))),
-            (Syntax::Text, Case::Exact) => {
-                let regex = compile(&in_either_normal_form(text), case)?;
-                Matcher::Exact(Needle::new(&fold(text)), regex)
-            }
+        let folded = fold(text);
+        // Folding leaves nothing of an invisible character, which is a fair thing to look for.
+        if folded.is_empty() {
+            return Pattern::as_by_grep(&Regex::escape(text), case);
+        }
+
+        let needle = Needle::new(&folded);
+        Ok(Pattern(match case {
+            Case::Folded => Matcher::Folded(needle),
+            Case::Exact => Matcher::Exact(needle, in_either_normal_form(text)?),
+        }))
+    }
+
+    fn as_by_grep(source: &str, case: Case) -> Result<Pattern> {
+        let flags = Flags {
+            all_scripts: true,
+            ..regex_flags(case)
         };
-        Ok(Pattern(matcher))
+
+        match Regex::new(source, flags) {
+            Ok(regex) => Ok(Pattern(Matcher::Regex(regex))),
+            Err(refusal) => Err(error!(
+                Invalid,
+                "the regular expression {refusal}; correct it"
+            )),
+        }
+    }
+
+    /// A search's `/regex/`, whose `\w` knows only ASCII, as in Obsidian.
+    pub(super) fn between_slashes(source: &str, case: Case) -> Result<Pattern, Refusal> {
+        let regex = Regex::new(source, regex_flags(case))?;
+        Ok(Pattern(Matcher::Regex(regex)))
+    }
+
+    /// A filter's `/regex/`.
+    pub(super) fn between_slashes_in_nfc(source: &str, case: Case) -> Result<Pattern, Refusal> {
+        let regex = Regex::new(&path::nfc(source), regex_flags(case))?;
+        Ok(Pattern(Matcher::RegexInNfc(regex)))
+    }
+
+    /// A filter's text.
+    pub(super) fn whole(text: &str, unit: Unit, case: Case) -> Pattern {
+        let needle = Needle::new(&fold(text));
+        Pattern(Matcher::Whole(needle, Whole::new(text, unit, case)))
     }
 
     /// Looks the pattern up in `index`.
@@ -53,80 +94,86 @@ impl Pattern {
         Sieve { needle, index }
     }
 
-    /// Fails if it would take more than about a second to search `text`, of the file at `path`.
-    pub fn check_effort(&self, path: &str, text: &str) -> Result<()> {
-        let effort = Effort::limited();
-        effort.affords(self.cost(text));
-        effort.check(path)
-    }
+    /// The offset of the first match in `text`, to show it. `None` too if that takes long to find.
+    pub fn find(&self, text: &str, meter: &Meter<'_>) -> Option<usize> {
+        let visible = without_bom(text);
+        let bom_length = text.len() - visible.len();
 
-    /// The nanoseconds that a search of `text` takes, once it is folded.
-    pub(super) fn cost(&self, text: &str) -> usize {
-        let matching = match &self.0 {
-            Matcher::Folded(_) | Matcher::Exact(..) => 0,
-            Matcher::Regex(_, cost) => cost.to_test(text),
-        };
-        matching.saturating_add(effort::to_scan(text))
-    }
-
-    /// The offset of the first match in `text`.
-    pub fn find(&self, text: &str) -> Option<usize> {
         match &self.0 {
-            Matcher::Folded(needle) => {
+            Matcher::Folded(needle) | Matcher::Whole(needle, _) => {
                 let folded = fold(text);
                 let offset = needle.find(&folded)?;
                 Some(original_offset(text, &folded, offset))
             }
-            Matcher::Exact(_, regex) | Matcher::Regex(regex, _) => {
-                let visible = without_bom(text);
-                let bom_length = text.len() - visible.len();
-                Some(bom_length + regex.find(visible)?.start())
+            Matcher::Exact(_, exact) => Some(bom_length + exact.find(visible)?.start()),
+            Matcher::Regex(regex) | Matcher::RegexInNfc(regex) => {
+                Some(bom_length + regex.find(visible, meter).ok()??.start)
             }
         }
     }
 
     /// The lines that match, counted from 0.
-    pub fn lines(&self, text: &str) -> Vec<usize> {
+    pub fn lines(&self, text: &str, meter: &Meter<'_>) -> Result<Vec<usize>> {
         let text = without_bom(text);
 
-        match &self.0 {
+        let found = match &self.0 {
             Matcher::Folded(needle) => lines_where(&fold(text), |line| needle.is_in(line)),
-            Matcher::Exact(_, regex) | Matcher::Regex(regex, _) => {
-                lines_where(text, |line| regex.is_match(line))
-            }
-        }
+            _ => lines_where(text, |line| self.is_in(line, meter)),
+        };
+        meter.check().map(|()| found)
     }
 
+    /// Also `false` once `meter` has failed.
     #[inline]
-    pub(super) fn is_in(&self, text: &str) -> bool {
+    pub(super) fn is_in(&self, text: &str, meter: &Meter<'_>) -> bool {
+        let text = without_bom(text);
+        let affords_folding = || meter.affords(cost::to_fold(text));
+
         match &self.0 {
-            Matcher::Folded(needle) => needle.is_in(&fold(text)),
-            Matcher::Exact(_, regex) | Matcher::Regex(regex, _) => {
-                regex.is_match(without_bom(text))
+            Matcher::Folded(needle) => affords_folding() && needle.is_in(&fold(text)),
+            Matcher::Exact(_, exact) => meter.affords(cost::to_scan(text)) && exact.is_match(text),
+            Matcher::Whole(_, whole) => affords_folding() && whole.is_in(text),
+            Matcher::Regex(regex) => regex.is_match(text, meter).unwrap_or(false),
+            Matcher::RegexInNfc(regex) => {
+                affords_folding() && regex.is_match(&path::nfc(text), meter).unwrap_or(false)
             }
         }
     }
 
     /// Whether the pattern is text, and matches all of `text`.
-    pub(super) fn is_whole(&self, text: &str) -> bool {
-        let Some(needle) = self.needle() else {
-            return false;
-        };
-
-        needle.text() == fold(text) && self.is_in(text)
+    pub(super) fn is_whole(&self, text: &str, meter: &Meter<'_>) -> bool {
+        match &self.0 {
+            Matcher::Folded(needle) => {
+                meter.affords(cost::to_fold(text)) && needle.text() == fold(text)
+            }
+            Matcher::Exact(needle, _) => self.is_in(text, meter) && needle.text() == fold(text),
+            Matcher::Whole(..) => self.is_in(text, meter),
+            Matcher::Regex(_) | Matcher::RegexInNfc(_) => false,
+        }
     }
 
     /// What every match holds once folded. Only a regular expression has none.
     #[inline]
     pub(super) fn needle(&self) -> Option<&Needle> {
         match &self.0 {
-            Matcher::Folded(needle) | Matcher::Exact(needle, _) => Some(needle),
-            Matcher::Regex(..) => None,
+            Matcher::Folded(needle) | Matcher::Exact(needle, _) | Matcher::Whole(needle, _) => {
+                Some(needle)
+            }
+            Matcher::Regex(_) | Matcher::RegexInNfc(_) => None,
+        }
+    }
+
+    pub(super) fn as_whole(&self) -> Option<&Whole> {
+        match &self.0 {
+            Matcher::Whole(_, whole) => Some(whole),
+            _ => None,
         }
     }
 
     pub(super) fn look_up(&mut self, lookups: &mut Lookups<'_>) {
-        if let Matcher::Folded(needle) | Matcher::Exact(needle, _) = &mut self.0 {
+        if let Matcher::Folded(needle) | Matcher::Exact(needle, _) | Matcher::Whole(needle, _) =
+            &mut self.0
+        {
             needle.look_up(lookups);
         }
     }
@@ -136,7 +183,7 @@ impl Pattern {
     pub(super) fn plain_needle(&self) -> Option<&Needle> {
         match &self.0 {
             Matcher::Folded(needle) => Some(needle),
-            Matcher::Exact(..) | Matcher::Regex(..) => None,
+            _ => None,
         }
     }
 }
@@ -157,31 +204,25 @@ impl Sieve {
     }
 }
 
-/// A regular expression for just `text`, whether its accents are composed or not.
-fn in_either_normal_form(text: &str) -> String {
+/// Matches just `text`, whether its accents are composed or not.
+fn in_either_normal_form(text: &str) -> Result<regex::Regex> {
     const NO_FURTHER_MARK: &str = r"(?:[^\u0300-\u036f\u3099\u309a]|$)";
 
     let forms = [text.to_owned(), text.nfc().collect(), text.nfd().collect()];
     let forms = forms.map(|form| regex::escape(&form));
-    format!("(?:{}){NO_FURTHER_MARK}", forms.join("|"))
+
+    regex::Regex::new(&format!("(?:{}){NO_FURTHER_MARK}", forms.join("|")))
+        .map_err(|_| error!(TooLarge, "the text to find is too long; shorten it"))
 }
 
-fn compile(source: &str, case: Case) -> Result<Regex> {
-    let built = RegexBuilder::new(source)
-        .case_insensitive(case == Case::Folded)
-        .multi_line(true)
-        .crlf(true)
-        .build();
-
-    built.map_err(|cause| {
-        // The lines before the last one only repeat the expression.
-        let report = cause.to_string();
-        let reason = report.lines().last().unwrap_or("");
-        error!(
-            Invalid,
-            "the regular expression is not valid ({reason}); mend it"
-        )
-    })
+fn regex_flags(case: Case) -> Flags {
+    Flags {
+        ignore_case: case == Case::Folded,
+        multiline: true,
+        unicode: true,
+        grep_syntax: true,
+        ..Flags::default()
+    }
 }
 
 fn lines_where(text: &str, matches: impl Fn(&str) -> bool) -> Vec<usize> {

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::needle::Needle;
+use super::options::Scope;
 use super::pattern::Pattern;
 use super::word_index::Lookups;
 
@@ -76,6 +77,13 @@ impl Query {
         Query::All(conditions)
     }
 
+    pub fn within(self, scope: Scope) -> Query {
+        match scope {
+            Scope::All => self,
+            Scope::Title => Query::In(Field::Title, Box::new(self)),
+        }
+    }
+
     pub fn into_parted(self) -> Parted {
         let parts = match self {
             Query::All(parts) => parts,
@@ -111,10 +119,12 @@ impl Query {
 
     /// Whether this is syntax that a sentence would not hold by chance.
     pub fn is_operator(&self) -> bool {
-        matches!(
-            self,
-            Query::In(..) | Query::Not(_) | Query::Property { value: Some(_), .. }
-        )
+        match self {
+            Query::All(parts) | Query::Any(parts) => parts.iter().any(Query::is_operator),
+            Query::Text(pattern) => pattern.needle().is_none(),
+            Query::In(..) | Query::Not(_) | Query::Property { value: Some(_), .. } => true,
+            _ => false,
+        }
     }
 
     /// Whether this is only words in quotes or square brackets, as a sentence can have.
@@ -158,6 +168,17 @@ impl Query {
                 pattern.needle().is_some_and(is_absent)
             }
             _ => false,
+        }
+    }
+
+    /// Those of [`Query::wanted`] that follow `path:`.
+    pub fn wanted_paths(&self) -> Vec<&Pattern> {
+        match self {
+            Query::All(parts) | Query::Any(parts) => {
+                parts.iter().flat_map(Query::wanted_paths).collect()
+            }
+            Query::In(Field::Path, inner) => inner.wanted(),
+            _ => Vec::new(),
         }
     }
 

@@ -9,7 +9,7 @@ use std::ops::Range;
 use memchr::memchr_iter;
 use notes::fold::WITHOUT_ACCENTS;
 
-/// The form in which search compares texts: without case, width or accents.
+/// The form in which search compares texts: without case, width, accents or invisible characters.
 pub fn fold(text: &str) -> String {
     WITHOUT_ACCENTS.fold(text)
 }

@@ -87,7 +87,7 @@ fn too_deep_a_value_or_a_call() {
 #[test]
 fn too_costly_a_regular_expression() {
     for expression in [
-        r#"regextest("(a*)*\1b", "a" * 60)"#,
+        r#"regextest("(a*)*\1b", "a" * 60 + "cb")"#,
         r#"regextest("((a{100}){100}){100}", "a")"#,
         r#"regextest("(" * 500 + ")" * 500, "a")"#,
     ] {

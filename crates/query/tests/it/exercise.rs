@@ -32,6 +32,7 @@ pub fn query(text: &str) {
 
     memory.search(Search::loose(text, Scope::All));
     memory.mend(text);
+    _ = memory.picked(text);
     if let Ok(search) = Search::new(text, Options::default()) {
         _ = memory.try_search(search);
     }

@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 use notes::Code;
+use query::meter::Meter;
 use query::search::{Case, Options, Pattern, Scope, Search, Syntax};
 
 use crate::world::{EVERY_WAY, Memory, Text};
@@ -199,8 +200,8 @@ fn a_query_that_would_take_long_on_one_file_is_refused() {
     assert_eq!(count_in(&note, &format!("-/{slow}/")), Err(Code::TooLarge));
 
     let pattern = Pattern::new(slow, Syntax::Regex, Case::Folded).unwrap();
-    assert!(pattern.check_effort("A.md", "ab").is_ok());
-    assert!(pattern.check_effort("A.md", &note).is_err());
+    assert!(pattern.lines("ab", &Meter::default()).is_ok());
+    assert!(pattern.lines(&note, &Meter::default()).is_err());
 }
 
 #[test]

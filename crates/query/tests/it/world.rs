@@ -6,10 +6,11 @@ use jiff::ZonedDateTime;
 use notes::links::Resolver;
 use notes::summary::Summary;
 use notes::{Properties, Result};
+use query::Budget;
 use query::bases::{FileFacts, Row, Run, View, World};
 use query::dates::Locale;
 use query::search::{
-    Description, Digest, FileId, Lexicon, Search, ShardBuilder, Source, WordIndex, fold,
+    Description, Digest, FileId, Filter, Lexicon, Search, ShardBuilder, Source, WordIndex, fold,
 };
 
 /// Where a search finds the text of a file.
@@ -27,6 +28,7 @@ pub struct Memory {
     files: Vec<File>,
     resolver: Resolver,
     words: Arc<WordIndex>,
+    budget: Budget,
     pub now: ZonedDateTime,
 }
 
@@ -66,6 +68,7 @@ impl Memory {
             resolver: Resolver::new(files.iter().map(|file| file.path.as_str().into())),
             words: Arc::new(index_of(indexed)),
             files,
+            budget: Budget::unlimited(),
             now: "2026-08-03T12:00[UTC]".parse().unwrap(),
         }
     }
@@ -80,7 +83,7 @@ impl Memory {
         let mut tally = search.tally();
         for (id, file) in self.files.iter().enumerate() {
             if !search.pass_over(&mut tally, file.id) {
-                search.try_visit(&mut tally, id, file)?;
+                search.try_visit(&mut tally, id, file, &self.budget)?;
             }
         }
 
@@ -94,6 +97,20 @@ impl Memory {
             });
         }
         Ok(hits)
+    }
+
+    /// The paths of the files that `query` picks for a change.
+    pub fn picked(&self, query: &str) -> Result<Vec<&str>> {
+        let mut filter = Filter::parse(query)?;
+        filter.consult(Arc::clone(&self.words));
+
+        let mut paths = Vec::new();
+        for file in &self.files {
+            if filter.picks(file, &self.budget)? {
+                paths.push(file.path.as_str());
+            }
+        }
+        Ok(paths)
     }
 
     /// What `query` is mended to, going by the files that do not lie in `Hidden/`.
@@ -209,7 +226,7 @@ impl World for Memory {
         &Locale::ENGLISH
     }
 
-    fn check(&self) -> Result<()> {
-        Ok(())
+    fn budget(&self) -> &Budget {
+        &self.budget
     }
 }

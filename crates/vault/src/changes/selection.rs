@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use notes::path::{Kind, VaultPath};
+use notes::path::{self, Kind, VaultPath};
 use notes::summary::Summary;
 use notes::text::listing;
 use notes::{Error, Result, bail, error};
-use query::search::{Digest, FileId, Mode, Options, Search, Source, check_length};
+use query::search::{Digest, FileId, Filter, Source, WantedPath};
 use rayon::prelude::*;
 
 use crate::draft::{Draft, FileText};
@@ -53,7 +53,6 @@ impl Selection {
         if query == EVERY_NOTE {
             return Ok(Selection { query: None });
         }
-        // To a search, every note has the empty phrase.
         if query.trim_matches('"').is_empty() {
             bail!(
                 Invalid,
@@ -61,7 +60,8 @@ impl Selection {
             );
         }
 
-        check_length(query)?;
+        // A query that cannot run is refused before any work is done.
+        Filter::parse(query)?;
         let query = Some(query.to_owned());
         Ok(Selection { query })
     }
@@ -70,33 +70,47 @@ impl Selection {
         self.query.is_none()
     }
 
+    /// The notes as the plan has left them so far, in order of path. There is at least one.
+    ///
+    /// Templates are left out unless `path:` asks for them, since a change would overwrite their
+    /// expressions, and then spread to every note that is made from them.
+    pub(super) fn notes(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
+        let filter = self.filter(draft)?;
+        let notes = picked_notes(draft, filter.as_ref())?;
+
+        let wanted_paths = filter.as_ref().map(Filter::wanted_paths);
+        let notes = without_templates(draft, notes, &wanted_paths.unwrap_or_default())?;
+        at_least_one(draft, notes)
+    }
+
     /// As [`Selection::notes`], for a change that templates must share, such as a renamed key.
     pub(super) fn notes_and_templates(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
-        self.notes(draft)
+        let filter = self.filter(draft)?;
+        let notes = picked_notes(draft, filter.as_ref())?;
+        at_least_one(draft, notes)
     }
 
-    /// The notes as the plan has left them so far, in order of path. There is at least one.
-    pub(super) fn notes(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
-        if draft.expects_version() {
-            bail!(
-                Invalid,
-                "many notes have no one version; leave out `if_version`, or give `path`"
-            );
-        }
-
-        let notes = match &self.query {
-            Some(query) => matching_notes(draft, query)?,
-            None => visible_texts(draft, |kind| kind == Kind::Note, |_| Ok(true))?,
+    fn filter(&self, draft: &Draft<'_>) -> Result<Option<Filter>> {
+        let Some(query) = &self.query else {
+            return Ok(None);
         };
-        if notes.is_empty() {
-            let cause = error!(
-                NotFound,
-                "no note matches `where`; try it in search_notes with match=all"
-            );
-            return Err(with_remarks(draft, cause));
-        }
-        Ok(notes)
+
+        let mut filter = Filter::parse(query)?;
+        filter.consult(draft.overlay().on_disk().words());
+        Ok(Some(filter))
     }
+}
+
+fn at_least_one(draft: &Draft<'_>, notes: Vec<FileText>) -> Result<Vec<FileText>> {
+    if notes.is_empty() {
+        let cause = error!(
+            NotFound,
+            "no note matches `where`; it takes whole words, names and values with their accents, \
+             so write them out, or use a /regex/"
+        );
+        return Err(with_remarks(draft, cause));
+    }
+    Ok(notes)
 }
 
 /// A refusal has no remarks, yet they may name the very note that the caller meant.
@@ -137,24 +151,24 @@ pub(super) fn visible_texts(
 }
 
 /// The index only narrows the choice. Each note is judged by the text that would be changed.
-fn matching_notes(draft: &mut Draft<'_>, query: &str) -> Result<Vec<FileText>> {
-    let options = Options {
-        mode: Mode::All,
-        ..Options::default()
+fn picked_notes(draft: &mut Draft<'_>, filter: Option<&Filter>) -> Result<Vec<FileText>> {
+    if draft.expects_version() {
+        bail!(
+            Invalid,
+            "many notes have no one version; leave out `if_version`, or give `path`"
+        );
+    }
+    let is_note = |kind| kind == Kind::Note;
+    let Some(filter) = filter else {
+        return visible_texts(draft, is_note, |_| Ok(true));
     };
-    let mut search = Search::new(query, options)?;
-    search.consult(draft.overlay().on_disk().words());
-
-    let candidates = visible_texts(
-        draft,
-        |kind| kind == Kind::Note,
-        |entry| matches(&search, entry),
-    )?;
 
     let budget = draft.reader.budget();
+    let candidates = visible_texts(draft, is_note, |entry| filter.picks(entry, budget))?;
+
     let if_match = |note: FileText| {
         budget.check()?;
-        let is_match = matches(&search, &Current::new(&note))?;
+        let is_match = filter.picks(&Current::new(&note), budget)?;
         Ok(is_match.then_some(note))
     };
     let judged = candidates.into_par_iter().map(if_match);
@@ -163,6 +177,53 @@ fn matching_notes(draft: &mut Draft<'_>, query: &str) -> Result<Vec<FileText>> {
         .collect::<Result<_>>()?;
 
     without_excluded(draft, notes)
+}
+
+fn without_templates(
+    draft: &mut Draft<'_>,
+    notes: Vec<FileText>,
+    wanted_paths: &[WantedPath<'_>],
+) -> Result<Vec<FileText>> {
+    let folders = draft.reader.parts.config.template_folders()?;
+    let folder_of = |file: &str| {
+        let key = path::key(file);
+        folders.iter().find(|folder| path::is_within(&key, folder))
+    };
+    if !notes.iter().any(|note| folder_of(&note.path).is_some()) {
+        return Ok(notes);
+    }
+
+    // `path:Books` means the folder `Books` if there is one, and only otherwise `Templates/Books.md`.
+    let means_only_templates = |wanted: &WantedPath<'_>| {
+        let is_other = |file: &str| {
+            wanted.matches(file)
+                && folder_of(file).is_none()
+                && !draft.reader.policy.is_hidden(file)
+        };
+        !draft.untouched().any(|entry| is_other(&entry.path))
+            && !draft.overlay().planned().any(|file| is_other(file))
+    };
+    let wanted_paths: Vec<_> = wanted_paths
+        .iter()
+        .map(|it| (it, means_only_templates(it)))
+        .collect();
+
+    let is_meant = |note: &FileText| {
+        folder_of(&note.path).is_none_or(|folder| {
+            wanted_paths.iter().any(|&(wanted, means_only_templates)| {
+                wanted.matches(&note.path) && (means_only_templates || wanted.spells_out(folder))
+            })
+        })
+    };
+    let (meant, templates): (Vec<_>, Vec<_>) = notes.into_iter().partition(is_meant);
+
+    if !templates.is_empty() {
+        draft.remark(format!(
+            "these templates were left out, since no path: in `where` names their folder: {}",
+            listing(templates.iter().map(|note| &note.path))
+        ));
+    }
+    Ok(meant)
 }
 
 /// A search shows no excluded file, so the caller cannot have seen that these match.
@@ -179,12 +240,6 @@ fn without_excluded(draft: &mut Draft<'_>, notes: Vec<FileText>) -> Result<Vec<F
         ));
     }
     Ok(included)
-}
-
-fn matches(search: &Search, note: &impl Source) -> Result<bool> {
-    let mut tally = search.tally();
-    search.try_visit(&mut tally, 0, note)?;
-    Ok(!tally.is_empty())
 }
 
 /// A note to search that is not in the index.
@@ -229,5 +284,77 @@ impl Source for Current<'_> {
 
     fn prose(&self) -> Option<String> {
         Some(self.note.text.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::fixture::{Fixture, assert_refused};
+
+    type Pick = fn(&Selection, &mut Draft<'_>) -> Result<Vec<FileText>>;
+
+    /// The paths, and whether a remark names templates.
+    fn picked(query: &str, pick: Pick) -> Result<(String, bool)> {
+        let vault = Fixture::new(&[
+            (".obsidian/templates.json", r#"{"folder": "meta/Forms/"}"#),
+            (
+                ".obsidian/plugins/templater-obsidian/data.json",
+                r#"{"templates_folder": "Scripts"}"#,
+            ),
+            ("Books/A.md", "#x"),
+            ("Meta/B.md", ""),
+            ("Meta/Forms/Books.md", "#x"),
+            ("Scripts/Call.md", "#x"),
+        ]);
+
+        let paths = RefCell::new(Vec::new());
+        let outcome = vault.preview(|draft| {
+            let notes = pick(&Selection::parse(query)?, draft)?;
+            paths.replace(notes.iter().map(|note| note.path.to_string()).collect());
+            Ok(())
+        })?;
+        let is_told = outcome.remarks.iter().any(|it| it.contains("templates"));
+        Ok((paths.take().join(" "), is_told))
+    }
+
+    #[test]
+    fn templates_are_left_out_unless_a_path_names_them() {
+        for (query, paths, is_told) in [
+            ("*", "Books/A.md Meta/B.md", true),
+            ("tag:x", "Books/A.md", true),
+            ("path:Meta", "Meta/B.md", true),
+            ("path:Books", "Books/A.md", true),
+            ("tag:x -path:Scripts", "Books/A.md", true),
+            ("path:Forms", "Meta/Forms/Books.md", false),
+            ("path:Forms/Books", "Meta/Forms/Books.md", false),
+            ("path:Call.md", "Scripts/Call.md", false),
+            ("path:/^scr/", "Scripts/Call.md", false),
+            ("tag:x OR path:Scripts", "Books/A.md Scripts/Call.md", true),
+        ] {
+            let got = picked(query, Selection::notes).unwrap();
+            assert_eq!(got, (paths.to_owned(), is_told), "{query}");
+        }
+    }
+
+    #[test]
+    fn a_query_that_picks_only_templates_says_so() {
+        let outcome = picked("file:Call", Selection::notes);
+        assert!(
+            outcome
+                .clone()
+                .unwrap_err()
+                .message
+                .contains("Scripts/Call.md")
+        );
+        assert_refused(outcome, "not_found: no note matches");
+    }
+
+    #[test]
+    fn a_change_that_templates_must_share_reaches_them() {
+        let (paths, _) = picked("tag:x", Selection::notes_and_templates).unwrap();
+        assert_eq!(paths, "Books/A.md Meta/Forms/Books.md Scripts/Call.md");
     }
 }

@@ -1,46 +1,89 @@
 //! Obsidian's "Excluded files", which searches and counts leave out.
 
-use notes::{Result, error, path};
-use regex::{Regex, RegexSet, RegexSetBuilder};
+use notes::{Result, bail, path};
+use query::js::{Flags, Refusal, Regex};
+use query::meter::Meter;
 
-pub(crate) struct Excluded(RegexSet);
+pub(crate) struct Excluded(Vec<Regex>);
 
 impl Excluded {
     /// Each filter is a `/pattern/`, or the start of a path.
     pub(super) fn new<'a>(filters: impl Iterator<Item = &'a str>) -> Result<Excluded> {
-        let patterns = filters.map(str::trim).filter_map(pattern_of);
-        let set = RegexSetBuilder::new(patterns)
-            .case_insensitive(true)
-            .build();
+        let flags = Flags {
+            ignore_case: true,
+            ..Flags::default()
+        };
 
-        set.map(Excluded).map_err(|cause| {
-            error!(
-                Invalid,
-                "the vault's excluded files cannot be used ({cause}); simplify them"
-            )
-        })
+        let mut regexes = Vec::new();
+        for source in filters.map(str::trim).filter_map(source_of) {
+            match Regex::new(&source, flags) {
+                Ok(regex) => regexes.push(regex),
+                // JavaScript refuses it too, so it excludes nothing in Obsidian either.
+                Err(Refusal::Syntax(_)) => {}
+                Err(refusal) => bail!(
+                    Invalid,
+                    "a pattern in the vault's \"Excluded files\" {refusal}; the owner can rewrite it in Obsidian's settings"
+                ),
+            }
+        }
+        Ok(Excluded(regexes))
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// A path on which a pattern backtracks without end counts as not matched.
     pub fn covers(&self, path: &str) -> bool {
-        !self.is_empty() && self.0.is_match(path)
+        let matches = |regex: &Regex| regex.is_match(path, &Meter::default()).unwrap_or(false);
+        self.0.iter().any(matches)
     }
 }
 
-/// `None` for a filter that is empty, or a pattern that only JavaScript can read.
-fn pattern_of(filter: &str) -> Option<String> {
+/// `None` for a filter that is empty.
+fn source_of(filter: &str) -> Option<String> {
     if filter.trim_matches('/').is_empty() {
         return None;
     }
 
-    match filter
+    let filter = path::nfc(filter);
+    let pattern = filter
         .strip_prefix('/')
-        .and_then(|rest| rest.strip_suffix('/'))
-    {
-        Some(pattern) => Regex::new(pattern).ok().map(|_| pattern.to_owned()),
-        None => Some(format!("^{}", regex::escape(&path::nfc(filter)))),
+        .and_then(|rest| rest.strip_suffix('/'));
+    Some(match pattern {
+        Some(pattern) => pattern.to_owned(),
+        None => format!("^{}", Regex::escape(&filter)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::assert_refused;
+
+    #[test]
+    fn a_pattern_is_javascripts() {
+        let filters = [r"/^Old\/(?!keep)/", "/(/", r"/^\d+\.md/", "C++ (e\u{301})/"];
+        let excluded = Excluded::new(filters.into_iter()).unwrap();
+
+        let paths = [
+            "old/a.md",
+            "Old/keep.md",
+            "12.md",
+            "１２.md",
+            "c++ (é)/a.md",
+        ];
+        assert_eq!(
+            paths.map(|path| excluded.covers(path)),
+            [true, false, true, false, true]
+        );
+    }
+
+    #[test]
+    fn a_pattern_that_only_obsidian_can_run_is_not_passed_over() {
+        assert_refused(
+            Excluded::new([r"/(?<=\ba+)b/"].into_iter()),
+            "invalid: a pattern in the vault's \"Excluded files\" cannot run here",
+        );
     }
 }

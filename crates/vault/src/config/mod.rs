@@ -5,6 +5,7 @@ mod excluded;
 mod location;
 pub(crate) mod named_paths;
 pub(crate) mod tasks;
+mod templates;
 
 use std::fs;
 use std::io::ErrorKind;

@@ -150,8 +150,8 @@ impl World for VaultWorld<'_> {
         &self.locale
     }
 
-    fn check(&self) -> Result<()> {
-        self.budget.check()
+    fn budget(&self) -> &Budget {
+        self.budget
     }
 }
 

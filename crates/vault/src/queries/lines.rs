@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use notes::Result;
 use notes::path::{Kind, VaultPath};
 use notes::pdf::pages_of;
 use notes::text::{Lines, cr_as_lf, excerpt, head, without_bom};
+use notes::{Error, Result};
+use query::Budget;
+use query::meter::Meter;
 use query::search::{Pattern, Source};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -77,7 +79,7 @@ pub fn find(
     let candidates = included(reader, folder)?.filter(may_match);
     let outcomes = candidates.map(|entry| {
         reader.budget().check()?;
-        Ok((entry, grep.search(entry)?))
+        Ok((entry, grep.search(entry, reader.budget())?))
     });
 
     let mut lines = Part {
@@ -89,7 +91,7 @@ pub fn find(
         match outcome {
             Searched::Matches(count) => {
                 if let Some(own) = wanted_among(count, lines.total, &wanted) {
-                    lines.items.extend(grep.matches_in(entry, own));
+                    lines.items.extend(grep.matches_in(entry, own)?);
                 }
                 lines.total += count;
             }
@@ -103,42 +105,49 @@ pub fn find(
 }
 
 impl Grep {
-    fn search(&self, entry: &Entry) -> Result<Searched> {
+    fn search(&self, entry: &Entry, budget: &Budget) -> Result<Searched> {
         let text = match searched_text(entry) {
             Ok(text) => text,
             Err(reason) => return Ok(Searched::Skipped(reason)),
         };
 
-        match self.pattern.check_effort(&entry.path, &text) {
-            Ok(()) => {}
-            Err(cause) if entry.kind.is_page() => return Err(cause),
+        let meter = Meter::new(budget);
+        let count_in = |sheet: &Sheet<'_>| Ok(self.pattern.lines(sheet.text, &meter)?.len());
+
+        match sheets(entry, &text)
+            .iter()
+            .map(count_in)
+            .sum::<Result<usize>>()
+        {
+            Ok(count) => Ok(Searched::Matches(count)),
+            Err(cause) if entry.kind.is_page() => Err(Error {
+                message: format!("on {}, {}", entry.path, cause.message),
+                ..cause
+            }),
             // One long log or book must not keep the notes from being searched.
             Err(_) => {
+                budget.check()?;
                 let reason = "it is too long for this search; make the search simpler";
-                return Ok(Searched::Skipped(reason.to_owned()));
+                Ok(Searched::Skipped(reason.to_owned()))
             }
         }
-
-        let count_in = |sheet: &Sheet<'_>| self.pattern.lines(sheet.text).len();
-        Ok(Searched::Matches(
-            sheets(entry, &text).iter().map(count_in).sum(),
-        ))
     }
 
     /// `wanted` counts the matches in this file alone.
-    fn matches_in(&self, entry: &Entry, wanted: Range<usize>) -> Vec<LineItem> {
+    fn matches_in(&self, entry: &Entry, wanted: Range<usize>) -> Result<Vec<LineItem>> {
         let text = searched_text(entry).unwrap_or_default();
+        let meter = Meter::default();
 
         let mut items = Vec::new();
         let mut passed = 0;
         for sheet in sheets(entry, &text) {
-            let matching = self.pattern.lines(sheet.text);
+            let matching = self.pattern.lines(sheet.text, &meter)?;
             if let Some(own) = wanted_among(matching.len(), passed, &wanted) {
                 items.extend(self.items_of(entry, &sheet, &matching[own]));
             }
             passed += matching.len();
         }
-        items
+        Ok(items)
     }
 
     /// `indices` count the lines of `sheet` from 0.
@@ -172,7 +181,10 @@ impl Grep {
         if head(line, MAX_LINE_CHARS) == line {
             return line;
         }
-        excerpt(line, self.pattern.find(line).unwrap_or(0))
+        excerpt(
+            line,
+            self.pattern.find(line, &Meter::default()).unwrap_or(0),
+        )
     }
 
     fn context_of(&self, lines: &[&str]) -> Option<Vec<String>> {

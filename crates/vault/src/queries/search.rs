@@ -133,7 +133,7 @@ fn count(reader: &Reader<'_>, search: &mut Search, folder: &Folder) -> Result<Ta
         }
 
         if finds_attachments || entry.is_searchable() {
-            search.try_visit(tally, index, entry)?;
+            search.try_visit(tally, index, entry, reader.budget())?;
         }
         Ok::<(), Error>(())
     };

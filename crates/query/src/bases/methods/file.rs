@@ -23,7 +23,7 @@ pub(super) fn call(
         }
         (Method::HasTag, _) => {
             if !context
-                .fuel
+                .meter
                 .affords(cost::of_tag_search(summary, arguments))
             {
                 return None;

@@ -1,6 +1,7 @@
 //! The functions that Bases values have.
 //!
-//! Each type's `call` gives `None` if it has no such method, or not with these arguments.
+//! Each type's `call` gives `None` if it has no such method, or not with these arguments. It also
+//! does if the meter fails, whose error then takes the place of ours.
 //! `filter`, `map` and `reduce` are left to the evaluator, since they run an expression.
 
 mod contains;
@@ -26,9 +27,9 @@ pub(super) fn call(
     method: Method,
     arguments: &[Value],
 ) -> Result<Value> {
-    let fuel = &context.fuel;
-    fuel.pay_bytes(cost::growth(receiver, method, arguments))?;
-    fuel.pay_work(cost::of_method(receiver, method, arguments))?;
+    let meter = &context.meter;
+    meter.check_room(cost::growth(receiver, method, arguments))?;
+    meter.spend(cost::of_method(receiver, method, arguments))?;
 
     // This alone can fail for a reason of its own.
     if let (Value::Date(time, _), Method::Format, [format]) = (receiver, method, arguments) {
@@ -95,7 +96,8 @@ fn of_its_type(
             Some(entries.iter().map(|(_, value)| value.clone()).collect())
         }
         (Value::Regex(pattern), Method::Matches, [text]) => {
-            Some(Value::Bool(pattern.is_in(&context.fuel, &text.to_string())))
+            let is_match = pattern.is_match(&text.to_string(), &context.meter);
+            is_match.ok().map(Value::Bool)
         }
 
         (Value::File(path), ..) => file::call(context, path, method, arguments),
@@ -103,7 +105,7 @@ fn of_its_type(
         (Value::Date(time, _), _, []) => date::call(time, method, context.world.now()),
         (Value::List(items), ..) => list::call(items, method, arguments),
         (Value::Text(_) | Value::Tag(_) | Value::Link(_), ..) => {
-            text::call(&context.fuel, &receiver.to_string(), method, arguments)
+            text::call(&context.meter, &receiver.to_string(), method, arguments)
         }
         _ => None,
     }

@@ -4,11 +4,12 @@ use notes::text::head;
 
 use super::slice::slice;
 use crate::bases::expr::Method;
-use crate::bases::fuel::Fuel;
 use crate::bases::value::Value;
+use crate::js::{self, number};
+use crate::meter::Meter;
 
 pub(super) fn call(
-    fuel: &Fuel<'_>,
+    meter: &Meter<'_>,
     text: &str,
     method: Method,
     arguments: &[Value],
@@ -16,9 +17,13 @@ pub(super) fn call(
     Some(match (method, arguments) {
         (Method::StartsWith, [prefix]) => Value::Bool(text.starts_with(&prefix.to_string())),
         (Method::EndsWith, [suffix]) => Value::Bool(text.ends_with(&suffix.to_string())),
-        (Method::Split, [separator, rest @ ..]) => split(fuel, text, separator, rest.first()),
+        (Method::Split, [separator, rest @ ..]) => split(meter, text, separator, rest.first())?,
         (Method::Replace, [Value::Regex(pattern), new]) => {
-            Value::Text(pattern.replace(fuel, text, &new.to_string()))
+            Value::Text(pattern.replace(text, &new.to_string(), meter).ok()?)
+        }
+        (Method::Replace, [old, new]) => {
+            let replaced = js::replace_all(text, &old.to_string(), &new.to_string(), meter);
+            Value::Text(replaced.ok()?)
         }
         _ => Value::Text(transform(text, method, arguments)?),
     })
@@ -34,18 +39,18 @@ fn transform(text: &str, method: Method, arguments: &[Value]) -> Option<String> 
         (Method::Repeat, [count]) => text.repeat(count.as_number()? as usize),
         (Method::Reverse, []) => text.chars().rev().collect(),
         (Method::Slice, bounds) => {
-            let chars: Vec<char> = text.chars().collect();
-            slice(&chars, bounds)?.iter().collect()
+            // As in `length`, an emoji counts twice.
+            let units: Vec<u16> = text.encode_utf16().collect();
+            String::from_utf16_lossy(slice(&units, bounds)?)
         }
-        (Method::Replace, [old, new]) => text.replace(&old.to_string(), &new.to_string()),
         _ => return None,
     })
 }
 
-fn split(fuel: &Fuel<'_>, text: &str, separator: &Value, limit: Option<&Value>) -> Value {
+fn split(meter: &Meter<'_>, text: &str, separator: &Value, limit: Option<&Value>) -> Option<Value> {
     let mut parts: Vec<Value> = match separator {
         Value::Regex(pattern) => {
-            let parts = pattern.split(fuel, text);
+            let parts = pattern.split(text, meter).ok()?;
             parts.into_iter().map(Value::from).collect()
         }
         _ if separator.is_empty() => text.chars().map(|c| Value::Text(c.into())).collect(),
@@ -56,9 +61,9 @@ fn split(fuel: &Fuel<'_>, text: &str, separator: &Value, limit: Option<&Value>) 
     };
 
     if let Some(limit) = limit.and_then(Value::as_number) {
-        parts.truncate(limit as usize);
+        parts.truncate(number::split_limit(limit));
     }
-    Value::List(parts)
+    Some(Value::List(parts))
 }
 
 fn title_case(text: &str) -> String {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::call::{Call, spread};
 use crate::dataview::compare::compare;
-use crate::dataview::limits::{Outcome, fail};
+use crate::dataview::fault::{Outcome, fail};
 use crate::dataview::operators;
 use crate::dataview::syntax::Operator;
 use crate::dataview::value::Value;

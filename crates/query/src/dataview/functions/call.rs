@@ -3,8 +3,9 @@
 use notes::text::listing;
 
 use crate::dataview::environment::Context;
-use crate::dataview::limits::{Meter, Outcome, fail};
+use crate::dataview::fault::{Outcome, fail};
 use crate::dataview::value::{Closure, Value};
+use crate::meter::Meter;
 
 /// What runs the lambdas that a function is given.
 pub trait Closures {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::call::Call;
-use crate::dataview::limits::Outcome;
+use crate::dataview::fault::Outcome;
 use crate::dataview::link::{Kind, Link, Origin, Parts};
 use crate::dataview::operators;
 use crate::dataview::text::text_form;

@@ -4,7 +4,7 @@ use notes::error;
 use notes::text::head;
 
 use super::call::Call;
-use crate::dataview::limits::{Outcome, fail};
+use crate::dataview::fault::{Outcome, fail};
 use crate::dataview::link::Link;
 use crate::dataview::time::{Date, DateLiteral, Duration, WrittenDate, format, parse};
 use crate::dataview::value::{Object, Value};
@@ -101,7 +101,7 @@ fn checked<'a>(call: &Call<'_>, format: &'a str) -> Outcome<&'a str> {
         return Err(error.into());
     }
 
-    call.meter().spend(format.len())?;
+    call.meter().step(format.len())?;
     Ok(format)
 }
 

@@ -6,7 +6,7 @@ use notes::path;
 use regex::{Captures, Regex};
 
 use super::call::Call;
-use crate::dataview::limits::Outcome;
+use crate::dataview::fault::Outcome;
 use crate::dataview::text::Writer;
 use crate::dataview::value::Value;
 
@@ -61,7 +61,7 @@ fn without_markup(text: &str, call: &Call<'_>) -> Outcome<String> {
     let mut text = text.to_owned();
 
     for pattern in PATTERNS.iter() {
-        call.meter().spend(text.len())?;
+        call.meter().step(text.len())?;
         text = pattern.replace_all(&text, kept).into_owned();
     }
     Ok(text)

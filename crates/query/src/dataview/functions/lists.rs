@@ -2,11 +2,11 @@
 
 use super::call::{Call, spread};
 use crate::dataview::compare::{self, compare, compare_as_stored, equal};
-use crate::dataview::limits::Outcome;
-use crate::dataview::number::position;
+use crate::dataview::fault::Outcome;
 use crate::dataview::objects;
 use crate::dataview::text::Writer;
 use crate::dataview::value::{SLOT_BYTES, Value};
+use crate::js::number::position;
 
 /// Whether the first string holds the second.
 type Search = fn(&str, &str) -> bool;

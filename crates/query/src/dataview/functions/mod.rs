@@ -13,7 +13,7 @@ mod strings;
 use std::ops::RangeInclusive;
 
 pub use self::call::{Call, Closures};
-use super::limits::{Outcome, fail};
+use super::fault::{Outcome, fail};
 use super::value::Value;
 
 type Body = fn(&Call<'_>, &[Value]) -> Outcome<Value>;
@@ -154,7 +154,7 @@ impl Function {
 
         if let Some(length) = self.lists(arguments).map(|(_, items)| items.len()).min() {
             return Value::list_of(0..length, call.meter(), |index| {
-                call.meter().spend(arguments.len())?;
+                call.meter().step(arguments.len())?;
                 let mut each = arguments.to_vec();
                 for (position, items) in self.lists(arguments) {
                     each[position] = items[index].clone();
@@ -176,7 +176,7 @@ impl Function {
         for argument in arguments {
             match argument {
                 Value::Text(text) => call.meter().read(text)?,
-                Value::List(items) => call.meter().spend(items.len())?,
+                Value::List(items) => call.meter().step(items.len())?,
                 _ => {}
             }
         }

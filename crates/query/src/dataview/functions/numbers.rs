@@ -1,12 +1,10 @@
 //! Functions that give or take a number.
 
 use super::call::Call;
-use crate::dataview::limits::{Outcome, fail};
+use crate::dataview::fault::{Outcome, fail};
+use crate::dataview::scan;
 use crate::dataview::value::Value;
-use crate::dataview::{number, scan};
-
-/// The most that JavaScript's `toFixed` takes.
-const MAX_DIGITS: f64 = 100.0;
+use crate::js::number::{self, MAX_DIGITS};
 
 /// As American English writes them. Any other currency is written as its code.
 const CURRENCY_SYMBOLS: [(&str, &str); 17] = [
@@ -49,6 +47,8 @@ pub fn round(call: &Call<'_>, arguments: &[Value]) -> Outcome<Value> {
         }
         [Value::Number(number), Value::Number(digits)] if digits > 0.0 => {
             number::to_fixed(number, digits as u8)
+                .parse()
+                .unwrap_or(number)
         }
         [Value::Number(number)] | [Value::Number(number), Value::Number(_) | Value::Null] => {
             number::round(number)

@@ -1,7 +1,7 @@
 //! Functions of strings. Lengths and positions count UTF-16 units, as JavaScript's do.
 
 use super::call::Call;
-use crate::dataview::limits::Outcome;
+use crate::dataview::fault::Outcome;
 use crate::dataview::text::Writer;
 use crate::dataview::value::Value::{self, Number, Text};
 

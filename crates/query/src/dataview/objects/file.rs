@@ -7,7 +7,7 @@ use jiff::{Timestamp, civil};
 use notes::path;
 
 use crate::dataview::environment::Context;
-use crate::dataview::limits::Outcome;
+use crate::dataview::fault::Outcome;
 use crate::dataview::link::{Link, Origin};
 use crate::dataview::note::{Facts, Notation};
 use crate::dataview::time::Date;
@@ -130,7 +130,7 @@ fn frontmatter(facts: &Facts, cx: &Context<'_>) -> Outcome<Value> {
 fn day(note: usize, cx: &Context<'_>) -> Outcome<Option<Date>> {
     let fields = &cx.env.world.facts(note).fields;
     let mut spellings_seen = Vec::new();
-    cx.meter.spend(fields.len())?;
+    cx.meter.step(fields.len())?;
 
     for field in fields {
         let key = field.key();

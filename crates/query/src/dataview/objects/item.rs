@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::dataview::convert;
 use crate::dataview::environment::Context;
-use crate::dataview::limits::Outcome;
+use crate::dataview::fault::Outcome;
 use crate::dataview::link::{Kind, Link, Origin, Parts};
 use crate::dataview::note::{Field, ListItem, Place};
 use crate::dataview::value::{ItemId, Object, Value};
@@ -62,7 +62,7 @@ pub fn keys(id: ItemId, cx: &Context<'_>) -> Outcome<Vec<Arc<str>>> {
 
 pub fn get(id: ItemId, key: &str, cx: &Context<'_>) -> Outcome<Option<Value>> {
     let item = cx.env.item(id)?;
-    cx.meter.spend(item.fields.len())?;
+    cx.meter.step(item.fields.len())?;
 
     if let Some(value) = of_any_item(id, item, key, cx)? {
         return Ok(Some(value));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::environment::Context;
-use super::limits::Outcome;
+use super::fault::Outcome;
 use super::value::{ENTRY_BYTES, Entries, Object, Value};
 
 pub type Keys = IndexSet<Arc<str>>;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::dataview::convert;
 use crate::dataview::environment::Context;
-use crate::dataview::limits::Outcome;
+use crate::dataview::fault::Outcome;
 use crate::dataview::link::Origin;
 use crate::dataview::note::Field;
 use crate::dataview::value::{Object, Value};
@@ -14,7 +14,7 @@ pub fn get(note: usize, key: &str, cx: &Context<'_>) -> Outcome<Option<Value>> {
         return Ok(Some(Value::Object(Object::File(note))));
     }
     let fields = &cx.env.world.facts(note).fields;
-    cx.meter.spend(fields.len())?;
+    cx.meter.step(fields.len())?;
 
     let mut found: Vec<&Field> = fields.iter().filter(|field| field.key() == key).collect();
     if found.is_empty() && !key.is_empty() {

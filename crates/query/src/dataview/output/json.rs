@@ -3,11 +3,11 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::dataview::environment::Context;
-use crate::dataview::limits::Outcome;
-use crate::dataview::number::{self, MAX_EXACT};
+use crate::dataview::fault::Outcome;
 use crate::dataview::objects;
 use crate::dataview::time::{Date, Unit, format};
 use crate::dataview::value::{ItemId, Object, Value};
+use crate::js::number::{self, MAX_EXACT};
 
 pub fn task(id: ItemId, cx: &Context<'_>) -> Outcome<Json> {
     let item = cx.env.item(id)?;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::dataview::environment::Context;
-use crate::dataview::limits::Outcome;
+use crate::dataview::fault::Outcome;
 use crate::dataview::objects;
 use crate::dataview::run::{Cells, TaskEntry};
 use crate::dataview::settings::Settings;
@@ -220,7 +220,7 @@ pub fn tasks(entries: &[TaskEntry], cx: &Context<'_>) -> Outcome<String> {
 
 fn has_ancestor_among(mut id: ItemId, tasks: &HashSet<ItemId>, cx: &Context<'_>) -> Outcome<bool> {
     while let Some(parent) = cx.env.item(id)?.parent {
-        cx.meter.spend(1)?;
+        cx.meter.step(1)?;
         id.index = parent;
         if tasks.contains(&id) {
             return Ok(true);

@@ -10,10 +10,10 @@ use super::rows::{Row, Steps, check_row_count};
 use crate::dataview::compare::{self, compare};
 use crate::dataview::environment::Context;
 use crate::dataview::eval::evaluate;
-use crate::dataview::limits::Outcome;
-use crate::dataview::number::position;
+use crate::dataview::fault::Outcome;
 use crate::dataview::syntax::{Clause, Column, Direction, Expr, SortKey};
 use crate::dataview::value::{Entries, Object, SLOT_BYTES, Value};
+use crate::js::number::position;
 
 /// The rows between two clauses.
 pub struct Pipeline {

@@ -11,10 +11,10 @@ use notes::{Result, bail, error};
 use super::rows::{Row, Steps, check_row_count};
 use crate::dataview::convert;
 use crate::dataview::environment::{Context, Environment};
-use crate::dataview::limits::Outcome;
+use crate::dataview::fault::Outcome;
 use crate::dataview::link::Origin;
-use crate::dataview::number::MAX_EXACT;
 use crate::dataview::value::{Entries, Object, Value};
+use crate::js::number::MAX_EXACT;
 
 struct Key {
     written: Arc<str>,

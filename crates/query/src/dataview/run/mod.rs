@@ -15,7 +15,7 @@ pub use self::rows::{Dropped, Row};
 use self::rows::{Steps, check_row_count};
 use super::environment::{Context, Environment};
 use super::eval::evaluate;
-use super::limits::Outcome;
+use super::fault::Outcome;
 use super::objects;
 use super::syntax::{Column, Header, Ids, Statement};
 use super::value::{ItemId, Object, SLOT_BYTES, Value};

@@ -7,10 +7,14 @@ use notes::{Result, bail};
 use rayon::prelude::*;
 
 use crate::dataview::environment::{Context, Environment};
-use crate::dataview::limits::{Fault, MAX_QUERY_BYTES, MAX_ROWS, Outcome};
+use crate::dataview::fault::{Fault, Outcome};
 use crate::dataview::value::{Object, Value};
 
 /// The longest cause, in characters, that is kept for a dropped row.
+/// The most rows that any step of a query may give.
+const MAX_ROWS: usize = 1_000_000;
+/// The most bytes that the values of all rows may hold.
+const MAX_QUERY_BYTES: usize = 512 << 20;
 const MAX_CAUSE_CHARS: usize = 200;
 
 #[derive(Clone)]
@@ -114,6 +118,7 @@ impl<'a> Steps<'a> {
         step: impl Fn(&'r Row, &Context<'_>) -> Outcome<T> + Sync,
     ) -> Result<Vec<T>> {
         let attempt = |row: &'r Row| {
+            self.env.budget.check()?;
             let cx = self.env.context();
             match step(row, &cx) {
                 Ok(value) => self.keep(&cx).map(|()| Ok(value)),

@@ -2,7 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::dataview::{number, scan};
+use crate::dataview::scan;
+use crate::js::number;
 
 /// Largest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,8 +4,9 @@ use jiff::civil::DateTime;
 
 use super::date::Date;
 use super::duration::{Duration, Unit};
-use crate::dataview::{number, scan};
+use crate::dataview::scan;
 use crate::dates::MONTHS;
+use crate::js::number;
 
 /// The longest format, in bytes, that a query may give.
 pub const MAX_BYTES: usize = 1000;

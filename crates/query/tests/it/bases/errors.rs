@@ -55,7 +55,7 @@ fn work_without_bound_is_refused() {
     ];
 
     assert_snapshot!(errors(&bases), @r#"
-    on a.md, an expression nests too deeply or does too much work for one row; simplify it
+    on a.md, a value or the reply would be over 64 MB; narrow the query, or ask for less
     on a.md, the formula "a" refers to itself; break the cycle
     "#);
 }

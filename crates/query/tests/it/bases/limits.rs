@@ -61,7 +61,7 @@ fn reading_a_file_again_and_again_is_paid_for() {
 }
 
 #[test]
-fn a_column_that_runs_out_of_fuel_fails_the_view() {
+fn a_column_that_runs_out_of_room_fails_the_view() {
     let base = "formulas: {f: '\"x\".repeat(999999999)'}\nviews: [{order: [formula.f]}]";
 
     assert_too_large(crowded().query(base, "a.md"));

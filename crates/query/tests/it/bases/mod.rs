@@ -3,6 +3,7 @@
 mod errors;
 mod filters;
 mod following;
+mod javascript;
 mod limits;
 mod recordings;
 mod renaming;

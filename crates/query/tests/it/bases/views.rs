@@ -57,6 +57,29 @@ fn groups_that_differ_in_case_stay_apart() {
 }
 
 #[test]
+fn a_group_order_picks_and_orders_the_groups_before_the_limit() {
+    let base = r#"
+views:
+  - groupBy: {property: kind, direction: DESC}
+    groupOrder: ["[[Book]]", null, "[[Film]]"]
+    sort: [{property: rating, direction: DESC}]
+    limit: 4
+"#;
+    let only_some = "views: [{groupBy: {property: rating}, groupOrder: [10, 3]}]";
+
+    assert_snapshot!(table(&films(), base), @r#"
+    {"path":"d.md","group":"[[Book]]"}
+    {"path":"Film.md","group":null}
+    {"path":"b.md","group":"[[film]]"}
+    {"path":"a.md","group":"[[Film]]"}
+    "#);
+    assert_snapshot!(table(&films(), only_some), @r#"
+    {"path":"b.md","group":10}
+    {"path":"a.md","group":3}
+    "#);
+}
+
+#[test]
 fn the_faults_of_other_views_do_not_matter() {
     let base = "
 views:

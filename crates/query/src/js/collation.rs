@@ -19,16 +19,63 @@ const KATAKANA_OFFSET: u32 = 'ア' as u32 - 'あ' as u32;
 
 /// What a character counts as before accents and case do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Weight {
-    Punctuation(u32),
-    Symbol(u32),
-    LastSymbol(u32),
-    Alphanumeric(u32),
+struct Weight(u32);
+
+/// The kinds of character, in order.
+#[derive(Clone, Copy)]
+enum Kind {
+    Punctuation,
+    Symbol,
+    LastSymbol,
+    Alphanumeric,
+}
+
+impl Kind {
+    /// The weight of a character with this place among its kind. No code point has over 21 bits.
+    fn at(self, place: u32) -> Weight {
+        Weight(((self as u32) << 24) | place)
+    }
 }
 
 static ASCII_WEIGHTS: LazyLock<[Weight; 128]> =
     LazyLock::new(|| std::array::from_fn(|code| look_up(char::from(code as u8))));
 
+/// A string's place in Obsidian's sorts, where `2` comes before `10`, and case and accents do not count.
+///
+/// It is worked out once, and not for each comparison.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct NaturalKey(Vec<Weight>);
+
+impl NaturalKey {
+    /// The key of `text`.
+    pub fn of(text: &str) -> NaturalKey {
+        let all: Vec<Weight> = if text.is_ascii() {
+            text.chars().map(weight).collect()
+        } else {
+            weights(text).collect()
+        };
+        let zero = weight('0');
+        let is_digit = |of: &Weight| (zero..=weight('9')).contains(of);
+
+        // A number becomes a zero, its count of digits, and those digits.
+        let mut key = Vec::with_capacity(all.len());
+        for mut run in all.chunk_by(|a, b| is_digit(a) == is_digit(b)) {
+            if is_digit(&run[0]) {
+                run = &run[run.iter().take_while(|&&digit| digit == zero).count()..];
+                key.extend([zero, Weight(run.len() as u32)]);
+            }
+            key.extend_from_slice(run);
+        }
+        NaturalKey(key)
+    }
+
+    /// The bytes that it holds on the heap.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+}
+
+/// As `localeCompare`.
 pub fn compare(left: &str, right: &str) -> Ordering {
     if left == right {
         return Ordering::Equal;
@@ -83,17 +130,17 @@ fn weight(c: char) -> Weight {
 
 fn look_up(c: char) -> Weight {
     if let Some(at) = LAST_SYMBOLS.find(c) {
-        return Weight::LastSymbol(at as u32);
+        return Kind::LastSymbol.at(at as u32);
     }
     if c.is_alphanumeric() {
         let letter = hiragana(c.to_ascii_lowercase());
         // Each small kana is encoded right before its full size.
-        return Weight::Alphanumeric(letter as u32 + u32::from(SMALL_KANA.contains(letter)));
+        return Kind::Alphanumeric.at(letter as u32 + u32::from(SMALL_KANA.contains(letter)));
     }
 
     match PUNCTUATION.find(c) {
-        Some(at) => Weight::Punctuation(at as u32),
-        None => Weight::Symbol(c as u32),
+        Some(at) => Kind::Punctuation.at(at as u32),
+        None => Kind::Symbol.at(c as u32),
     }
 }
 

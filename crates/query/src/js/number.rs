@@ -2,9 +2,12 @@
 
 /// Up to here every whole number is exact.
 pub const MAX_EXACT: f64 = (1_u64 << 53) as f64;
+/// The most digits that `toFixed` takes.
+pub const MAX_DIGITS: f64 = 100.0;
 /// JavaScript writes numbers outside this range with an exponent.
 const PLAIN: std::ops::Range<f64> = 1e-6..1e21;
 
+/// As `String(number)`.
 pub fn text(number: f64) -> String {
     if number == 0.0 {
         return "0".to_owned();
@@ -24,11 +27,12 @@ pub fn text(number: f64) -> String {
     }
 }
 
+/// `-` or nothing.
 pub fn sign(number: f64) -> &'static str {
     if number < 0.0 { "-" } else { "" }
 }
 
-/// Halves go up.
+/// As `Math.round`: halves go up.
 pub fn round(number: f64) -> f64 {
     let below = number.floor();
 
@@ -39,18 +43,24 @@ pub fn round(number: f64) -> f64 {
     }
 }
 
-/// The number that `toFixed` writes.
-pub fn to_fixed(number: f64, digits: u8) -> f64 {
-    // Rust rounds an exact half to even, and JavaScript away from zero.
-    let is_half = (number.abs() * 2_f64.powi(i32::from(digits) + 1)) % 2.0 == 1.0;
-    let magnitude = if is_half {
-        number.abs().next_up()
-    } else {
-        number.abs()
-    };
+/// As `toFixed`, which rounds the number as it is stored: 1.45 is a little less, and gives `1.4`.
+pub fn to_fixed(number: f64, digits: u8) -> String {
+    if !number.is_finite() || number.abs() >= PLAIN.end {
+        return text(number);
+    }
 
-    let rounded = format!("{magnitude:.*}", usize::from(digits));
-    rounded.parse().unwrap_or(magnitude).copysign(number)
+    let digits = usize::from(digits);
+    let mut magnitude = number.abs();
+    // Rust rounds an exact half to even, and JavaScript away from zero.
+    if (magnitude * 2_f64.powi(digits as i32 + 1)) % 2.0 == 1.0 {
+        magnitude = magnitude.next_up();
+    }
+    format!("{}{magnitude:.digits$}", sign(number))
+}
+
+/// How many parts `split` keeps. The limit wraps to 32 bits, so a negative one is no limit.
+pub fn split_limit(limit: f64) -> usize {
+    limit as i64 as u32 as usize
 }
 
 /// The magnitude of `number` as in `1,234.50`.

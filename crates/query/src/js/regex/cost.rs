@@ -7,6 +7,9 @@
 use std::mem;
 use std::str::Chars;
 
+use super::Flags;
+use crate::meter::cost::STEP;
+
 // In nanoseconds for each byte of text.
 const PER_PLACE: usize = 8;
 const FROM_TABLE: usize = 3;
@@ -16,7 +19,7 @@ const MAX_CHOICES_IN_TABLE: usize = 12;
 
 /// What makes a regular expression slow. Counted repetitions are multiplied out.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct RegexCost {
+pub(super) struct Cost {
     /// How many partial matches can be under way at once.
     places: usize,
     /// The classes and groups, which can match in several ways.
@@ -25,49 +28,48 @@ pub(crate) struct RegexCost {
     has_word_boundary: bool,
 }
 
-impl RegexCost {
-    const LETTER: RegexCost = RegexCost {
+impl Cost {
+    const LETTER: Cost = Cost {
         places: 1,
         choices: 0,
         has_word_boundary: false,
     };
-    const CHOICE: RegexCost = RegexCost {
+    const CHOICE: Cost = Cost {
         choices: 1,
-        ..RegexCost::LETTER
+        ..Cost::LETTER
     };
-    const WORD_BOUNDARY: RegexCost = RegexCost {
+    const WORD_BOUNDARY: Cost = Cost {
         has_word_boundary: true,
-        ..RegexCost::LETTER
+        ..Cost::LETTER
     };
 
-    pub fn of(source: &str) -> RegexCost {
+    pub fn of(source: &str, flags: Flags) -> Cost {
         let mut chars = source.chars();
         let mut outer_groups = Vec::new();
-        let mut total = RegexCost::default();
-        let mut last = RegexCost::default();
+        let mut total = Cost::default();
+        let mut last = Cost::default();
 
         while let Some(c) = chars.next() {
             last = match c {
                 '(' => {
                     outer_groups.push(mem::take(&mut total));
-                    RegexCost::CHOICE
+                    Cost::CHOICE
                 }
                 ')' => mem::replace(&mut total, outer_groups.pop().unwrap_or_default()),
-                '{' => last.times(repetitions(&mut chars).saturating_sub(1)),
+                '{' if let Some(count) = repetitions(&mut chars) => {
+                    last.times(count.saturating_sub(1))
+                }
                 '[' => class(&mut chars),
                 '\\' => escape(&mut chars),
-                '.' => RegexCost::CHOICE,
+                '.' => Cost::CHOICE,
                 '*' | '+' | '?' => continue,
-                _ => RegexCost::LETTER,
+                _ => Cost::LETTER,
             };
             total = total.plus(last);
         }
-        total
-    }
 
-    /// How large the expression is once it is compiled.
-    pub fn places(self) -> usize {
-        self.places
+        total.has_word_boundary &= flags.all_scripts;
+        total
     }
 
     /// The most nanoseconds that it takes to find a match and its groups in `length` bytes.
@@ -84,12 +86,12 @@ impl RegexCost {
         if leaves_table {
             self.at_worst(text.len())
         } else {
-            text.len() * FROM_TABLE
+            STEP + text.len() * FROM_TABLE
         }
     }
 
-    fn plus(self, other: RegexCost) -> RegexCost {
-        RegexCost {
+    fn plus(self, other: Cost) -> Cost {
+        Cost {
             places: self.places.saturating_add(other.places),
             choices: self.choices.saturating_add(other.choices),
             has_word_boundary: self.has_word_boundary || other.has_word_boundary,
@@ -97,8 +99,8 @@ impl RegexCost {
     }
 
     /// A repeated letter counts as a choice, since a match could have begun at any of them.
-    fn times(self, count: usize) -> RegexCost {
-        RegexCost {
+    fn times(self, count: usize) -> Cost {
+        Cost {
             places: self.places.saturating_mul(count),
             choices: self.choices.max(1).saturating_mul(count),
             ..self
@@ -106,37 +108,37 @@ impl RegexCost {
     }
 }
 
-/// The greater bound of `{2,5}`, after its opening brace.
-fn repetitions(chars: &mut Chars<'_>) -> usize {
-    let inside: String = chars.take_while(|&c| c != '}').collect();
-    let bounds = inside.split(',').filter_map(|n| n.trim().parse().ok());
-    bounds.max().unwrap_or(1)
+/// The greater bound of `{2,5}`, after its opening brace. Any other brace is only a character.
+fn repetitions(chars: &mut Chars<'_>) -> Option<usize> {
+    let (inside, after) = chars.as_str().split_once('}')?;
+    let bounds = inside.trim_end_matches(',').rsplit(',');
+    let counts: Option<Vec<usize>> = bounds.map(|bound| bound.parse().ok()).collect();
+
+    let greatest = counts?.into_iter().max();
+    *chars = after.chars();
+    greatest
 }
 
-/// Passes a class, after its opening bracket. Classes can nest.
-fn class(chars: &mut Chars<'_>) -> RegexCost {
-    let mut depth = 1;
-    while depth > 0 {
-        match chars.next() {
-            Some('\\') => _ = chars.next(),
-            Some('[') => depth += 1,
-            Some(']') | None => depth -= 1,
-            Some(_) => {}
+/// Passes a class, after its opening bracket.
+fn class(chars: &mut Chars<'_>) -> Cost {
+    while let Some(c) = chars.next().filter(|&c| c != ']') {
+        if c == '\\' {
+            chars.next();
         }
     }
-    RegexCost::CHOICE
+    Cost::CHOICE
 }
 
 /// Passes what follows a backslash.
-fn escape(chars: &mut Chars<'_>) -> RegexCost {
+fn escape(chars: &mut Chars<'_>) -> Cost {
     match chars.next() {
-        Some('b' | 'B' | '<' | '>') => RegexCost::WORD_BOUNDARY,
+        Some('b' | 'B' | '<' | '>') => Cost::WORD_BOUNDARY,
         Some('p' | 'P' | 'x' | 'u' | 'U') if chars.as_str().starts_with('{') => {
             chars.find(|&c| c == '}');
-            RegexCost::CHOICE
+            Cost::CHOICE
         }
-        Some(letter) if letter.is_ascii_alphabetic() => RegexCost::CHOICE,
-        _ => RegexCost::LETTER,
+        Some(letter) if letter.is_ascii_alphabetic() => Cost::CHOICE,
+        _ => Cost::LETTER,
     }
 }
 
@@ -146,7 +148,7 @@ mod tests {
 
     #[test]
     fn counted_repetitions_multiply() {
-        let places = |source| RegexCost::of(source).places();
+        let places = |source| Cost::of(source, Flags::default()).places;
 
         assert_eq!(places("ab+"), 2);
         assert_eq!(places(r"[a{9}\]]{2,5}"), 5);
