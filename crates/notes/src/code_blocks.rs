@@ -1,7 +1,7 @@
 //! The queries in a note's code blocks and code spans.
 
 use crate::parse::{Fencing, Frontmatter, may_have_queries, snippets};
-use crate::text::{cr_as_lf, splice, with_cr_restored, without_bom};
+use crate::text::{cr_as_lf, splice, without_bom};
 use crate::{Result, Span};
 
 const FENCE_MARKS: [char; 2] = ['`', '~'];
@@ -58,8 +58,7 @@ pub fn rewrite_all(
     note: &str,
     mut change: impl FnMut(Language, &str) -> Result<String>,
 ) -> Result<String> {
-    let text = &*cr_as_lf(note);
-
+    let text = note;
     let mut edits = Vec::new();
     for query in find(text) {
         let old = query.source();
@@ -68,7 +67,7 @@ pub fn rewrite_all(
             edits.push((query.span.clone(), query.with_margins(&new)));
         }
     }
-    Ok(with_cr_restored(note, splice(text, edits)))
+    Ok(splice(text, edits))
 }
 
 fn find(text: &str) -> Vec<Found<'_>> {

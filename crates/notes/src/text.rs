@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::ops::Deref;
 
 use memchr::{memchr, memchr_iter, memrchr};
 
@@ -61,12 +62,55 @@ pub fn cr_as_lf(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// `edited`, which was made from [`cr_as_lf`] of `original`, with the endings of `original` again.
-pub fn with_cr_restored(original: &str, edited: String) -> String {
-    if ends_lines_with_cr(original) {
-        with_line_ending(&edited, "\r")
-    } else {
-        edited
+/// A file's text as edits see it: lines that end in CR alone end in LF here.
+///
+/// Edits know only LF and CRLF. Whoever reads a file for them makes a `Text`, and saves through it.
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    lines: String,
+    has_cr_endings: bool,
+}
+
+impl Text {
+    /// Takes the text as it is in the file.
+    pub fn new(raw: String) -> Text {
+        let has_cr_endings = ends_lines_with_cr(&raw);
+        let lines = if has_cr_endings {
+            raw.replace('\r', "\n")
+        } else {
+            raw
+        };
+        Text {
+            lines,
+            has_cr_endings,
+        }
+    }
+
+    /// The text as it is in the file.
+    pub fn raw(&self) -> Cow<'_, str> {
+        self.raw_of(&self.lines)
+    }
+
+    /// What to save for `edited`, which was made from this text.
+    pub fn raw_of<'a>(&self, edited: &'a str) -> Cow<'a, str> {
+        if self.has_cr_endings {
+            with_line_ending(edited, "\r").into()
+        } else {
+            edited.into()
+        }
+    }
+
+    /// Whether the file's lines end in CR alone.
+    pub fn has_cr_endings(&self) -> bool {
+        self.has_cr_endings
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.lines
     }
 }
 

@@ -5,8 +5,7 @@ use super::seam::splice_apart;
 use super::section::Action;
 use crate::parse::{Block, ListItem, Note};
 use crate::text::{
-    Edit, cr_as_lf, insertion, line_end, line_ending, line_start, listing, next_line, removal,
-    with_cr_restored,
+    Edit, insertion, line_end, line_ending, line_start, listing, next_line, removal,
 };
 use crate::{Result, bail};
 
@@ -21,17 +20,6 @@ pub fn find<'a>(text: &str, note: &'a Note, id: &str) -> Result<&'a Block> {
 
 /// Edits the block `id`. The id stays with its block, unless that is deleted.
 pub fn edit(text: &str, note: &Note, id: &str, action: Action, content: &str) -> Result<String> {
-    let edited = edit_with_lf(&cr_as_lf(text), note, id, action, content)?;
-    Ok(with_cr_restored(text, edited))
-}
-
-fn edit_with_lf(
-    text: &str,
-    note: &Note,
-    id: &str,
-    action: Action,
-    content: &str,
-) -> Result<String> {
     let target = Target::new(text, note, find(text, note, id)?);
     let lines = fitted_lines(content, target.ending);
 

@@ -4,8 +4,8 @@ use super::join::{Gap, fitted_lines, joint, needs_blank_line, without_blank_line
 use super::seam::{keep_apart, keep_out_of_properties};
 use crate::parse::{Frontmatter, Note};
 use crate::text::{
-    Lines, cr_as_lf, insertion, line_ending, listing, nearest, splice, with_cr_restored,
-    with_line_ending, without_bom,
+    Lines, cr_as_lf, insertion, line_ending, listing, nearest, splice, with_line_ending,
+    without_bom,
 };
 use crate::{Error, Result, Span, bail, error};
 
@@ -13,8 +13,7 @@ const MAX_GROWTH_BYTES: usize = 64 << 20;
 const SUGGESTED_LINES: usize = 3;
 
 /// Adds `content` on a new line at the end of the note's own text, and gives the whole new text.
-pub fn append(note: &str, content: &str) -> String {
-    let text = &*cr_as_lf(note);
+pub fn append(text: &str, content: &str) -> String {
     let parsed = Note::parse(text);
     let end = if is_only_definitions(content) {
         parsed.data_start(text)
@@ -23,9 +22,9 @@ pub fn append(note: &str, content: &str) -> String {
     };
 
     if end == text.len() {
-        return format!("{note}{}", appendix(note, content));
+        return format!("{text}{}", appendix(text, content));
     }
-    with_cr_restored(note, insert_above(text, &parsed, end, content))
+    insert_above(text, &parsed, end, content)
 }
 
 /// More definitions go after those that are there.
@@ -68,7 +67,6 @@ pub fn appendix(note: &str, content: &str) -> String {
     }
 
     let ending = line_ending(note);
-    let note = &*cr_as_lf(note);
     let body = without_bom(&note[Frontmatter::locate(note).body_start..]);
     let above = body.strip_suffix('\n').unwrap_or(body);
 
@@ -83,12 +81,11 @@ pub fn appendix(note: &str, content: &str) -> String {
 }
 
 /// Puts `content` on lines of its own, below any frontmatter.
-pub fn prepend(note: &str, content: &str) -> String {
+pub fn prepend(text: &str, content: &str) -> String {
     if content.is_empty() {
-        return note.to_owned();
+        return text.to_owned();
     }
 
-    let text = &*cr_as_lf(note);
     let start = Frontmatter::locate(text).body_start;
     let (frontmatter, body) = text.split_at(start);
     let ending = line_ending(text);
@@ -111,7 +108,7 @@ pub fn prepend(note: &str, content: &str) -> String {
     if !starts_with_properties(content) {
         keep_out_of_properties(text, &mut edited);
     }
-    with_cr_restored(note, edited)
+    edited
 }
 
 fn starts_with_properties(content: &str) -> bool {
@@ -129,19 +126,16 @@ pub enum Occurrences {
 }
 
 /// Replaces literal text, whichever line endings the two sides use.
-pub fn replace(note: &str, old: &str, new: &str, which: Occurrences) -> Result<String> {
+pub fn replace(text: &str, old: &str, new: &str, which: Occurrences) -> Result<String> {
     if old.is_empty() {
         bail!(Invalid, "`old` is empty; give the exact text to replace");
     }
 
-    let text = &*cr_as_lf(note);
-    let old = &*if text == note {
-        old.into()
-    } else {
-        cr_as_lf(old)
-    };
-
     let mut found = occurrences(text, old);
+    if found.is_empty() && old.contains('\r') {
+        // The caller has copied it from a note whose lines end in CR alone.
+        found = occurrences(text, &cr_as_lf(old));
+    }
     if found.is_empty() {
         return Err(not_found(text, old));
     }
@@ -154,7 +148,7 @@ pub fn replace(note: &str, old: &str, new: &str, which: Occurrences) -> Result<S
         }
     }
 
-    Ok(with_cr_restored(note, replace_spans(text, found, new)?))
+    replace_spans(text, found, new)
 }
 
 /// A match that starts inside `first`, as the second `aa` in `aaa` does.

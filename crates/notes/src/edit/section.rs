@@ -11,7 +11,7 @@ use crate::headings::{MAX_LEVEL, candidates, is_chain, split_level, subsections}
 use crate::parse::{Heading, Note};
 use crate::text::{
     Edit, cr_as_lf, insertion, line_end, line_ending, line_start, next_line, removal, splice,
-    with_cr_restored, with_line_ending,
+    with_line_ending,
 };
 use crate::{Result, Span, bail};
 
@@ -53,18 +53,7 @@ pub fn edit_heading(
     action: Action,
     content: &str,
 ) -> Result<String> {
-    let section = Section {
-        text: &cr_as_lf(text),
-        note,
-        index,
-    };
-    let content = if section.text == text {
-        content.into()
-    } else {
-        cr_as_lf(content)
-    };
-
-    Ok(with_cr_restored(text, section.edit(action, &content)?))
+    Section { text, note, index }.edit(action, content)
 }
 
 /// Heading `index` and all that is under it.
@@ -341,11 +330,6 @@ fn from_next_text(content: &str, offset: usize) -> &str {
 
 /// Adds the heading `name` where it is missing: under its parent if it names one, else at the end.
 pub fn ensure(text: &str, name: &str) -> Result<String> {
-    let edited = with_heading(&cr_as_lf(text), name)?;
-    Ok(with_cr_restored(text, edited))
-}
-
-fn with_heading(text: &str, name: &str) -> Result<String> {
     let note = &Note::parse(text);
     if !candidates(text, note, name).is_empty() {
         return Ok(text.to_owned());

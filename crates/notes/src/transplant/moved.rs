@@ -6,7 +6,6 @@ use super::landing::Landing;
 use crate::edit::section;
 use crate::headings::candidates;
 use crate::parse::Note;
-use crate::text::cr_as_lf;
 use crate::{Result, bail};
 
 /// A note as it is before the move.
@@ -54,10 +53,10 @@ impl<'a> Transplant<'a> {
             bail!(Invalid, "a note cannot be merged into itself; name another");
         }
 
-        let mut cut = Cut::new(&cr_as_lf(source.text), part, reach)?;
+        let mut cut = Cut::new(source.text, part, reach)?;
         let mut host = match reach {
             Reach::SameNote => cut.rest.clone(),
-            Reach::OtherNote => cr_as_lf(target.text).into_owned(),
+            Reach::OtherNote => target.text.to_owned(),
         };
 
         let mut remarks = Vec::new();

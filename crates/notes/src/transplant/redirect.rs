@@ -6,7 +6,7 @@ use super::moved::Transplant;
 use super::{doubled, properties};
 use crate::link::{Link, Style};
 use crate::links::{Move, Outline, Place, Relinked, Resolver, encode, in_file};
-use crate::text::{splice, with_cr_restored};
+use crate::text::splice;
 use crate::{Result, bail, headings, path};
 
 /// The vault's files on either side of the move, which may make one note and remove another.
@@ -115,12 +115,11 @@ impl<'a> Redirect<'a> {
             finished.remarks.extend(remarks.into_iter().flatten());
         } else if self.moved.reach == Reach::OtherNote {
             let rest = self.relink(source.path, &cut.rest)?;
-            finished.source = Some(with_cr_restored(source.text, rest.text));
+            finished.source = Some(rest.text);
             finished.rewritten += rest.rewritten;
             finished.withheld |= rest.withheld;
         }
 
-        finished.target = with_cr_restored(target.text, finished.target);
         Ok(finished)
     }
 

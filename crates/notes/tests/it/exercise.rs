@@ -4,7 +4,9 @@
 use notes::edit::{block, body, canvas, property, section, tag, task};
 use notes::links::{Move, Resolver, Retitled};
 use notes::parse::Note;
+use notes::summary::Summary;
 use notes::tasks;
+use notes::text::Text;
 use serde_json::json;
 
 /// How many headings, blocks, properties and tasks are edited in one text.
@@ -19,7 +21,10 @@ const PROPERTY_ACTIONS: [property::Action; 4] = {
     [Set, Delete, Add, Remove]
 };
 
-pub fn note(text: &str) {
+pub fn note(raw: &str) {
+    Summary::new("A.md", raw);
+
+    let text = &*Text::new(raw.to_owned());
     let note = Note::parse(text);
 
     for index in 0..note.headings.len().min(MAX_TARGETS) {

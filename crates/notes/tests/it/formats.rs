@@ -5,6 +5,7 @@ use notes::edit::{block, body, canvas, section, task};
 use notes::links::{self, Missing, Move, Resolver};
 use notes::parse::Note;
 use notes::summary::Summary;
+use notes::text::Text;
 use notes::{Code, tasks};
 use serde_json::json;
 
@@ -19,7 +20,8 @@ const SCENE: &str = "## Drawing\n```json\n{\"id\":\"b2\"}\n```\n%%";
 fn check(before: &str, after: &str, edit: impl Fn(&str) -> String) {
     for (bom, ending) in [("", "\n"), ("\u{feff}", "\r\n"), ("", "\r")] {
         let saved = |text: &str| format!("{bom}{}", text.replace('\n', ending));
-        assert_eq!(edit(&saved(before)), saved(after));
+        let text = Text::new(saved(before));
+        assert_eq!(text.raw_of(&edit(&text)), saved(after));
     }
 }
 

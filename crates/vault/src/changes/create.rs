@@ -74,7 +74,7 @@ fn offer_to_templater(
     draft.for_templater.push(TemplatedNote {
         note: note.clone(),
         template,
-        filled: Some(filled).filter(|filled| *filled != source),
+        filled: Some(filled).filter(|filled| *filled != *source),
     });
     Ok(())
 }

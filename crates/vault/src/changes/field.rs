@@ -5,7 +5,7 @@ use notes::edit::property_type::{is_date, typed};
 use notes::fields::{self, Fields};
 use notes::links::Link;
 use notes::parse::{Note, snippets};
-use notes::text::{cr_as_lf, listing, with_cr_restored};
+use notes::text::listing;
 use notes::{Result, bail, tags};
 use protocol::Switch;
 use serde_json::Value;
@@ -83,15 +83,14 @@ impl<'a> Change<'a> {
         })
     }
 
-    fn apply(&self, original: &str) -> Result<String> {
-        let text = &*cr_as_lf(original);
+    fn apply(&self, text: &str) -> Result<String> {
         let edited = match &self.value {
             Some(value) => fields::set(text, self.key, value)?,
             None => fields::delete(text, self.key)?,
         };
 
         check_not_code(text, self.key)?;
-        Ok(with_cr_restored(original, edited))
+        Ok(edited)
     }
 }
 

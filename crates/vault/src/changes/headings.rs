@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use notes::edit::section::{self, Action};
 use notes::links::{self, Retitled};
 use notes::parse::{Frontmatter, Note};
-use notes::text::{cr_as_lf, without_bom};
+use notes::text::without_bom;
 use notes::{Result, bail};
 use rayon::prelude::*;
 
@@ -90,11 +90,10 @@ pub(super) fn mend_heading_links(
 
 /// Most rewritten notes have no changed heading, and this saves parsing them.
 fn may_have_new_heading(file: &Rewritten) -> bool {
-    let old = cr_as_lf(&file.old);
-    let new = cr_as_lf(&file.new);
-    let body = &new[Frontmatter::locate(&new).body_start..];
+    let Rewritten { old, new, .. } = file;
+    let body = &new[Frontmatter::locate(new).body_start..];
 
-    !lines_with_hash(&old).eq(lines_with_hash(&new)) || body.lines().any(is_underline)
+    !lines_with_hash(old).eq(lines_with_hash(new)) || body.lines().any(is_underline)
 }
 
 fn lines_with_hash(text: &str) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use notes::edit::property::Key;
 use notes::fields::Fields;
 use notes::parse::{Frontmatter, Note};
 use notes::path::{self, Kind};
-use notes::text::{cr_as_lf, listing};
+use notes::text::listing;
 use notes::{Result, bail};
 use query::bases;
 use query::search::{Case, Pattern, Syntax};
@@ -42,7 +42,7 @@ pub(super) fn follow(draft: &mut Draft<'_>, renaming: Renaming<'_>) -> Result<bo
     let policy = &draft.reader.policy;
     let is_stuck = |file: &&FileText| {
         !policy.is_writable(&file.path)
-            && with_bases_renamed(file, renaming).is_ok_and(|text| text != file.text)
+            && with_bases_renamed(file, renaming).is_ok_and(|text| text != *file.text)
     };
     if let Some(base) = files.iter().find(is_stuck) {
         bail!(
@@ -111,7 +111,7 @@ pub(super) fn remark_on_rest(
 
 /// Whether the properties of `note` have the key.
 pub(super) fn has_key(note: &str, written: &str) -> bool {
-    let properties = Frontmatter::parse(&cr_as_lf(note)).properties();
+    let properties = Frontmatter::parse(note).properties();
     Key::find(&properties, written).is_some_and(|key| key.value_in(&properties).is_some())
 }
 
@@ -142,12 +142,12 @@ fn with_bases_renamed(file: &FileText, renaming: Renaming<'_>) -> Result<String>
     match file.path.kind() {
         Kind::Base => rename(&file.text),
         Kind::Note => code_blocks::rewrite(&file.text, Language::Base, rename),
-        Kind::Canvas | Kind::Attachment => Ok(file.text.clone()),
+        Kind::Canvas | Kind::Attachment => Ok(file.text.to_string()),
     }
 }
 
 fn is_in_base(file: &FileText, renaming: Renaming<'_>) -> bool {
-    !with_bases_renamed(file, renaming).is_ok_and(|renamed| renamed == file.text)
+    !with_bases_renamed(file, renaming).is_ok_and(|renamed| renamed == *file.text)
 }
 
 /// No query on a canvas follows a rename, not even a base.

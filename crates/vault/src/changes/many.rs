@@ -91,7 +91,7 @@ fn fate_of(
 ) -> Result<Fate> {
     let FileText { path, text: old } = file;
     let NewText { text: new, via } = match new {
-        Ok(new) if new.text == old => return Ok(Fate::Same),
+        Ok(new) if new.text == *old => return Ok(Fate::Same),
         Ok(new) => new,
         Err(cause) => return Ok(Fate::Failed(Failed { path, cause })),
     };

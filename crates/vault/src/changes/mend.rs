@@ -2,6 +2,7 @@
 
 use notes::links::Relinked;
 use notes::path::VaultPath;
+use notes::text::Text;
 use notes::{Error, Result, error};
 
 use crate::draft::{Draft, FileText};
@@ -27,7 +28,7 @@ impl From<bool> for Force {
 /// A file's text before and after a change.
 pub(super) struct Rewritten {
     pub path: VaultPath,
-    pub old: String,
+    pub old: Text,
     pub new: String,
 }
 
@@ -48,7 +49,7 @@ impl Mended {
         let relinked = match relinked {
             // A file that is off limits is never written, so any name will do for it.
             Err(_) if force == Force::On && !policy.is_writable(&file.path) => Relinked {
-                text: file.text.clone(),
+                text: file.text.to_string(),
                 rewritten: 0,
                 withheld: true,
             },

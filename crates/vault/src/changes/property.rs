@@ -1,12 +1,10 @@
 //! Changing the value of one property, in one note or in many.
 
-use std::borrow::Cow;
 use std::slice;
 
 use notes::edit::property::{self, Action, Key};
 use notes::edit::property_type::{PropertyType, typed};
 use notes::parse::Frontmatter;
-use notes::text::{cr_as_lf, with_cr_restored};
 use notes::{Properties, Result, bail, path, tags};
 use protocol::Switch;
 use serde_json::Value;
@@ -99,17 +97,6 @@ impl<'a> Setter<'a> {
     }
 
     fn apply(&self, text: &str) -> Result<NewText> {
-        match cr_as_lf(text) {
-            Cow::Borrowed(text) => self.apply_to_lines(text),
-            // The plugin would refuse to change a property among such lines.
-            Cow::Owned(with_lf) => {
-                let new = self.apply_to_lines(&with_lf)?;
-                Ok(NewText::whole(with_cr_restored(text, new.text)))
-            }
-        }
-    }
-
-    fn apply_to_lines(&self, text: &str) -> Result<NewText> {
         let PropertyEdit {
             key: name, action, ..
         } = *self.edit;

@@ -2,7 +2,7 @@
 
 use notes::edit::property::{self, Key};
 use notes::parse::Frontmatter;
-use notes::text::{cr_as_lf, listing, with_cr_restored};
+use notes::text::listing;
 use notes::{Result, bail, error, path};
 use protocol::Switch;
 use rayon::prelude::*;
@@ -20,7 +20,7 @@ pub fn rename_property(draft: &mut Draft<'_>, note: &Writable, from: &str, to: &
 
     let old = draft.text(note)?;
     let new = renamed(&old, from, to)?;
-    if new == old && !key_users::has_key(&old, from) {
+    if new == *old && !key_users::has_key(&old, from) {
         let keys = listing(Frontmatter::parse(&old).properties().keys());
         bail!(NotFound, "{note} has no property {from:?}; it has {keys}");
     }
@@ -80,11 +80,9 @@ fn check(draft: &Draft<'_>, from: &str, to: &str) -> Result<()> {
     draft.reader.policy.check_switch(Switch::Frontmatter)
 }
 
-fn renamed(note: &str, from: &str, to: &str) -> Result<String> {
-    let text = &*cr_as_lf(note);
+fn renamed(text: &str, from: &str, to: &str) -> Result<String> {
     let front = Frontmatter::parse(text);
     let key = Key::find(&front.properties(), from).unwrap_or_else(|| Key::literal(from));
 
-    let new = property::rename(text, &front, &key, to)?;
-    Ok(with_cr_restored(note, new))
+    property::rename(text, &front, &key, to)
 }

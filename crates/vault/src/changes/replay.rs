@@ -52,10 +52,10 @@ fn add_step(draft: &mut Draft<'_>, step: Step) -> Result<()> {
             draft.add_file(&file, content.0, via)
         }
         Step::Edit { edit, via } => {
-            let old = draft.text(&file)?;
+            let old = draft.text(&file)?.raw().into_owned();
             let new = edit.apply(Some(old.as_bytes()))?;
             draft.trust_scripts(file.path(), &new);
-            draft.replace(&file, &old, &new, via)
+            draft.replace_raw(&file, &old, &new, via)
         }
         Step::Move { to, .. } => draft.move_path(&file, &exactly(&to)?),
         Step::Trash { .. } => draft.trash(&file),

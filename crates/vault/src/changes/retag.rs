@@ -31,7 +31,7 @@ pub fn rename_tag(draft: &mut Draft<'_>, from: &str, to: &str, force: Force) -> 
 
     let changed: Vec<Rewritten> = notes
         .into_iter()
-        .filter(|note| note.new != note.old)
+        .filter(|note| note.new != *note.old)
         .collect();
     let is_unused = changed.is_empty() && left_behind.is_empty();
     if !left_behind.is_empty() {

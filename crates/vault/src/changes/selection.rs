@@ -283,7 +283,7 @@ impl Source for Current<'_> {
     }
 
     fn prose(&self) -> Option<String> {
-        Some(self.note.text.clone())
+        Some(self.note.text.to_string())
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use notes::canvas::Canvas;
 use notes::path::{Kind, VaultPath};
 use notes::summary::{Summary, name_hash};
-use notes::text::listing;
+use notes::text::{Text, listing};
 use notes::{Code, Result};
 use rayon::prelude::*;
 
@@ -19,7 +19,7 @@ use crate::index::Entry;
 /// A file with its text after the changes so far.
 pub(crate) struct FileText {
     pub path: VaultPath,
-    pub text: String,
+    pub text: Text,
 }
 
 impl Draft<'_> {
@@ -111,9 +111,11 @@ impl Draft<'_> {
         entry.summary().problem.is_some() || was_being_saved || is_newer_than_draft
     }
 
-    fn text_without_download(&self, path: &VaultPath) -> Result<String> {
+    fn text_without_download(&self, path: &VaultPath) -> Result<Text> {
         match self.overlay.on_disk().get(path) {
-            Some(entry) if entry.is_evicted() && !self.overlay.has_touched(path) => entry.text(),
+            Some(entry) if entry.is_evicted() && !self.overlay.has_touched(path) => {
+                entry.text().map(Text::new)
+            }
             _ => self.text_even_if_hidden(path),
         }
     }

@@ -16,7 +16,8 @@ use std::time::SystemTime;
 
 pub(crate) use linkers::FileText;
 use notes::path::{self, Kind, VaultPath};
-use notes::{Result, bail, text};
+use notes::text::{self, Text};
+use notes::{Result, bail};
 pub use outcome::{BrokenLink, Outcome};
 pub(crate) use places::Found;
 use protocol::Version;
@@ -163,11 +164,11 @@ impl<'a> Draft<'a> {
     }
 
     /// The text of a file, after the changes so far.
-    pub fn text(&self, file: &Readable) -> Result<String> {
+    pub fn text(&self, file: &Readable) -> Result<Text> {
         self.text_even_if_hidden(file.path())
     }
 
-    fn text_even_if_hidden(&self, path: &VaultPath) -> Result<String> {
+    fn text_even_if_hidden(&self, path: &VaultPath) -> Result<Text> {
         if path.kind() == Kind::Attachment && !path::is_text_file(path) {
             bail!(
                 Invalid,
@@ -176,7 +177,7 @@ impl<'a> Draft<'a> {
         }
 
         match self.overlay.read(path)? {
-            Some(bytes) => text::decode(path, &bytes),
+            Some(bytes) => text::decode(path, &bytes).map(Text::new),
             None => Err(self.names().not_found(path)),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use notes::canvas::Canvas;
 use notes::path::{Kind, VaultPath};
+use notes::text::Text;
 use notes::{Result, bail};
 use protocol::Switch;
 
@@ -31,8 +32,24 @@ impl Draft<'_> {
         self.replace(file, &old, &new, Via::Whole)
     }
 
-    /// `old` must be the file's text after the changes so far.
+    /// `old` must be the file's text after the changes so far, and `new` is made from it.
     pub(crate) fn replace(
+        &mut self,
+        file: &Writable,
+        old: &Text,
+        new: &str,
+        via: Via,
+    ) -> Result<()> {
+        let via = match via {
+            // The plugin would refuse to change a property among such lines.
+            Via::Property(_) if old.has_cr_endings() => Via::Whole,
+            via => via,
+        };
+        self.replace_raw(file, &old.raw(), &old.raw_of(new), via)
+    }
+
+    /// As [`Self::replace`], with both texts just as the file holds them.
+    pub(crate) fn replace_raw(
         &mut self,
         file: &Writable,
         old: &str,

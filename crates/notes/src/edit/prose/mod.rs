@@ -5,7 +5,6 @@ mod syntax;
 mod tests;
 
 use super::body::{occurrences, replace_spans};
-use crate::text::{cr_as_lf, with_cr_restored};
 use crate::{Result, bail};
 use syntax::Syntax;
 
@@ -23,12 +22,11 @@ pub struct Replaced {
 ///
 /// A match is left if any of it lies in a link's target, a URL, code, maths, a tag, a block id, a
 /// footnote's name, an HTML tag, a template's code, the properties or a plugin's data.
-pub fn replace(note: &str, old: &str, new: &str) -> Result<Replaced> {
+pub fn replace(text: &str, old: &str, new: &str) -> Result<Replaced> {
     if old.is_empty() {
         bail!(Invalid, "`old` is empty; give the exact text to replace");
     }
 
-    let text = &*cr_as_lf(note);
     let mut found = occurrences(text, old);
     let total = found.len();
 
@@ -40,7 +38,7 @@ pub fn replace(note: &str, old: &str, new: &str) -> Result<Replaced> {
 
     let replaced = found.len();
     Ok(Replaced {
-        text: with_cr_restored(note, replace_spans(text, found, new)?),
+        text: replace_spans(text, found, new)?,
         replaced,
         left: total - replaced,
     })

@@ -3,7 +3,7 @@ use super::replace;
 /// In `template`, `~` is a match in prose, and `Acme` is one that must be left.
 #[track_caller]
 fn check(template: &str) {
-    for ending in ["\n", "\r\n", "\r"] {
+    for ending in ["\n", "\r\n"] {
         let template = template.replace('\n', ending);
         let done = replace(&template.replace('~', "Acme"), "Acme", "Zenith").unwrap();
 

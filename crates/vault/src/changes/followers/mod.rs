@@ -66,7 +66,7 @@ pub(super) fn follow(draft: &mut Draft<'_>, renamed: &impl Renamed) -> Result<Fo
     let mut was_named = false;
     let mut left_behind = Vec::new();
     for (file, followed) in files.iter().zip(outcomes) {
-        let needs_edit = followed.text != file.text;
+        let needs_edit = followed.text != *file.text;
         let may_edit = needs_edit && draft.reader.policy.is_writable(&file.path);
 
         if may_edit {
@@ -125,7 +125,7 @@ fn follow_in(file: &FileText, renamed: &impl Renamed) -> Result<Followed> {
             let followed = follow_in_note(&file.path, &cards, renamed)?;
 
             Ok(Followed {
-                text: file.text.clone(),
+                text: file.text.to_string(),
                 may_name_old: followed.may_name_old || followed.text != cards,
             })
         }

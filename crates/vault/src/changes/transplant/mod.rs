@@ -7,7 +7,7 @@ mod generated;
 mod tests;
 
 use notes::links::{Move, Resolver};
-use notes::text::{line_ending, with_line_ending};
+use notes::text::{Text, line_ending, with_line_ending};
 use notes::transplant::{Files, NoteText, Part, Redirect, Transplant};
 use notes::{Result, bail};
 use protocol::Switch;
@@ -111,7 +111,7 @@ impl Job<'_> {
 
         // The owner's code moves along, and takes the target's line endings.
         let as_in_target = with_line_ending(&old_source, line_ending(&finished.target));
-        draft.trust_scripts(self.source.path(), &as_in_target);
+        draft.trust_scripts(self.source.path(), &old_target.raw_of(&as_in_target));
 
         // The text is in its new place before it leaves the old.
         draft.replace(target, &old_target, &finished.target, Via::Whole)?;
@@ -198,7 +198,7 @@ fn note_text<'a>(note: &'a Writable, text: &'a str) -> NoteText<'a> {
 fn rewritten(note: &Writable, old: &str, new: String) -> Rewritten {
     Rewritten {
         path: note.path().clone(),
-        old: old.to_owned(),
+        old: Text::new(old.to_owned()),
         new,
     }
 }
