@@ -50,6 +50,9 @@ fn broken_syntax_beside_an_operator_is_refused() {
         ("tag:work (call", "a `(` that is not closed"),
         ("-alice \"call", "a `\"` that is not closed"),
         ("[due date:soon] foo()", "without a term"),
+        ("tag:work NOT tag:home", "`NOT` is not search syntax"),
+        ("call -folder:Old", "no such operator"),
+        ("call -path:Old/*", "no wildcards"),
         ("call path:", "an operator with nothing after it"),
     ] {
         let refusal = found(query).unwrap_err();

@@ -4,6 +4,9 @@ use notes::{Result, bail, path};
 use query::js::{Flags, Refusal, Regex};
 use query::meter::Meter;
 
+/// Each regular expression is a pass over every path, and none may be very long.
+const STARTS_IN_A_REGEX: usize = 16;
+
 pub(crate) struct Excluded(Vec<Regex>);
 
 impl Excluded {
@@ -15,7 +18,7 @@ impl Excluded {
         };
 
         let mut regexes = Vec::new();
-        for source in filters.map(str::trim).filter_map(source_of) {
+        for source in sources(filters) {
             match Regex::new(&source, flags) {
                 Ok(regex) => regexes.push(regex),
                 // JavaScript refuses it too, so it excludes nothing in Obsidian either.
@@ -40,20 +43,20 @@ impl Excluded {
     }
 }
 
-/// `None` for a filter that is empty.
-fn source_of(filter: &str) -> Option<String> {
-    if filter.trim_matches('/').is_empty() {
-        return None;
+fn sources<'a>(filters: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut sources = Vec::new();
+    let mut starts = Vec::new();
+    for filter in filters.map(|filter| path::nfc(filter.trim())) {
+        match filter.strip_prefix('/').and_then(|it| it.strip_suffix('/')) {
+            _ if filter.trim_matches('/').is_empty() => {}
+            Some(pattern) => sources.push(pattern.to_owned()),
+            None => starts.push(Regex::escape(&filter)),
+        }
     }
 
-    let filter = path::nfc(filter);
-    let pattern = filter
-        .strip_prefix('/')
-        .and_then(|rest| rest.strip_suffix('/'));
-    Some(match pattern {
-        Some(pattern) => pattern.to_owned(),
-        None => format!("^{}", Regex::escape(&filter)),
-    })
+    let joined = starts.chunks(STARTS_IN_A_REGEX);
+    sources.extend(joined.map(|starts| format!("^(?:{})", starts.join("|"))));
+    sources
 }
 
 #[cfg(test)]

@@ -110,7 +110,9 @@ impl Oddities {
     pub fn unlisted(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().filter_map(|(path, oddity)| match oddity {
             Oddity::Unlisted(cause) => Some((path.as_str(), cause.as_str())),
-            Oddity::Misnamed(misnaming, _) => Some((path.as_str(), misnaming.cause())),
+            Oddity::Misnamed(misnaming, _) if Kind::of(path) != Kind::Attachment => {
+                Some((path.as_str(), misnaming.cause()))
+            }
             _ => None,
         })
     }

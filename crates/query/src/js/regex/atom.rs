@@ -5,7 +5,7 @@ use super::{Flags, Refusal};
 
 pub(super) const ASCII_WORD: &str = "[0-9A-Za-z_]";
 pub(super) const ANY: &str = r"[\s\S]";
-const NOTHING: &str = r"[^\s\S]";
+pub(super) const NOTHING: &str = r"[^\s\S]";
 
 /// What one character or escape stands for.
 enum Atom {

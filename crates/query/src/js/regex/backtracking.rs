@@ -87,7 +87,7 @@ fn refusal(cause: &Error) -> Refusal {
             CompileError::InnerError(inner) if inner.size_limit().is_some() => Refusal::TooLarge,
             CompileError::InnerError(_) => Refusal::Unsupported("that class or count"),
             _ => Refusal::Unsupported(
-                "a look-behind of varying length that holds `\\b`, `^` or another look-around",
+                "a look-behind of varying length that holds `\\b`, `^`, a back-reference or a look-around",
             ),
         },
         _ => Refusal::Unsupported("that look-around or back-reference"),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::atom::{self, ANY, ASCII_WORD};
+use super::atom::{self, ANY, ASCII_WORD, NOTHING};
 use super::{Flags, Refusal};
 
 const ANY_BUT_LINE_BREAK: &str = r"[^\n\r\x{2028}\x{2029}]";
@@ -62,6 +62,8 @@ struct Translator<'a> {
 
 struct OpenGroup {
     outer_flags: Flags,
+    /// Its number, if it captures.
+    number: Option<usize>,
     /// Where it starts in the linear form, if it is a look-around.
     look_around_start: Option<usize>,
 }
@@ -97,12 +99,7 @@ impl Translator<'_> {
             return self.close_group();
         }
         if let Some(group) = self.reference()? {
-            self.backtracks = true;
-            // A group that took no part matches the empty text.
-            self.push_each(
-                &format!("(?:{ANY}*?)"),
-                &format!(r"(?:(?({group})\{group}))"),
-            );
+            self.push_reference(group);
             return Ok(());
         }
 
@@ -135,6 +132,7 @@ impl Translator<'_> {
         }
         let mut group = OpenGroup {
             outer_flags: self.flags,
+            number: None,
             look_around_start: None,
         };
 
@@ -145,6 +143,7 @@ impl Translator<'_> {
         } else if self.eat("?<") || (self.flags.grep_syntax && self.eat("?P<")) {
             let name = self.group_name()?;
             self.group_count += 1;
+            group.number = Some(self.group_count);
             self.group_names.insert(name, self.group_count);
             self.push("(");
         } else if self.eat("?") {
@@ -159,6 +158,7 @@ impl Translator<'_> {
             self.push(&format!("(?{case}:"));
         } else {
             self.group_count += 1;
+            group.number = Some(self.group_count);
             self.push("(");
         }
 
@@ -270,6 +270,23 @@ impl Translator<'_> {
                 "a back-reference to no group before it",
             )),
         }
+    }
+
+    /// A group that took no part, or that has not ended yet, matches the empty text.
+    fn push_reference(&mut self, group: usize) {
+        if self
+            .open_groups
+            .iter()
+            .any(|open| open.number == Some(group))
+        {
+            return self.push(&format!("(?:{NOTHING}?)"));
+        }
+
+        self.backtracks = true;
+        self.push_each(
+            &format!("(?:{ANY}*?)"),
+            &format!(r"(?:(?({group})\{group}))"),
+        );
     }
 
     fn eat(&mut self, prefix: &str) -> bool {

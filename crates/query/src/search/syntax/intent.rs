@@ -5,6 +5,9 @@ use notes::tags;
 use super::{CASE_OPERATORS, FIELD_OPERATORS};
 use crate::search::whole::Unit;
 
+pub(super) const UNKNOWN_OPERATOR: &str = "there is no such operator";
+const WILDCARDS: &str = "there are no wildcards, but a /regex/ matches loosely";
+const CONNECTIVES: &str = "a space means and, OR means or, and a minus means not";
 const COMPARISON: &str = "a comparison is written as in [key:5] or [key:>5]";
 const FOREIGN_CONNECTIVES: [&str; 8] = ["AND", "NOT", "&&", "||", "&", "|", "+", "!"];
 
@@ -62,10 +65,20 @@ fn starts_with_test(text: &str) -> bool {
     })
 }
 
-/// Why a filter refuses a bare `word` that a search would look for as text, if it does.
-///
-/// Such a word would match next to nothing, and so after a minus next to everything.
-pub(super) fn slip_in(word: &str, unit: Unit, has_operator: bool) -> Option<&'static str> {
+/// The rule that a bare `word` breaks, if it was surely meant as syntax.
+pub(super) fn sure_slip_in(word: &str, unit: Unit, has_operator: bool) -> Option<&'static str> {
+    match unit {
+        Unit::Path | Unit::FileName | Unit::Tag if word.contains('*') => Some(WILDCARDS),
+        Unit::Word if has_operator && matches!(word, "AND" | "NOT" | "&&" | "||") => {
+            Some(CONNECTIVES)
+        }
+        _ => None,
+    }
+}
+
+/// The same if it may have been. A filter refuses such a word, which would match next to nothing,
+/// and so after a minus next to everything.
+pub(super) fn likely_slip_in(word: &str, unit: Unit, has_operator: bool) -> Option<&'static str> {
     let is_connective = FOREIGN_CONNECTIVES.contains(&word)
         || (has_operator && matches!(word, "and" | "or" | "not"));
 
@@ -73,16 +86,16 @@ pub(super) fn slip_in(word: &str, unit: Unit, has_operator: bool) -> Option<&'st
         _ if word.starts_with(['“', '”', '„', '＂', '\'', '‘']) => {
             "only \" makes a phrase"
         }
-        _ if word.contains('*') => "there are no wildcards, but a /regex/ matches loosely",
+        _ if word.contains('*') => WILDCARDS,
         Unit::Key if word.contains(['<', '>', '=']) => COMPARISON,
         Unit::Value if word.starts_with(['<', '>', '=']) || word.starts_with("!=") => COMPARISON,
         Unit::Value if word.starts_with(':') => {
             "[key:value] has one colon, and tests only properties"
         }
         Unit::Tag if !tags::is_valid(word.trim_start_matches('#')) => "no tag has that name",
-        Unit::Word if is_connective => "a space means and, OR means or, and a minus means not",
+        Unit::Word if is_connective => CONNECTIVES,
         Unit::Word if word == "-" => "a minus has no space after it",
-        Unit::Word if is_unknown_operator(word) => "there is no such operator",
+        Unit::Word if is_unknown_operator(word) => UNKNOWN_OPERATOR,
         Unit::Word | Unit::FileName | Unit::Value if word.starts_with('/') => {
             "a /regex/ ends with a slash"
         }
@@ -91,13 +104,14 @@ pub(super) fn slip_in(word: &str, unit: Unit, has_operator: bool) -> Option<&'st
 }
 
 /// As `folder:Books` or `!tag:a`, but not as an address, an inline field or a time.
-fn is_unknown_operator(word: &str) -> bool {
+pub(super) fn is_unknown_operator(word: &str) -> bool {
     let Some((name, value)) = word.split_once([':', '：']) else {
         return false;
     };
     let is_name = |c: char| c.is_ascii_alphabetic() || "-_.!+".contains(c);
 
     !name.is_empty()
+        && !starts_with_operator(word)
         && name.chars().all(is_name)
         && !value.starts_with("//")
         && !value.starts_with(':')

@@ -6,6 +6,7 @@
 mod context;
 mod intent;
 mod parser;
+mod scan;
 
 use std::ops::Range;
 

@@ -29,14 +29,13 @@ impl From<Error> for Fault {
     }
 }
 
-type Parsed<T = Query> = Result<T, Fault>;
+pub(super) type Parsed<T = Query> = Result<T, Fault>;
 
 pub(super) struct Parser<'a> {
     input: &'a str,
-    rest: &'a str,
+    pub rest: &'a str,
     purpose: Purpose,
-    /// Whether a lone `-` or a `/usr/bin` is a word, and not a sign that nothing here is syntax.
-    is_surely_syntax: bool,
+    has_operator: bool,
     depth: usize,
     /// For compiling regular expressions.
     meter: Meter<'static>,
@@ -49,9 +48,7 @@ impl<'a> Parser<'a> {
             input,
             rest: input,
             purpose,
-            is_surely_syntax: purpose == Purpose::Filter
-                || intent::has_operator(input)
-                || intent::has_phrase(input),
+            has_operator: intent::has_operator(input),
             depth: 0,
             meter: Meter::default(),
             free_words: Vec::new(),
@@ -142,7 +139,7 @@ impl<'a> Parser<'a> {
         }
 
         if self.is_at_minus(context) && self.eat("-") {
-            return Ok(Query::Not(Box::new(self.term(context.bound())?)));
+            return self.exclusion(context);
         }
         if let Some(case) = self.eat_one_of(&CASE_OPERATORS) {
             return self.operand(Context {
@@ -164,6 +161,24 @@ impl<'a> Parser<'a> {
         self.word(context)
     }
 
+    /// What follows a minus. As text, `-folder:Old` would exclude nothing.
+    fn exclusion(&mut self, context: Context) -> Parsed {
+        let word = self.rest.split(|c| context.ends_word(c)).next();
+        if let Some(word) = word
+            && context.unit == Unit::Word
+            && intent::is_unknown_operator(word)
+        {
+            return Err(slip(word, intent::UNKNOWN_OPERATOR));
+        }
+
+        Ok(Query::Not(Box::new(self.term(context.bound())?)))
+    }
+
+    /// Whether a lone `-` or a `/usr/bin` is a word, and not a sign that nothing here is syntax.
+    fn is_surely_syntax(&self) -> bool {
+        self.purpose == Purpose::Filter || self.has_operator || intent::has_phrase(self.input)
+    }
+
     /// `--force` is a word, and so is the `-5` of `[change:-5]`.
     fn is_at_minus(&self, context: Context) -> bool {
         let Some(after) = self.rest.strip_prefix('-') else {
@@ -176,7 +191,7 @@ impl<'a> Parser<'a> {
         let is_sign =
             context.unit == Unit::Value && after.starts_with(|c: char| c.is_ascii_digit());
 
-        !(after.starts_with('-') || is_sign || (is_lone && self.is_surely_syntax))
+        !(after.starts_with('-') || is_sign || (is_lone && self.is_surely_syntax()))
     }
 
     /// What follows an operator. In `path: tag:a`, the path has been left out.
@@ -280,7 +295,7 @@ impl<'a> Parser<'a> {
             return self.regex(source, case);
         }
 
-        if !self.is_surely_syntax {
+        if !self.is_surely_syntax() {
             return Err(Fault::NotSyntax("a `/` that is not closed"));
         }
         self.rest = start;
@@ -322,18 +337,16 @@ impl<'a> Parser<'a> {
         {
             return Ok(test);
         }
-        if self.purpose == Purpose::Filter {
-            if word == "*" && context.unit == Unit::Word {
-                return Ok(Query::All(Vec::new()));
-            }
-            if let Some(rule) =
-                intent::slip_in(word, context.unit, intent::has_operator(self.input))
-            {
-                return Err(Fault::Refused(error!(
-                    Invalid,
-                    "`{word}` is not search syntax: {rule}; correct it, or put text to find in quotes"
-                )));
-            }
+        if self.purpose == Purpose::Filter && word == "*" && context.unit == Unit::Word {
+            return Ok(Query::All(Vec::new()));
+        }
+
+        let broken_rule = match self.purpose {
+            Purpose::Search => intent::sure_slip_in(word, context.unit, self.has_operator),
+            Purpose::Filter => intent::likely_slip_in(word, context.unit, self.has_operator),
+        };
+        if let Some(rule) = broken_rule {
+            return Err(slip(word, rule));
         }
         self.text(word, context).map(Query::Text)
     }
@@ -344,59 +357,13 @@ impl<'a> Parser<'a> {
             Purpose::Filter => Pattern::whole(text, context.unit, context.case),
         })
     }
+}
 
-    fn skip_space(&mut self) {
-        self.rest = self.rest.trim_start();
-    }
-
-    fn take(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest.split_at(length);
-        self.rest = rest;
-        taken
-    }
-
-    /// The text up to the next `closer` that has no backslash before it. Passes the closer too.
-    fn take_until(&mut self, closer: char) -> Option<&'a str> {
-        let mut chars = self.rest.char_indices();
-        while let Some((offset, c)) = chars.next() {
-            if c == '\\' {
-                chars.next();
-            } else if c == closer {
-                let text = self.take(offset);
-                self.take(closer.len_utf8());
-                return Some(text);
-            }
-        }
-        None
-    }
-
-    /// Passes `prefix`, in any case, if it comes next.
-    fn eat(&mut self, prefix: &str) -> bool {
-        let next = self.rest.get(..prefix.len());
-        let found = next.is_some_and(|next| next.eq_ignore_ascii_case(prefix));
-        if found {
-            self.take(prefix.len());
-        }
-        found
-    }
-
-    /// Passes the operator that comes next, and gives its meaning.
-    fn eat_one_of<T: Copy>(&mut self, operators: &[(&str, T)]) -> Option<T> {
-        for &(operator, meaning) in operators {
-            if self.eat(operator) {
-                return Some(meaning);
-            }
-        }
-        None
-    }
-
-    fn expect(&mut self, closer: &str, otherwise: &'static str) -> Parsed<()> {
-        self.rest = self
-            .rest
-            .strip_prefix(closer)
-            .ok_or(Fault::NotSyntax(otherwise))?;
-        Ok(())
-    }
+fn slip(word: &str, rule: &str) -> Fault {
+    Fault::Refused(error!(
+        Invalid,
+        "`{word}` is not search syntax: {rule}; correct it, or put text to find in quotes"
+    ))
 }
 
 /// Reads `null`, `<5`, `<=5`, `>5` or `>=5`.
