@@ -32,6 +32,24 @@ impl Version {
         bytes.map_or_else(Version::absent, Version::of)
     }
 
+    /// The first lines of `text` that have this version, with or without their last line ending.
+    pub fn first_lines_of<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let wanted = hex::decode(&self.0).ok()?;
+        let breaks = text.match_indices(['\r', '\n']);
+        let ends = breaks.flat_map(|(at, _)| [at, at + 1]);
+
+        let mut hasher = Sha256::new();
+        let mut hashed = 0;
+        for end in [0].into_iter().chain(ends).chain([text.len()]) {
+            hasher.update(&text[hashed..end]);
+            hashed = end;
+            if hasher.clone().finalize()[..HASH_BYTES] == wanted {
+                return Some(&text[..end]);
+            }
+        }
+        None
+    }
+
     /// Whether this is [`Version::absent`].
     pub fn is_absent(&self) -> bool {
         self.0 == ABSENT

@@ -149,7 +149,7 @@ pub fn write_to(vault: &Vault, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> R
 
 pub fn undo_in(vault: &Vault, op: Option<&OpId>) -> Result<Outcome> {
     let writer = vault.writer(Author::default(), &Budget::unlimited())?;
-    writer.write(|draft| vault.history(writer.reader()).undo(draft, op))
+    writer.write(|draft| crate::changes::undo(draft, &vault.history(writer.reader()), op))
 }
 
 fn options(folder: &Path, limits: Limits) -> Options {

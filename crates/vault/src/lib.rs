@@ -14,9 +14,10 @@
 //! | `index`, `app` | The cache of all files, and the client of the plugin |
 //! | `reading`, [`queries`] | Questions about one file, and about the whole vault |
 //! | `plan` | What a write does, as data |
-//! | `draft`, [`changes`] | Making a plan, and each kind of change |
+//! | `draft` | Making a plan |
+//! | `history` | The plans that were applied or that wait, and what has become of their files |
+//! | [`changes`] | Each kind of change, undo included |
 //! | `store` | Applying a plan's steps, on disk or through the plugin |
-//! | `history` | The plans that were applied, and undo |
 //! | `writing` | The lock, and applying a plan whole or not at all |
 //! | `vault` | All of these for one folder |
 

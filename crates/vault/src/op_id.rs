@@ -1,6 +1,7 @@
 //! The names of operations.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,17 @@ impl OpId {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// The operations that have a file in `folder`, newest first.
+pub(crate) fn ids_in(folder: &Path) -> Vec<OpId> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut ids: Vec<OpId> = entries
+        .filter_map(|entry| OpId::parse(entry.file_name().to_str()?).ok())
+        .collect();
+
+    ids.sort_unstable_by(|a, b| b.cmp(a));
+    ids
 }
 
 pub(crate) fn no_such_operation(op: &str) -> notes::Error {

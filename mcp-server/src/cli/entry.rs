@@ -38,6 +38,7 @@ fn title(logged: &Logged) -> String {
         State::Undone => "  (undone)",
         State::Waiting => "  (waiting)",
         State::Rejected => "  (rejected)",
+        State::Withdrawn => "  (withdrawn)",
     };
     format!("{}  {when}  {what}  by {client}{state}", operation.id())
 }

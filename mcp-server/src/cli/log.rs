@@ -3,7 +3,7 @@
 use anyhow::Result;
 use notes::Code;
 use query::Budget;
-use vault::{History, HistoryFilter, Logged, Vault};
+use vault::{Author, History, HistoryFilter, Logged, Vault};
 
 use super::entry::entry;
 use super::output::print;
@@ -11,7 +11,7 @@ use super::output::print;
 /// Shows the newest `limit` operations that touched `path`, or that touched anything.
 pub fn run(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
     let reader = vault.reader(&Budget::unlimited())?;
-    let history = vault.history(&reader);
+    let history = vault.history(&reader).asked_by(&Author::owner());
     let operations = history.operations(&HistoryFilter {
         path,
         ..HistoryFilter::default()
@@ -26,7 +26,7 @@ pub fn run(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
 /// Shows the operation `op`, whatever other servers have done since.
 pub fn show_one(vault: &Vault, op: &str) -> Result<()> {
     let reader = vault.reader(&Budget::unlimited())?;
-    let history = vault.history(&reader);
+    let history = vault.history(&reader).asked_by(&Author::owner());
     let operations = history.operations(&HistoryFilter::default())?;
 
     let is_wanted = |logged: &&Logged| logged.operation.id().as_str() == op;
@@ -36,7 +36,7 @@ pub fn show_one(vault: &Vault, op: &str) -> Result<()> {
     }
 }
 
-/// The text of a note that has since been moved out of sight is not shown.
+/// An operation may have been forgotten since it was listed.
 fn diff_of(history: &History<'_>, logged: &Logged) -> Result<String> {
     match history.with_diff(logged.operation.id(), None) {
         Ok((_, diff)) => Ok(diff),

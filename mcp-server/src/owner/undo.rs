@@ -2,7 +2,7 @@
 
 use notes::{Result, bail};
 use protocol::Version;
-use vault::{Author, Draft, Forecast, History, OpId, Outcome, Role, TimeRange};
+use vault::{Author, Draft, Forecast, History, OpId, Outcome, Role, TimeRange, changes};
 
 use super::visit::Visit;
 
@@ -27,8 +27,8 @@ impl<'a> Target<'a> {
 
     fn plan(&self, history: &History<'_>, draft: &mut Draft<'_>) -> Result<()> {
         match self {
-            Target::Operation(op) => history.undo(draft, Some(op)),
-            Target::Run { client, time } => history.undo_run(draft, client, *time),
+            Target::Operation(op) => changes::undo(draft, history, Some(op)),
+            Target::Run { client, time } => changes::undo_run(draft, history, client, *time),
         }
     }
 }
@@ -37,7 +37,7 @@ impl<'a> Target<'a> {
 pub fn preview(visit: &Visit<'_>) -> Result<Forecast> {
     let target = Target::of(visit)?;
     let reader = visit.vault.reader(&visit.budget())?;
-    let history = visit.vault.history(&reader);
+    let history = visit.history(&reader);
 
     history.forecast(|draft| target.plan(&history, draft))
 }
@@ -56,7 +56,7 @@ pub fn apply(visit: &Visit<'_>) -> Result<Outcome> {
         role: Role::Owner,
     };
     let writer = visit.vault.writer(author, &visit.budget())?;
-    let history = visit.vault.history(writer.reader());
+    let history = visit.history(writer.reader());
     let plan = |draft: &mut Draft<'_>| target.plan(&history, draft);
 
     let current = fingerprint(&history.forecast(plan)?);

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use notes::Result;
 use query::Budget;
 use url::form_urlencoded::Serializer;
-use vault::{OpId, Vault};
+use vault::{Author, History, OpId, Reader, Vault};
 
 use super::params::Params;
 use super::session::Session;
@@ -84,6 +84,10 @@ impl Visit<'_> {
     /// The operation that was asked for.
     pub fn op(&self) -> Result<OpId> {
         OpId::parse(self.params.get("op").unwrap_or_default())
+    }
+
+    pub fn history<'r>(&'r self, reader: &'r Reader<'r>) -> History<'r> {
+        self.vault.history(reader).asked_by(&Author::owner())
     }
 
     pub fn budget(&self) -> Budget {

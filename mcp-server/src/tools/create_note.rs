@@ -29,7 +29,7 @@ enum Encoding {
 }
 
 pub fn tool() -> Tool {
-    Tool::edit(plan).unless_in_app(with_templater)
+    Tool::edit(plan).unless_done_by(with_templater)
 }
 
 fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {

@@ -12,7 +12,7 @@ struct Args {
 }
 
 pub fn tool() -> Tool {
-    Tool::list(200, run)
+    Tool::list(200, run).reads_one_note()
 }
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {

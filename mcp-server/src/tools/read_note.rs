@@ -37,7 +37,7 @@ struct Args {
 }
 
 pub fn tool() -> Tool {
-    Tool::read(run)
+    Tool::read(run).reads_one_note()
 }
 
 fn run(call: &Call<'_>, mut args: Args) -> Result<Reply> {

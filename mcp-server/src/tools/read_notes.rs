@@ -8,7 +8,7 @@ use vault::Readable;
 use crate::framework::{Call, Page, Reply, TextPage, Tool};
 
 /// Room for all of an item but its path and content.
-const OTHER_FIELDS: usize = 100;
+const OTHER_FIELDS: usize = 120;
 
 /// Read several notes at once. A note that is cut has a next_offset for read_note.
 #[derive(Deserialize, JsonSchema)]
@@ -30,9 +30,13 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         }
     }
 
-    let describe = |name: &String| match read(call, name, page.item_room()) {
-        Ok(item) => item,
-        Err(cause) => json!({ "path": name, "error": cause.to_string() }),
+    let describe = |name: &String| {
+        let mut item = read(call, name, page.item_room())
+            .unwrap_or_else(|cause| json!({ "path": name, "error": cause.to_string() }));
+        if let Some(op) = call.history.waiting_for(name) {
+            item["op"] = json!(op);
+        }
+        item
     };
     Ok(page.describing(&names, describe))
 }

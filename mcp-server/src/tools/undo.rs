@@ -1,30 +1,37 @@
 use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::{Draft, OpId, TimeRange};
+use vault::{Draft, OpId, Outcome, TimeRange, Writer, changes};
 
 use crate::framework::{Operation, Tool};
 
 /// Reverse an operation, or all that `client` did `since` a time such as 1h. Later edits are kept.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
-    /// Default: the newest that stands, whichever client made it
+    /// Default: your newest. One that waits is withdrawn
     op: Option<String>,
     client: Option<String>,
     since: Option<String>,
 }
 
 pub fn tool() -> Tool {
-    Tool::operation(plan)
+    Tool::operation(plan).unless_done_by(withdraw)
+}
+
+fn withdraw(writer: &Writer<'_>, args: Args) -> Result<Option<Outcome>> {
+    if args.client.is_some() || args.since.is_some() {
+        return Ok(None);
+    }
+    writer.withdraw(args.op.as_deref().map(OpId::parse).transpose()?.as_ref())
 }
 
 fn plan(draft: &mut Draft<'_>, operation: &Operation<'_>, args: Args) -> Result<()> {
     let history = &operation.history;
     match (args.op, args.client, args.since) {
-        (None, None, None) => history.undo(draft, None),
-        (Some(op), None, None) => history.undo(draft, Some(&OpId::parse(&op)?)),
+        (None, None, None) => changes::undo(draft, history, None),
+        (Some(op), None, None) => changes::undo(draft, history, Some(&OpId::parse(&op)?)),
         (None, Some(client), Some(since)) => {
-            history.undo_run(draft, &client, TimeRange::parse(Some(&since), None)?)
+            changes::undo_run(draft, history, &client, TimeRange::parse(Some(&since), None)?)
         }
         _ => bail!(
             Invalid,

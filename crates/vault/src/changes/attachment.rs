@@ -31,7 +31,7 @@ pub fn save_bytes(
             );
         }
         // The history keeps edits as lines, so other bytes are kept by way of the trash.
-        draft.check_version(&target.path)?;
+        draft.check_version_to_overwrite(&target.path)?;
         draft.trash(&target.path)?;
     } else if !target.is_file {
         draft.check_version(&target.path)?;

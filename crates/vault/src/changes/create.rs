@@ -121,7 +121,7 @@ fn overwrite(draft: &mut Draft<'_>, file: &Writable, note: NewNote<'_>) -> Resul
             "overwriting needs `if_version`; read {file} first, or make a partial edit"
         );
     }
-    draft.check_version(file)?;
+    draft.check_version_to_overwrite(file)?;
 
     let text = starting_text(draft, file, note, None)?;
     draft.edit(file, |old| Ok(saved_like(old, &text)))

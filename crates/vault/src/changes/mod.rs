@@ -26,6 +26,7 @@ mod task;
 #[cfg(test)]
 pub(crate) mod tests;
 mod transplant;
+mod undo;
 
 pub use append::append;
 pub use attachment::save_bytes;
@@ -44,3 +45,5 @@ pub use retag::rename_tag;
 pub use selection::{Scope, Selection};
 pub use task::{TaskEdit, update_task};
 pub use transplant::{merge, move_part};
+pub(crate) use undo::meant_by_undo;
+pub use undo::{undo, undo_run};

@@ -6,9 +6,8 @@ use notes::Result;
 use notes::path::{self, VaultPath};
 
 use crate::draft::Draft;
-use crate::plan::{Fit, Obstacle, Past, Step, Today};
+use crate::plan::{DiskId, Fit, Fitting, IfPresent, Obstacle, Past, Step, Today};
 use crate::policy::Locate;
-use crate::reading::Overlay;
 
 pub(crate) enum Replayed {
     /// The draft now has the change.
@@ -21,13 +20,19 @@ pub(crate) fn replay_step(
     draft: &mut Draft<'_>,
     step: &Step,
     past: &impl Past,
+    if_present: IfPresent,
 ) -> Result<Replayed> {
     // Before any file is read, so that a refusal tells nothing of its content.
     for path in step.paths() {
         draft.target(path)?;
     }
 
-    match step.fitted_to(draft.overlay(), past)? {
+    let fitting = Fitting {
+        past,
+        if_present,
+        budget: draft.reader.budget(),
+    };
+    match step.fitted_to(draft, fitting)? {
         Fit::Fits(step) => add_step(draft, step)?,
         Fit::Done => {}
         Fit::Blocked(obstacle) => return Ok(Replayed::Blocked(obstacle)),
@@ -54,6 +59,7 @@ fn add_step(draft: &mut Draft<'_>, step: Step) -> Result<()> {
         Step::Edit { edit, via } => {
             let old = draft.text(&file)?.raw().into_owned();
             let new = edit.apply(Some(old.as_bytes()))?;
+            draft.name_line(&file, edit.named_line);
             draft.trust_scripts(file.path(), &new);
             draft.replace_raw(&file, &old, &new, via)
         }
@@ -62,13 +68,17 @@ fn add_step(draft: &mut Draft<'_>, step: Step) -> Result<()> {
     }
 }
 
-impl Today for Overlay<'_> {
+impl Today for Draft<'_> {
     fn bytes(&self, path: &VaultPath) -> Result<Option<Arc<[u8]>>> {
-        self.read(path)
+        self.overlay().read(path)
     }
 
     fn is_taken(&self, path: &VaultPath) -> Result<bool> {
-        self.has_file(path)
+        self.overlay().has_file(path)
+    }
+
+    fn disk_id(&self, path: &VaultPath) -> Option<DiskId> {
+        DiskId::at(&self.reader.parts.files, self.overlay().origin(path)?)
     }
 
     fn obstacle<'p>(
@@ -76,13 +86,14 @@ impl Today for Overlay<'_> {
         from: &'p VaultPath,
         to: &'p VaultPath,
     ) -> Result<Option<&'p VaultPath>> {
-        if self.carried_by(from)?.is_empty() && !self.is_folder_on_disk(from) {
+        let overlay = self.overlay();
+        if overlay.carried_by(from)?.is_empty() && !overlay.is_folder_on_disk(from) {
             return Ok(Some(from));
         }
 
-        let occupant = self.locate(to)?.path;
+        let occupant = overlay.locate(to)?.path;
         let only_case_changes = occupant == *from && path::key(from) == path::key(to);
-        if !only_case_changes && !self.carried_by(&occupant)?.is_empty() {
+        if !only_case_changes && !overlay.carried_by(&occupant)?.is_empty() {
             return Ok(Some(to));
         }
         Ok(None)

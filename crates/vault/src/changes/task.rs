@@ -48,7 +48,8 @@ pub struct TaskEdit<'a> {
 pub fn update_task(draft: &mut Draft<'_>, note: &Writable, edit: TaskEdit<'_>) -> Result<()> {
     let text = draft.text(note)?;
     let all = tasks::list(&text, &Note::parse(&text));
-    let found = task::find(&all, edit.line, edit.text)?;
+    let line = edit.line.map(|line| draft.line_as_read(note, line));
+    let found = task::find(&all, line.transpose()?, edit.text)?;
     let plugin = TasksPlugin::read(&draft.reader.parts.config)?;
 
     let Some(destination) = edit.move_to else {

@@ -5,6 +5,7 @@ use notes::{Result, bail};
 use protocol::Version;
 
 use super::Draft;
+use crate::plan::{DiskId, Fingerprint};
 use crate::policy::{Target, Writable};
 use crate::reading::{Literal, Named};
 
@@ -37,6 +38,57 @@ impl Draft<'_> {
             );
         }
         Ok(())
+    }
+
+    /// As [`Self::check_version`], for a write that would also replace what a waiting change wrote.
+    pub(crate) fn check_version_to_overwrite(&mut self, file: &Writable) -> Result<()> {
+        let expected = self.expected_version.clone();
+        self.check_version(file)?;
+
+        if let Some(expected) = expected
+            && self.builds_on_waiting
+            && expected != Version::of_file(self.overlay.read(file.path())?)
+        {
+            bail!(
+                Conflict,
+                "version {expected} of {file} is from before your change that waits, which overwriting would lose; \
+                 make a partial edit, or withdraw that change with undo"
+            );
+        }
+        Ok(())
+    }
+
+    /// The number that the caller's `line` of `file` has now. The caller has read the file as it is
+    /// on disk, without the earlier steps of a transaction and without any change that waits.
+    pub(crate) fn line_as_read(&mut self, file: &Writable, line: usize) -> Result<usize> {
+        let text = self.text(file)?;
+        let Some(now) = self.plan.line_after(file.path(), &text.raw(), line)? else {
+            bail!(
+                Conflict,
+                "line {line} of {file}, as you read it, is not there after your earlier changes; name it by its text"
+            );
+        };
+        self.name_line(file, Some(now));
+        Ok(now)
+    }
+
+    /// Tells the next edits of `file` which of several equal lines they are meant for.
+    pub(crate) fn name_line(&mut self, file: &Writable, line: Option<usize>) {
+        self.plan.name_line(file.path(), line);
+    }
+
+    /// What tells the file at `path` from a later one of that name. A folder has nothing of the kind.
+    pub(super) fn fingerprint_of(&self, path: &VaultPath) -> Result<Fingerprint> {
+        if !self.overlay.has_file(path)? {
+            return Ok(Fingerprint::default());
+        }
+
+        let on_disk = self.overlay.origin(path);
+        Ok(Fingerprint {
+            disk: on_disk.and_then(|origin| DiskId::at(&self.reader.parts.files, origin)),
+            // A file that is too large to read can still be moved.
+            version: self.overlay.read(path).ok().flatten().map(Version::of),
+        })
     }
 
     /// The place at `wanted`. One that is off limits is refused whether or not it exists.

@@ -10,7 +10,7 @@ use protocol::Switch;
 
 use super::Draft;
 use crate::files::MAX_FILE_BYTES;
-use crate::plan::{Content, Edit, Likeness, Step, Via};
+use crate::plan::{Content, Edit, Step, Via};
 use crate::policy::Writable;
 
 /// A draft holds each new content in memory.
@@ -119,11 +119,10 @@ impl Draft<'_> {
     /// Moves a file or folder, and leaves links as they are.
     pub(crate) fn move_path(&mut self, from: &Writable, to: &Writable) -> Result<()> {
         let (from, to) = (from.path(), to.path());
-        let likeness = Likeness::of(&self.overlay.text(from).unwrap_or_default());
         let step = self.allowed(Step::Move {
             from: from.clone(),
             to: to.clone(),
-            likeness,
+            file: self.fingerprint_of(from)?,
         })?;
 
         let policy = &self.reader.policy;

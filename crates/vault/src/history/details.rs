@@ -7,12 +7,14 @@ use super::texts::Texts;
 use super::view::{History, Logged};
 use crate::draft::{Draft, Outcome};
 use crate::op_id::OpId;
-use crate::plan::{FileChange, Plan};
+use crate::plan::{Arrival, FileChange, Plan};
 
 /// What an operation does to the files.
 pub struct Changes {
     plan: Plan,
     texts: Texts,
+    /// Known only while it waits.
+    arrivals: Vec<Arrival>,
 }
 
 /// An operation with its changes.
@@ -39,17 +41,20 @@ impl Changes {
         Changes {
             plan,
             texts: Texts { folder },
+            arrivals: Vec::new(),
         }
     }
 
     /// Like a unified diff, without context lines.
     pub fn diff(&self) -> String {
-        self.plan.diff()
+        self.plan.diff() + &String::from_iter(self.arrivals.iter().map(Arrival::diff))
     }
 
     /// File by file, with each move followed by its link updates.
     pub fn by_file(&self) -> Vec<FileChange> {
-        self.plan.by_file(|version| self.texts.get(version))
+        let mut files = self.plan.by_file(|version| self.texts.get(version));
+        files.extend(self.arrivals.iter().map(Arrival::as_change));
+        files
     }
 }
 
@@ -60,7 +65,10 @@ impl Journal {
         for held in self.waiting().into_iter().rev() {
             all.push(Detailed {
                 logged: held.logged(),
-                changes: Changes::new(held.record.plan(), self),
+                changes: Changes {
+                    arrivals: held.terms.arrivals,
+                    ..Changes::new(held.record.plan(), self)
+                },
                 links_broken: held.terms.breaks.len(),
             });
         }
@@ -127,7 +135,7 @@ mod tests {
         let reader = vault.reader();
         let history = vault.vault.history(&reader);
         let done = history.in_detail(&op).unwrap().changes;
-        let undone = history.forecast(|draft| history.undo(draft, Some(&op)));
+        let undone = history.forecast(|draft| crate::changes::undo(draft, &history, Some(&op)));
 
         assert_eq!(kinds(&done), ["Move A.md", "LinkUpdate In.md"]);
         assert_eq!(

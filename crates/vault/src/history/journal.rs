@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -14,24 +15,25 @@ use notes::{Error, Result, error};
 use parking_lot::Mutex;
 use query::Budget;
 
+use super::footprint::{DiskIdStore, Touch, touches};
 use super::operation::Operation;
-use super::pending::Pending;
 use super::record::Record;
+use super::retention::{MAX_OPERATIONS, Stored, count_kept};
 use super::texts::Texts;
 use crate::files::{create_private_dir, flush, flush_folder, while_in_use};
-use crate::op_id::OpId;
+use crate::op_id::{OpId, ids_in};
 
-const MAX_AGE: Duration = Duration::from_secs(90 * 24 * 3600);
-const MAX_BYTES: u64 = 500 << 20;
-const MAX_OPERATIONS: usize = 10_000;
 const WRITES_BETWEEN_PRUNING: usize = 100;
 
 pub(crate) struct Journal {
     folder: PathBuf,
     texts: Texts,
+    disk_ids: DiskIdStore,
     writes: AtomicUsize,
     /// What each operation that has been read approves. A record never changes.
     approvals: Mutex<HashMap<OpId, Option<OpId>>>,
+    /// The same for the files that each touched.
+    touches: Mutex<HashMap<OpId, Arc<[Touch]>>>,
 }
 
 impl Journal {
@@ -40,9 +42,13 @@ impl Journal {
             texts: Texts {
                 folder: folder.join("texts"),
             },
+            disk_ids: DiskIdStore {
+                folder: folder.join("disk-ids"),
+            },
             folder,
             writes: AtomicUsize::new(0),
             approvals: Mutex::default(),
+            touches: Mutex::default(),
         }
     }
 
@@ -54,8 +60,8 @@ impl Journal {
         &self.texts
     }
 
-    pub(super) fn pending_file(&self) -> PathBuf {
-        self.folder.join("pending")
+    pub fn disk_ids(&self) -> &DiskIdStore {
+        &self.disk_ids
     }
 
     fn history_folder(&self) -> PathBuf {
@@ -102,16 +108,6 @@ impl Journal {
         Ok(id)
     }
 
-    /// Records an operation before the vault is touched.
-    pub fn begin(&self, record: &Record) -> Result<Pending<'_>> {
-        let length = self.write(&self.pending_file(), record)?;
-        flush_folder(&self.folder);
-        Ok(Pending {
-            journal: self,
-            length,
-        })
-    }
-
     /// Records an operation that has no steps left to apply. Any pending one stays as it is.
     pub fn add(&self, record: &Record) -> Result<()> {
         let file = self.folder.join("adding");
@@ -120,7 +116,7 @@ impl Journal {
     }
 
     /// Gives the file's length.
-    fn write(&self, file: &Path, record: &Record) -> Result<u64> {
+    pub(super) fn write(&self, file: &Path, record: &Record) -> Result<u64> {
         let attempt = || {
             let bytes = record.to_bytes()?;
             let mut file = while_in_use(|| File::create(file))?;
@@ -150,31 +146,6 @@ impl Journal {
         Ok(())
     }
 
-    pub fn has_pending(&self) -> bool {
-        self.pending_file().exists()
-    }
-
-    /// The operation that the lock's last holder left unfinished, if there is one.
-    pub fn interrupted(&self) -> Result<Option<(Pending<'_>, Record)>> {
-        if !self.has_pending() {
-            return Ok(None);
-        }
-
-        let bytes = self.read(&self.pending_file())?;
-        let record = Record::parse(&bytes)?;
-        let marks = record.as_ref().map_or(0, |record| record.finished_batches);
-        let pending = Pending {
-            journal: self,
-            length: (bytes.len() - marks) as u64,
-        };
-
-        match record {
-            Some(record) => Ok(Some((pending, record))),
-            // The crash came while it was being written, before the vault was touched.
-            None => pending.abandon().map(|()| None),
-        }
-    }
-
     pub fn record(&self, op: &OpId) -> Result<Option<Record>> {
         let file = self.file_of(op);
         if file.is_file() {
@@ -184,7 +155,7 @@ impl Journal {
         }
     }
 
-    fn read(&self, file: &Path) -> Result<Vec<u8>> {
+    pub(super) fn read(&self, file: &Path) -> Result<Vec<u8>> {
         while_in_use(|| fs::read(file)).map_err(|cause| self.failed(cause))
     }
 
@@ -224,6 +195,18 @@ impl Journal {
         approved
     }
 
+    /// What `op` did to each file. `None` if its record cannot be read.
+    pub(super) fn touches(&self, op: &OpId) -> Option<Arc<[Touch]>> {
+        let mut known = self.touches.lock();
+        if known.len() > 2 * MAX_OPERATIONS {
+            known.clear();
+        }
+        if !known.contains_key(op) {
+            known.insert(op.clone(), touches(&self.record(op).ok()??).into());
+        }
+        known.get(op).cloned()
+    }
+
     /// `first` and every operation after it, oldest first.
     pub fn records_from(&self, first: &OpId, budget: &Budget) -> Result<Vec<Record>> {
         let mut records = Vec::new();
@@ -241,35 +224,24 @@ impl Journal {
 
     /// Forgets the oldest operations, but never the newest.
     fn prune(&self) {
-        self.texts.prune(MAX_AGE);
+        let stored = |op: OpId| {
+            let metadata = self.file_of(&op).metadata().ok()?;
+            let (written, bytes) = (metadata.modified().ok()?, metadata.len());
+            Some((op, Stored { written, bytes }))
+        };
+        let (ops, files): (Vec<OpId>, Vec<Stored>) =
+            self.ids().into_iter().filter_map(stored).unzip();
+        let kept = count_kept(&files);
 
-        let mut bytes = 0;
-        for (index, op) in self.ids().iter().enumerate() {
-            let file = self.file_of(op);
-            let Ok(metadata) = file.metadata() else {
-                continue;
-            };
-            let age = metadata
-                .modified()
-                .ok()
-                .and_then(|time| time.elapsed().ok());
-            bytes += metadata.len();
-
-            let is_past_limit = age > Some(MAX_AGE) || bytes > MAX_BYTES || index >= MAX_OPERATIONS;
-            if index > 0 && is_past_limit {
-                _ = fs::remove_file(file);
-            }
+        for op in &ops[kept..] {
+            _ = fs::remove_file(self.file_of(op));
         }
+        if let Some(last) = ops.get(kept) {
+            self.disk_ids.forget_up_to(last);
+        }
+        // A record that was written under a wrong clock must not take newer texts along.
+        let oldest_kept = files[..kept].iter().map(|file| file.written).min();
+        self.texts
+            .prune(files.get(kept).map(|file| file.written).min(oldest_kept));
     }
-}
-
-/// The operations that have a file in `folder`, newest first.
-pub(super) fn ids_in(folder: &Path) -> Vec<OpId> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut ids: Vec<OpId> = entries
-        .filter_map(|entry| OpId::parse(entry.file_name().to_str()?).ok())
-        .collect();
-
-    ids.sort_unstable_by(|a, b| b.cmp(a));
-    ids
 }

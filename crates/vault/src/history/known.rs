@@ -47,10 +47,4 @@ impl Past for Known<'_> {
         }
         Some(text)
     }
-
-    fn has_written(&self, version: &Version) -> bool {
-        self.steps
-            .iter()
-            .any(|step| step.edited_to() == Some(version))
-    }
 }

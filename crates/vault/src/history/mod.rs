@@ -1,23 +1,28 @@
 //! What agents have done to the vault, across restarts and across servers.
 
 mod details;
+mod footprint;
 mod journal;
 mod known;
+mod lineage;
+#[cfg(test)]
+mod lineage_tests;
 mod operation;
 mod pending;
 mod record;
-mod reversal;
+mod retention;
+mod sight;
 #[cfg(test)]
 mod tests;
 mod texts;
-mod undo;
 mod view;
 mod waiting;
-mod whereabouts;
 
 pub use details::{Changes, Detailed, Forecast};
+pub(crate) use footprint::{DiskIds, Touch, touches};
 pub(crate) use journal::Journal;
 pub(crate) use known::Known;
+pub(crate) use lineage::{Fate, Lineage};
 pub(crate) use operation::Traces;
 pub use operation::{Author, Operation, Role};
 pub(crate) use pending::Pending;

@@ -23,6 +23,16 @@ pub struct Author {
     pub role: Role,
 }
 
+impl Author {
+    /// The owner, who only looks.
+    pub fn owner() -> Author {
+        Author {
+            role: Role::Owner,
+            ..Author::default()
+        }
+    }
+}
+
 /// On whose behalf a call is made.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Role {

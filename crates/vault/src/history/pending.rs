@@ -2,19 +2,61 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use notes::Result;
 
 use super::journal::Journal;
-use super::record::END_OF_BATCH;
-use crate::files::{flush, while_in_use};
+use super::record::{END_OF_BATCH, Record};
+use crate::files::{flush, flush_folder, while_in_use};
 use crate::op_id::OpId;
 
 /// The `pending` file. It stays on disk if this is dropped, as it would after a crash.
 pub(crate) struct Pending<'a> {
-    pub(super) journal: &'a Journal,
+    journal: &'a Journal,
     /// The file's length without its marks.
-    pub(super) length: u64,
+    length: u64,
+}
+
+impl Journal {
+    fn pending_file(&self) -> PathBuf {
+        self.folder().join("pending")
+    }
+
+    /// Records an operation before the vault is touched.
+    pub fn begin(&self, record: &Record) -> Result<Pending<'_>> {
+        let length = self.write(&self.pending_file(), record)?;
+        flush_folder(self.folder());
+        Ok(Pending {
+            journal: self,
+            length,
+        })
+    }
+
+    pub fn has_pending(&self) -> bool {
+        self.pending_file().exists()
+    }
+
+    /// The operation that the lock's last holder left unfinished, if there is one.
+    pub fn interrupted(&self) -> Result<Option<(Pending<'_>, Record)>> {
+        if !self.has_pending() {
+            return Ok(None);
+        }
+
+        let bytes = self.read(&self.pending_file())?;
+        let record = Record::parse(&bytes)?;
+        let marks = record.as_ref().map_or(0, |record| record.finished_batches);
+        let pending = Pending {
+            journal: self,
+            length: (bytes.len() - marks) as u64,
+        };
+
+        match record {
+            Some(record) => Ok(Some((pending, record))),
+            // The crash came while it was being written, before the vault was touched.
+            None => pending.abandon().map(|()| None),
+        }
+    }
 }
 
 impl Pending<'_> {

@@ -4,15 +4,15 @@ use notes::Result;
 use query::Budget;
 
 use crate::changes::tests::{move_note, new_note, set_text};
-use crate::changes::{Force, append, delete};
+use crate::changes::{Force, append, delete, undo, undo_run};
 use crate::fixture::{Fixture, assert_refused, hiding, protecting, reader_of, undo_in};
 use crate::{Author, Draft, HistoryFilter, Limits, OpId, Outcome, TimeRange, Vault};
 
-fn op_of(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> OpId {
+pub(super) fn op_of(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> OpId {
     vault.write(plan).unwrap().op.unwrap()
 }
 
-fn listed(vault: &Vault, name: Option<&str>) -> Vec<OpId> {
+pub(super) fn listed(vault: &Vault, name: Option<&str>) -> Vec<OpId> {
     let reader = reader_of(vault);
     let operations = vault
         .history(&reader)
@@ -321,29 +321,6 @@ b
 }
 
 #[test]
-fn a_move_is_undone_for_its_own_note_and_no_other() {
-    let vault = Fixture::new(&[(
-        "Draft.md", "mine
-",
-    )]);
-    op_of(&vault, |draft| move_note(draft, "Draft", "Plan"));
-
-    vault.put(
-        "Plan.md",
-        "unrelated
-",
-    );
-    assert_refused(vault.undo(None), "conflict: Plan.md");
-    vault.put(
-        "Plan.md",
-        "mine
-and more
-",
-    );
-    vault.undo(None).unwrap();
-}
-
-#[test]
 fn undo_does_not_tell_where_a_note_was_hidden() {
     let vault = Fixture::new(&[("N.md", "")]);
     let op = op_of(&vault, |draft| append(draft, "N", "x"));
@@ -351,19 +328,22 @@ fn undo_does_not_tell_where_a_note_was_hidden() {
 
     let refusal = crate::fixture::refusal(undo_in(&vault.other_server(hiding("Diary")), Some(&op)));
     assert!(
-        refusal.starts_with("conflict: N.md") && !refusal.contains("Secret"),
+        refusal.starts_with("not_found: there is no operation") && !refusal.contains("Secret"),
         "{refusal}"
     );
 }
 
-fn as_agent(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> Result<Outcome> {
-    let author = Author {
+fn agent() -> Author {
+    Author {
         client: "Agent".to_owned(),
         ..Author::default()
-    };
+    }
+}
+
+fn as_agent(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> Result<Outcome> {
     vault
         .vault
-        .writer(author, &Budget::unlimited())?
+        .writer(agent(), &Budget::unlimited())?
         .write(plan)
 }
 
@@ -380,7 +360,7 @@ z
         ("Old.md", "old"),
     ]);
     let reader = vault.reader();
-    let history = vault.vault.history(&reader);
+    let history = vault.vault.history(&reader).asked_by(&agent());
 
     as_agent(&vault, |draft| {
         set_text(
@@ -406,19 +386,19 @@ z
     .unwrap();
     as_agent(&vault, |draft| move_note(draft, "B", "Old")).unwrap();
     as_agent(&vault, |draft| new_note(draft, "Regretted", "")).unwrap();
-    as_agent(&vault, |draft| history.undo(draft, None)).unwrap();
+    as_agent(&vault, |draft| undo(draft, &history, None)).unwrap();
     let after_run = vault.changes();
 
-    let undo = op_of(&vault, |draft| {
-        history.undo_run(draft, "agent", TimeRange::default())
+    let run_undone = op_of(&vault, |draft| {
+        undo_run(draft, &history, "agent", TimeRange::default())
     });
     assert_eq!(vault.changes(), "A.md: \"a\\n\\nz\\nmine\\n\"\n");
     assert_refused(
-        vault.write(|draft| history.undo_run(draft, "agent", TimeRange::default())),
+        vault.write(|draft| undo_run(draft, &history, "agent", TimeRange::default())),
         "not_found",
     );
 
-    vault.undo(Some(&undo)).unwrap();
+    vault.undo(Some(&run_undone)).unwrap();
     assert_eq!(vault.changes(), after_run);
 }
 
@@ -492,4 +472,24 @@ fn a_folder_that_came_and_went_takes_no_place_along() {
     vault.undo(None).unwrap();
     vault.undo(None).unwrap();
     assert_eq!(vault.changes(), "");
+}
+
+#[test]
+fn a_write_under_a_clock_that_is_far_ahead_forgets_nothing() {
+    let vault = Fixture::new(&[("N.md", "a\n")]);
+    let op = op_of(&vault, |draft| append(draft, "N", "b\n"));
+
+    let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(100 * 24 * 3600);
+    for folder in ["history", "texts"] {
+        for file in fs::read_dir(vault.vault.journal().folder().join(folder)).unwrap() {
+            let file = fs::File::options().write(true).open(file.unwrap().path());
+            file.unwrap().set_modified(long_ago).unwrap();
+        }
+    }
+    let restarted = vault.other_server(Limits::default());
+    crate::fixture::write_to(&restarted, |draft| new_note(draft, "M", "")).unwrap();
+
+    vault.put("N.md", "A\nb\n");
+    vault.undo(Some(&op)).unwrap();
+    assert_eq!(vault.text("N.md"), "A\n");
 }

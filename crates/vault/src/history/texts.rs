@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::SystemTime;
 
 use protocol::Version;
 use rayon::prelude::*;
@@ -15,7 +15,6 @@ use rayon::prelude::*;
 use crate::files::create_private_dir;
 use crate::plan::Step;
 
-const MAX_TEXT_BYTES: usize = 4 << 20;
 const MAX_TOTAL_BYTES: u64 = 200 << 20;
 
 pub(crate) struct Texts {
@@ -28,17 +27,20 @@ impl Texts {
             return;
         }
 
-        let small = texts.par_iter().filter(|text| text.len() <= MAX_TEXT_BYTES);
-        small.for_each(|text| _ = fs::write(self.file_of(&Version::of(text)), text));
+        texts
+            .par_iter()
+            .for_each(|text| _ = fs::write(self.file_of(&Version::of(text)), text));
     }
 
-    /// Drops the texts that `steps` started from, unless they also end in them.
-    pub fn drop_replaced<'a>(&self, steps: impl Iterator<Item = &'a Step>, kept: &[String]) {
-        let kept: HashSet<Version> = kept.par_iter().map(Version::of).collect();
-
+    /// Drops the texts that `steps` started from, but for those that are `needed`.
+    pub(super) fn drop_replaced<'a>(
+        &self,
+        steps: impl Iterator<Item = &'a Step>,
+        needed: &HashSet<Version>,
+    ) {
         for step in steps {
             if let Step::Edit { edit, .. } = step
-                && !kept.contains(&edit.before)
+                && !needed.contains(&edit.before)
             {
                 _ = fs::remove_file(self.file_of(&edit.before));
             }
@@ -52,8 +54,8 @@ impl Texts {
             .filter(|text| Version::of(text) == *version)
     }
 
-    /// Forgets the oldest.
-    pub(super) fn prune(&self, max_age: Duration) {
+    /// Forgets those that were written before `start`, and the oldest of too many.
+    pub(super) fn prune(&self, start: Option<SystemTime>) {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut files: Vec<_> = entries
             .filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
@@ -62,12 +64,8 @@ impl Texts {
 
         let mut bytes = 0;
         for (file, metadata) in files {
-            let age = metadata
-                .modified()
-                .ok()
-                .and_then(|time| time.elapsed().ok());
             bytes += metadata.len();
-            if age > Some(max_age) || bytes > MAX_TOTAL_BYTES {
+            if metadata.modified().ok() < start || bytes > MAX_TOTAL_BYTES {
                 _ = fs::remove_file(file);
             }
         }

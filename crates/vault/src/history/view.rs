@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use notes::Result;
 use notes::path::{self, VaultPath};
-use notes::{Result, bail};
-use protocol::Version;
 use serde::Serialize;
 
 use super::journal::Journal;
-use super::operation::Operation;
+use super::operation::{Author, Operation, Role};
 use super::record::Record;
 use super::waiting::Held;
 use crate::moment::TimeRange;
@@ -17,10 +16,12 @@ use crate::op_id::{OpId, no_such_operation};
 use crate::plan::{Plan, Step};
 use crate::reading::{Literal, Reader};
 
-/// What agents have done to the vault. An operation that touched any hidden file is itself hidden.
+/// What agents have done to the vault. An operation that touched any file that is hidden today is
+/// itself hidden.
 pub struct History<'a> {
-    pub(super) journal: &'a Journal,
-    pub(super) reader: &'a Reader<'a>,
+    pub(crate) journal: &'a Journal,
+    pub(crate) reader: &'a Reader<'a>,
+    pub(crate) caller: Author,
 }
 
 /// What has become of an operation.
@@ -35,6 +36,8 @@ pub enum State {
     Waiting,
     /// The owner turned it down.
     Rejected,
+    /// The agent took it back while it waited.
+    Withdrawn,
 }
 
 /// An operation with what has become of it.
@@ -60,14 +63,54 @@ pub struct HistoryFilter<'a> {
 
 impl<'a> History<'a> {
     pub(crate) fn new(journal: &'a Journal, reader: &'a Reader<'a>) -> History<'a> {
-        History { journal, reader }
+        History {
+            journal,
+            reader,
+            caller: Author::default(),
+        }
+    }
+
+    /// The history for `caller`, in place of a nameless agent.
+    pub fn asked_by(self, caller: &Author) -> History<'a> {
+        History {
+            caller: caller.clone(),
+            ..self
+        }
+    }
+
+    /// The caller's change that waits for the file `name`, which may not exist until it is approved.
+    pub fn waiting_for(&self, name: &str) -> Option<OpId> {
+        let mut own = self.journal.waiting();
+        own.retain(|held| self.is_own(&held.record.operation));
+        if own.is_empty() {
+            return None;
+        }
+
+        let is_there = self.reader.find_part(name).is_ok();
+        let wanted = path::key(&self.reader.path_of(name).ok()?);
+        // A bare name means a note in any folder.
+        let is_wanted = |file: &VaultPath| {
+            let key = path::key(file);
+            key == wanted || (!is_there && path::name(&key) == wanted)
+        };
+
+        let mut operations = own.into_iter().map(|held| held.record.operation);
+        let found = operations.find(|operation| operation.changed.iter().any(is_wanted))?;
+        let is_shown = self.sight(Some(&found.op)).ok()?.shows(&found);
+        is_shown.then_some(found.op)
+    }
+
+    /// Whether the caller is the agent that asked for `operation`.
+    pub(crate) fn is_own(&self, operation: &Operation) -> bool {
+        self.caller.role == Role::Agent && operation.author.client == self.caller.client
     }
 
     /// The operations that pass `filter`, newest first, those that were never applied too.
     pub fn operations(&self, filter: &HistoryFilter<'_>) -> Result<Vec<Logged>> {
         let wanted = self.wanted_path(filter.path)?;
+        let sight = self.sight(None)?;
         let passes = |operation: &Operation| {
-            self.may_know(operation)
+            sight.shows(operation)
                 && filter.time.contains(operation.time)
                 && filter.client.is_none_or(|client| operation.is_by(client))
                 && wanted
@@ -82,7 +125,7 @@ impl<'a> History<'a> {
             .chain(self.journal.rejected())
             .map(|held| held.logged());
         let mut all: Vec<Logged> = self
-            .applied_operations()
+            .applied()
             .chain(held)
             .filter(|logged| passes(&logged.operation))
             .collect();
@@ -93,10 +136,6 @@ impl<'a> History<'a> {
     /// One operation, with its diff: all of it, or the part on the file or folder `path`.
     pub fn with_diff(&self, op: &OpId, path: Option<&str>) -> Result<(Logged, String)> {
         let (logged, record) = self.logged_record(op)?;
-        if self.has_gone_out_of_sight(&logged.operation) {
-            return Err(no_such_operation(op.as_str()));
-        }
-
         let wanted = self.wanted_path(path)?;
         let is_shown = |step: &&Step| {
             wanted
@@ -107,62 +146,35 @@ impl<'a> History<'a> {
         Ok((logged, shown.diff()))
     }
 
-    /// Whether a later operation took one of the files away, perhaps to a hidden place.
-    fn has_gone_out_of_sight(&self, operation: &Operation) -> bool {
-        if !self.reader.policy.hides_anything() {
-            return false;
-        }
-
-        let files = &self.reader.parts.files;
-        let took_away = |later: &Operation, path: &VaultPath| {
-            later.changed.binary_search(path).is_ok()
-                && files
-                    .version(path)
-                    .is_ok_and(|version| version == Version::absent())
+    /// One operation, with what has become of it.
+    pub(crate) fn logged(&self, op: &OpId) -> Result<Logged> {
+        let found = match self.applied().find(|logged| logged.operation.is_called(op)) {
+            Some(logged) => Some(logged),
+            None => self.journal.held(op)?.map(|held| held.logged()),
         };
 
-        let later = self
-            .journal
-            .operations()
-            .take_while(|later| later.op > operation.op);
-        later
-            .filter(|later| !self.may_know(later))
-            .any(|later| operation.changed.iter().any(|path| took_away(&later, path)))
+        match found {
+            Some(logged)
+                if self
+                    .sight(Some(&logged.operation.op))?
+                    .shows(&logged.operation) =>
+            {
+                Ok(logged)
+            }
+            _ => Err(no_such_operation(op.as_str())),
+        }
     }
 
     pub(super) fn logged_record(&self, op: &OpId) -> Result<(Logged, Record)> {
-        let found = match self
-            .applied_operations()
-            .find(|logged| logged.operation.is_called(op))
-        {
-            Some(logged) => self
-                .journal
-                .record(&logged.operation.op)?
-                .map(|record| (logged, record)),
-            None => self
-                .journal
-                .held(op)?
-                .map(|held| (held.logged(), held.record)),
+        let logged = self.logged(op)?;
+        let record = match logged.state {
+            State::Done | State::Undone => self.journal.record(&logged.operation.op)?,
+            _ => self.journal.held(op)?.map(|held| held.record),
         };
-        found
-            .filter(|(logged, _)| self.may_know(&logged.operation))
-            .ok_or_else(|| no_such_operation(op.as_str()))
-    }
-
-    /// An operation that has been applied.
-    pub(super) fn applied(&self, op: &OpId) -> Result<Operation> {
-        let (logged, _) = self.logged_record(op)?;
-        match logged.state {
-            State::Done | State::Undone => Ok(logged.operation),
-            State::Waiting => bail!(
-                Invalid,
-                "{op} is waiting and has changed nothing; the owner can reject it"
-            ),
-            State::Rejected => bail!(
-                Invalid,
-                "{op} was rejected and has changed nothing; see history"
-            ),
-        }
+        Ok((
+            logged,
+            record.ok_or_else(|| no_such_operation(op.as_str()))?,
+        ))
     }
 
     /// A note that has been deleted can no longer be found, but still has a history.
@@ -181,7 +193,7 @@ impl<'a> History<'a> {
     }
 
     /// Hidden operations too, newest first. Undoing an undo brings back what that had undone.
-    fn applied_operations(&self) -> impl Iterator<Item = Logged> {
+    pub(crate) fn applied(&self) -> impl Iterator<Item = Logged> {
         let mut undone = HashSet::new();
         self.journal.operations().map(move |operation| {
             let state = if undone.contains(&operation.op) {
@@ -201,17 +213,10 @@ impl<'a> History<'a> {
     }
 
     /// The operations that have not been undone, hidden ones too, newest first.
-    pub(super) fn standing(&self) -> impl Iterator<Item = Operation> {
-        self.applied_operations()
+    pub(crate) fn standing(&self) -> impl Iterator<Item = Operation> {
+        self.applied()
             .filter(|logged| logged.state == State::Done)
             .map(|logged| logged.operation)
-    }
-
-    pub(super) fn may_know(&self, operation: &Operation) -> bool {
-        !operation
-            .changed
-            .iter()
-            .any(|path| self.reader.policy.is_hidden(path))
     }
 }
 
@@ -240,8 +245,10 @@ impl WantedPath {
 }
 
 impl Held {
-    pub(super) fn logged(&self) -> Logged {
-        let state = if self.terms.is_rejected {
+    pub fn logged(&self) -> Logged {
+        let state = if self.terms.is_withdrawn {
+            State::Withdrawn
+        } else if self.terms.is_rejected {
             State::Rejected
         } else {
             State::Waiting

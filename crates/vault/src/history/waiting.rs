@@ -9,14 +9,17 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use notes::{Result, bail};
+use protocol::Version;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Journal, ids_in};
+use super::journal::Journal;
 use super::record::Record;
 use crate::draft::BrokenLink;
 use crate::files::{while_in_use, write_private};
-use crate::op_id::OpId;
+use crate::op_id::{OpId, ids_in};
 use crate::options::Limits;
+use crate::plan::{Arrival, Step};
 
 const FORMAT_VERSION: u64 = 1;
 const MAX_WAITING: usize = 200;
@@ -33,8 +36,14 @@ pub(crate) struct Terms {
     pub replaces: Vec<OpId>,
     /// The links that it was known to break.
     pub breaks: Vec<LinkId>,
+    /// The files that it moves under review.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arrivals: Vec<Arrival>,
     #[serde(default)]
     pub is_rejected: bool,
+    /// Whether it was its own author who turned it down.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_withdrawn: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
 }
@@ -62,7 +71,9 @@ impl Terms {
             limits: limits.clone(),
             replaces,
             breaks,
+            arrivals: Vec::new(),
             is_rejected: false,
+            is_withdrawn: false,
             why: None,
         }
     }
@@ -189,6 +200,15 @@ impl Journal {
             _ = fs::remove_file(folder.join(op.as_str()));
         }
         Ok(())
+    }
+
+    /// Drops the texts that an applied plan started from, unless it or a waiting plan ends in them.
+    pub fn drop_replaced_texts(&self, applied: &Record, left: &[String]) {
+        let mut needed: HashSet<Version> = left.par_iter().map(Version::of).collect();
+        for held in self.waiting() {
+            needed.extend(held.record.steps().filter_map(Step::edited_to).cloned());
+        }
+        self.texts().drop_replaced(applied.steps(), &needed);
     }
 
     /// Removes the files of the plans that no longer wait.

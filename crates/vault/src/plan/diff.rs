@@ -2,7 +2,10 @@
 
 use super::content::Content;
 use super::edit::Edit;
+use super::files::Arrival;
 use super::step::Step;
+
+const BINARY: &str = "(binary)\n";
 
 pub(super) fn of_step(step: &Step) -> String {
     match step {
@@ -14,6 +17,16 @@ pub(super) fn of_step(step: &Step) -> String {
         }
         Step::Move { from, to, .. } => format!("rename from {from}\nrename to {to}\n"),
         Step::Edit { edit, .. } => of_edit(edit),
+    }
+}
+
+impl Arrival {
+    pub fn diff(&self) -> String {
+        let content = self
+            .text
+            .as_ref()
+            .map_or(BINARY.to_owned(), |text| signed('+', text));
+        format!("+++ {} (comes under review)\n{content}", self.path)
     }
 }
 
@@ -30,7 +43,7 @@ fn of_edit(edit: &Edit) -> String {
 fn whole(sign: char, content: &Content) -> String {
     match content.text() {
         Some(text) => signed(sign, text),
-        None => "(binary)\n".to_owned(),
+        None => BINARY.to_owned(),
     }
 }
 

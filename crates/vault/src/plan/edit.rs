@@ -1,11 +1,16 @@
 //! A change to the text of one file.
 
+use std::collections::HashSet;
+
 use notes::path::VaultPath;
 use notes::{Result, bail, error};
 use protocol::Version;
 use serde::{Deserialize, Serialize};
 
 use super::hunk::{self, Hunk};
+
+/// Each try hashes the whole text.
+const MAX_STARTS_TRIED: usize = 8;
 
 /// Only the changed lines are kept, with the file's versions before and after.
 #[derive(Clone, Serialize, Deserialize)]
@@ -14,6 +19,9 @@ pub(crate) struct Edit {
     pub before: Version,
     pub after: Version,
     pub(super) hunks: Vec<Hunk>,
+    /// The line that the caller named, which tells which of several equal lines was meant.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub named_line: Option<usize>,
 }
 
 impl Edit {
@@ -23,6 +31,7 @@ impl Edit {
             before: Version::of(old),
             after: Version::of(new),
             hunks: hunk::between(old, new),
+            named_line: None,
         }
     }
 
@@ -40,6 +49,7 @@ impl Edit {
             before: self.after.clone(),
             after: self.before.clone(),
             hunks: hunk::inverse(&self.hunks),
+            named_line: None,
         }
     }
 
@@ -63,16 +73,30 @@ impl Edit {
             })
     }
 
-    /// Whether `text` shows the edit as done, even under later edits.
-    pub fn shows_in(&self, text: &str) -> bool {
-        let version = Version::of(text);
-        version == self.after
-            || (version != self.before && self.hunks.iter().all(|hunk| hunk.shows_in(text)))
+    /// The text that the edit was made for, if `current` is that text with lines added above or below.
+    pub(super) fn base_within<'t>(&self, current: &'t str) -> Option<&'t str> {
+        let hunks = hunk::inverse(&self.hunks);
+        let landmark = hunks.iter().find(|hunk| !hunk.new.is_empty());
+        let shifted = landmark.into_iter().flat_map(|hunk| {
+            let places = current.match_indices(&hunk.new);
+            places.filter_map(|(at, _)| at.checked_sub(hunk.at))
+        });
+
+        let mut starts = [0].into_iter().chain(shifted.take(MAX_STARTS_TRIED));
+        starts.find_map(|start| self.before.first_lines_of(current.get(start..)?))
+    }
+
+    /// Whether both edits put the same lines in the place of the same lines.
+    pub fn does_the_same_as(&self, other: &Edit) -> bool {
+        let is_same = |(one, other): (&Hunk, &Hunk)| one.old == other.old && one.new == other.new;
+        self.hunks.len() == other.hunks.len() && self.hunks.iter().zip(&other.hunks).all(is_same)
     }
 
     /// Whether the edit would write lines that `text` does not have anywhere.
     pub fn has_lines_missing_from(&self, text: &str) -> bool {
-        self.hunks.iter().any(|hunk| !text.contains(&hunk.new))
+        let present: HashSet<&str> = text.lines().collect();
+        let mut written = self.hunks.iter().flat_map(|hunk| hunk.new.lines());
+        written.any(|line| !present.contains(line))
     }
 }
 

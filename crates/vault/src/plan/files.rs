@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use notes::path::{self, VaultPath};
 use protocol::Version;
+use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use super::content::Content;
@@ -38,6 +39,35 @@ pub enum ChangeKind {
     Move(VaultPath),
     /// Only its links change, to follow the move that is listed before it.
     LinkUpdate,
+    /// A move brings it under review, with this content.
+    Arrive,
+}
+
+/// A file that a move brings under review, as the owner is shown it. These fields are a stored format.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Arrival {
+    pub path: VaultPath,
+    pub version: Version,
+    pub size: usize,
+    /// `None` if it is not text.
+    pub text: Option<String>,
+}
+
+impl Arrival {
+    pub fn as_change(&self) -> FileChange {
+        let whole = |text: &String| Replacement {
+            line: 1,
+            new: text.clone(),
+            ..Replacement::default()
+        };
+        let text = self.text.as_ref().map(whole);
+
+        FileChange {
+            path: self.path.clone(),
+            kind: ChangeKind::Arrive,
+            passages: vec![text.map_or(Passage::Binary(self.size), Passage::Text)],
+        }
+    }
 }
 
 /// A run of lines that is replaced.

@@ -4,17 +4,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use notes::canvas::Canvas;
-use notes::path::{Kind, VaultPath};
-use notes::text::bom_len;
-use notes::{Result, yaml};
+use notes::Result;
+use notes::path::VaultPath;
 use protocol::Version;
+use query::Budget;
 
 use super::edit::Edit;
-use super::hunk;
-use super::likeness::Likeness;
-use super::merge::{Overlap, merge};
-use super::properties;
+use super::fingerprint::{DiskId, Fingerprint};
+use super::merge::{IfPresent, Merged, Overlap, Texts, merge};
 use super::step::{Step, Via};
 
 /// The files that a step is to be applied to.
@@ -23,6 +20,8 @@ pub(crate) trait Today {
 
     /// Whether a file is there, in any spelling.
     fn is_taken(&self, path: &VaultPath) -> Result<bool>;
+
+    fn disk_id(&self, path: &VaultPath) -> Option<DiskId>;
 
     /// `from` if nothing is there to move, or `to` if something is in the way.
     fn obstacle<'p>(&self, from: &'p VaultPath, to: &'p VaultPath)
@@ -33,9 +32,14 @@ pub(crate) trait Today {
 pub(crate) trait Past {
     /// The text at `version`. `current` is what its file holds now.
     fn text_at(&self, version: &Version, current: &str) -> Option<String>;
+}
 
-    /// Whether an operation left some file at `version`.
-    fn has_written(&self, version: &Version) -> bool;
+/// What a step is fitted with.
+#[derive(Clone, Copy)]
+pub(crate) struct Fitting<'a> {
+    pub past: &'a dyn Past,
+    pub if_present: IfPresent,
+    pub budget: &'a Budget,
 }
 
 pub(crate) enum Fit {
@@ -73,16 +77,16 @@ impl fmt::Display for Obstacle {
 
 impl Step {
     /// The step that does the same to `today`'s files, and keeps what was written since.
-    pub fn fitted_to(&self, today: &impl Today, past: &impl Past) -> Result<Fit> {
+    pub fn fitted_to(&self, today: &impl Today, fitting: Fitting<'_>) -> Result<Fit> {
         let obstacle = match self {
-            Step::Edit { edit, via } => return fit_edit(edit, via, today, past),
+            Step::Edit { edit, via } => return fit_edit(edit, via, today, fitting),
             Step::Create { path, .. } => today.is_taken(path)?.then_some(path),
             Step::Trash { path, content } => {
                 let has_changed = Version::of_file(today.bytes(path)?) != content.version();
                 has_changed.then_some(path)
             }
-            Step::Move { from, to, likeness } => match today.obstacle(from, to)? {
-                None => is_another_note(from, likeness, today, past)?.then_some(from),
+            Step::Move { from, to, file } => match today.obstacle(from, to)? {
+                None => is_another_file(from, file, today).then_some(from),
                 obstacle => obstacle,
             },
         };
@@ -94,7 +98,7 @@ impl Step {
     }
 }
 
-fn fit_edit(edit: &Edit, via: &Via, today: &impl Today, past: &impl Past) -> Result<Fit> {
+fn fit_edit(edit: &Edit, via: &Via, today: &impl Today, fitting: Fitting<'_>) -> Result<Fit> {
     let bytes = today.bytes(&edit.path)?;
     let version = Version::of_file(bytes.as_ref());
     if version == edit.before {
@@ -103,7 +107,7 @@ fn fit_edit(edit: &Edit, via: &Via, today: &impl Today, past: &impl Past) -> Res
             via: via.clone(),
         }));
     }
-    if version == edit.after {
+    if version == edit.after && fitting.if_present == IfPresent::Skip {
         return Ok(Fit::Done);
     }
     let Some(current) = bytes
@@ -113,17 +117,22 @@ fn fit_edit(edit: &Edit, via: &Via, today: &impl Today, past: &impl Past) -> Res
         return Ok(blocked(&edit.path, None));
     };
 
-    let merged = match past.text_at(&edit.before, current) {
-        Some(base) => {
-            let changed = edit.apply(Some(base.as_bytes()))?;
-            merge_file(&edit.path, &base, &changed, current)
-        }
-        None => merge_without_base(edit, current).ok_or(None),
+    // The first release kept no texts, and old ones are dropped.
+    let base = fitting.past.text_at(&edit.before, current);
+    let Some(base) = base.as_deref().or_else(|| edit.base_within(current)) else {
+        return Ok(blocked(&edit.path, None));
     };
+    let texts = Texts {
+        base,
+        changed: &edit.apply(Some(base.as_bytes()))?,
+        current,
+    };
+
+    let merged = merge(texts, edit.path.kind(), fitting.if_present, fitting.budget)?;
     Ok(match merged {
-        Ok(merged) if merged == current => Fit::Done,
-        Ok(merged) => Fit::Fits(merged_step(&edit.path, via, current, &merged)),
-        Err(lines) => blocked(&edit.path, lines),
+        Merged::Text(merged) if merged == current => Fit::Done,
+        Merged::Text(merged) => Fit::Fits(merged_step(&edit.path, via, current, &merged)),
+        Merged::Refused(lines) => blocked(&edit.path, lines),
     })
 }
 
@@ -140,42 +149,10 @@ fn merged_step(path: &VaultPath, via: &Via, current: &str, merged: &str) -> Step
     }
 }
 
-/// The first release kept only the changed lines, and so does this one for a very large note.
-fn merge_without_base(edit: &Edit, current: &str) -> Option<String> {
-    let merged = hunk::apply_around_later_edits(&edit.hunks, current)?;
-    properties::change_only_where_named(current, &merged, &edit.hunks).then_some(merged)
-}
-
-/// The error has the lines that overlap, or none if the merged file would not be sound.
-fn merge_file(
-    path: &VaultPath,
-    base: &str,
-    changed: &str,
-    current: &str,
-) -> Result<String, Option<Overlap>> {
-    let merged = merge(base, changed, current).map_err(Some)?;
-
-    let is_sound = match path.kind() {
-        Kind::Note => properties::are_merged(base, changed, current, &merged),
-        Kind::Canvas => Canvas::parse(&merged).is_ok(),
-        Kind::Base => yaml::parse(&merged, bom_len(&merged)..merged.len()).is_ok(),
-        Kind::Attachment => true,
-    };
-    if is_sound { Ok(merged) } else { Err(None) }
-}
-
-fn is_another_note(
-    path: &VaultPath,
-    likeness: &Likeness,
-    today: &impl Today,
-    past: &impl Past,
-) -> Result<bool> {
-    if likeness.is_empty() {
-        return Ok(false);
-    }
-
-    let bytes = today.bytes(path)?.unwrap_or_default();
-    Ok(!likeness.fits(&String::from_utf8_lossy(&bytes)) && !past.has_written(&Version::of(&bytes)))
+fn is_another_file(path: &VaultPath, file: &Fingerprint, today: &impl Today) -> bool {
+    let has_its_content =
+        || matches!(today.bytes(path), Ok(Some(bytes)) if file.is_held_in(&bytes));
+    !(file.is_unknown() || file.has_disk_id(today.disk_id(path)) || has_its_content())
 }
 
 fn blocked(path: &VaultPath, lines: Option<Overlap>) -> Fit {

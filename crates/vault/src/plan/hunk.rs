@@ -1,9 +1,10 @@
 //! The lines in which two texts differ.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use notes::Span;
-use notes::text::{Lines, next_line, splice};
+use notes::text::{Lines, next_line};
 use serde::{Deserialize, Serialize};
 
 /// A hunk is widened to whole lines, but by no more than this on each side.
@@ -22,36 +23,66 @@ pub(super) struct Hunk {
     pub new: String,
 }
 
+/// Some lines of an old text and those that a new text has in their place, by their indices.
+pub(super) struct Run {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
+/// The runs in which two lists of lines differ, in order.
+pub(super) fn runs(old: &[&str], new: &[&str]) -> Vec<Run> {
+    let diff = similar::TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_slices(old, new);
+
+    // Only the ops' lengths are used: after tidying, their positions are not always in step.
+    let mut runs = Vec::new();
+    let (mut old_at, mut new_at) = (0, 0);
+    for op in diff.ops() {
+        let run = Run {
+            old: old_at..old_at + op.old_range().len(),
+            new: new_at..new_at + op.new_range().len(),
+        };
+        (old_at, new_at) = (run.old.end, run.new.end);
+
+        if old[run.old.clone()] != new[run.new.clone()] {
+            runs.push(run);
+        }
+    }
+    runs
+}
+
+/// The old and the new index of each line that `runs` leave of the `count` old ones.
+pub(super) fn kept(runs: &[Run], count: usize) -> impl Iterator<Item = (usize, usize)> {
+    let starts = [(0, 0)].into_iter();
+    let starts = starts.chain(runs.iter().map(|run| (run.old.end, run.new.end)));
+    let ends = runs.iter().map(|run| run.old.start).chain([count]);
+
+    starts
+        .zip(ends)
+        .flat_map(|((old, new), end)| (old..end).zip(new..))
+}
+
 /// The hunks that turn `old` into `new`, in order.
 pub(super) fn between(old: &str, new: &str) -> Vec<Hunk> {
     let (old_span, new_span) = differing_spans(old, new);
     let old_lines: Vec<&str> = old[old_span].split_inclusive('\n').collect();
     let new_lines: Vec<&str> = new[new_span.clone()].split_inclusive('\n').collect();
-    let diff = similar::TextDiff::configure()
-        .timeout(DIFF_TIME)
-        .diff_slices(&old_lines, &new_lines);
-
     let line_numbers = Lines::new(new);
-    let mut old_lines = old_lines.iter().copied();
-    let mut new_lines = new_lines.iter().copied();
-    let mut at = new_span.start;
 
-    // Only the ops' lengths are used: after tidying, their positions are not always in step.
     let mut hunks = Vec::new();
-    for op in diff.ops() {
-        let old: String = old_lines.by_ref().take(op.old_range().len()).collect();
-        let new: String = new_lines.by_ref().take(op.new_range().len()).collect();
-        let length = new.len();
+    let (mut at, mut passed) = (new_span.start, 0);
+    for run in runs(&old_lines, &new_lines) {
+        let before = new_lines[passed..run.new.start].iter();
+        at += before.map(|line| line.len()).sum::<usize>();
+        passed = run.new.start;
 
-        if old != new {
-            hunks.push(Hunk {
-                at,
-                line: line_numbers.number(at),
-                old,
-                new,
-            });
-        }
-        at += length;
+        hunks.push(Hunk {
+            at,
+            line: line_numbers.number(at),
+            old: old_lines[run.old].concat(),
+            new: new_lines[run.new].concat(),
+        });
     }
     hunks
 }
@@ -117,33 +148,4 @@ pub(super) fn apply(hunks: &[Hunk], old: &str) -> Option<String> {
     }
     new.push_str(rest);
     Some(new)
-}
-
-/// Applies the hunks to a text that someone has edited since. It does so only if the old lines
-/// of each still stand exactly once, and the new ones do not stand at all. List items and table
-/// rows are often repeated, so they must also stand where they stood.
-pub(super) fn apply_around_later_edits(hunks: &[Hunk], text: &str) -> Option<String> {
-    let mut edits = Vec::new();
-    let lines = Lines::new(text);
-    for (hunk, as_it_stood) in hunks.iter().zip(inverse(hunks)) {
-        let mut places = text.match_indices(&hunk.old);
-        let (at, _) = places.next()?;
-
-        let is_done = !hunk.new.is_empty() && text.contains(&hunk.new);
-        let may_be_a_twin = hunk.old.trim_start().starts_with(['-', '*', '+', '|'])
-            && lines.number(at) != as_it_stood.line;
-        if places.next().is_some() || is_done || may_be_a_twin {
-            return None;
-        }
-        edits.push((at..at + hunk.old.len(), hunk.new.clone()));
-    }
-    Some(splice(text, edits))
-}
-
-impl Hunk {
-    /// Whether `text` looks as if this hunk had been applied to it.
-    pub fn shows_in(&self, text: &str) -> bool {
-        let only_adds = self.new.contains(&self.old);
-        text.contains(&self.new) && (only_adds || !text.contains(&self.old))
-    }
 }

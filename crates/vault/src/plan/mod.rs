@@ -7,29 +7,36 @@ mod content;
 mod diff;
 mod edit;
 mod files;
+mod fingerprint;
 mod fit;
 mod hunk;
-mod likeness;
+mod lines;
 mod link_update;
 mod merge;
-mod properties;
 mod step;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub(crate) use content::Content;
 pub(crate) use edit::Edit;
+pub(crate) use files::Arrival;
 pub use files::{ChangeKind, FileChange, Passage, Replacement};
-pub(crate) use fit::{Fit, Obstacle, Past, Today};
-pub(crate) use likeness::Likeness;
-use notes::path;
+pub(crate) use fingerprint::{DiskId, Fingerprint};
+pub(crate) use fit::{Fit, Fitting, Obstacle, Past, Today};
+use lines::LineTrail;
+pub(crate) use merge::IfPresent;
+use notes::path::{self, VaultPath};
 pub(crate) use step::{PropertyChange, Step, Via};
 
 #[derive(Clone, Default)]
 pub(crate) struct Plan {
     steps: Vec<Step>,
+    /// The file and line that the caller has last named.
+    named_line: Option<(VaultPath, usize)>,
+    /// For each file whose lines were asked for, by the place of its first edit.
+    line_trails: HashMap<usize, LineTrail>,
 }
 
 impl Plan {
@@ -41,7 +48,13 @@ impl Plan {
         self.steps.is_empty()
     }
 
-    pub fn push(&mut self, step: Step) {
+    pub fn push(&mut self, mut step: Step) {
+        if let Step::Edit { edit, .. } = &mut step
+            && let Some((path, line)) = &self.named_line
+            && *path == edit.path
+        {
+            edit.named_line = Some(*line);
+        }
         self.steps.push(step);
     }
 
@@ -84,6 +97,7 @@ impl FromIterator<Step> for Plan {
     fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Plan {
         Plan {
             steps: steps.into_iter().collect(),
+            ..Plan::default()
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::content::Content;
 use super::edit::Edit;
-use super::likeness::Likeness;
+use super::fingerprint::Fingerprint;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
@@ -29,8 +29,8 @@ pub(crate) enum Step {
     Move {
         from: VaultPath,
         to: VaultPath,
-        #[serde(default, skip_serializing_if = "Likeness::is_empty")]
-        likeness: Likeness,
+        #[serde(default, skip_serializing_if = "Fingerprint::is_unknown")]
+        file: Fingerprint,
     },
     Trash {
         path: VaultPath,
@@ -137,10 +137,10 @@ impl Step {
                 edit: edit.inverse(),
                 via: Via::Whole,
             },
-            Step::Move { from, to, likeness } => Step::Move {
+            Step::Move { from, to, file } => Step::Move {
                 from: to.clone(),
                 to: from.clone(),
-                likeness: likeness.clone(),
+                file: file.clone(),
             },
             Step::Trash { path, content } => Step::Create {
                 path: path.clone(),

@@ -2,7 +2,7 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Content, Edit, Likeness, Passage, Plan, Step, Via, hunk};
+use super::{Content, Edit, Fingerprint, Passage, Plan, Step, Via, hunk};
 use crate::fixture::{assert_refused, path};
 
 fn edit(name: &str, old: &str, new: &str) -> Step {
@@ -24,7 +24,7 @@ fn move_to(from: &str, to: &str) -> Step {
     Step::Move {
         from: path(from),
         to: path(to),
-        likeness: Likeness::default(),
+        file: Fingerprint::default(),
     }
 }
 
@@ -123,33 +123,17 @@ fn an_edit_in_a_very_long_line_keeps_little_of_it() {
 }
 
 #[test]
-fn later_edits_are_passed_only_where_the_place_is_certain() {
-    let hunks = hunk::between("a\nold\nz\n", "a\nnew\nz\n");
-    let applied = |text| hunk::apply_around_later_edits(&hunks, text);
+fn an_edits_base_is_found_again_only_where_its_version_proves_it() {
+    let base = "Mon\n- [x] run\nTue";
+    let edit = Edit::new(&path("A.md"), base, "Mon\n- [ ] run\nTue");
 
-    assert_eq!(applied("top\na\nold\n").as_deref(), Some("top\na\nnew\n"));
-    assert_eq!(applied("old\nold\n"), None);
-    assert_eq!(applied("old\nnew\n"), None);
-    assert_eq!(applied("other\n"), None);
-
-    let unticking = hunk::between("Mon\n- [x] run\n", "Mon\n- [ ] run\n");
-    let without_monday = "Mon\nTue\n- [x] run\n";
-    assert_eq!(
-        hunk::apply_around_later_edits(&unticking, without_monday),
-        None
-    );
-}
-
-#[test]
-fn an_edit_shows_under_later_edits() {
-    let replaced = Edit::new(&path("A.md"), "a\nold\n", "a\nnew\n");
-    let shows = ["a\nnew\n", "b\nnew\n", "a\nold\n", "old\nnew\n", "b\n"]
-        .map(|text| replaced.shows_in(text));
-    assert_eq!(shows, [true, true, false, false, false]);
-
-    // The line that it adds was there once before.
-    let repeated = Edit::new(&path("A.md"), "x\n", "x\nx\n");
-    assert!(!repeated.shows_in("x\n") && repeated.shows_in("x\nx\ny\n"));
+    for current in [
+        "Mon\n- [x] run\nTue\n- [x] run\n",
+        "Sun\n- [x] run\nMon\n- [x] run\nTue\r\nWed",
+    ] {
+        assert_eq!(edit.base_within(current), Some(base));
+    }
+    assert_eq!(edit.base_within("Wed\n- [x] run\nTue"), None);
 }
 
 #[test]

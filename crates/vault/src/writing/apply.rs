@@ -6,7 +6,7 @@ use super::batch::apply_batch;
 use super::rollback::{Mender, RolledBack, keep_if_torn};
 use super::traces;
 use crate::draft::{Outcome, Proposal};
-use crate::history::{Author, Journal, Operation, Pending, Record};
+use crate::history::{Author, DiskIds, Journal, Operation, Pending, Record};
 use crate::plan::Step;
 use crate::reading::Reader;
 use crate::store::{Applied, Effect, Failure, Store};
@@ -33,6 +33,7 @@ pub(super) fn apply(
     operation.approves = approves;
     operation.traces = traces::left_by(&reader.parts.files, &plan);
     let record = Record::new(operation, plan);
+    let ids = DiskIds::before(&reader.parts.files, &record);
     let pending = journal.begin(&record)?;
     journal.texts().keep(&texts);
 
@@ -47,7 +48,7 @@ pub(super) fn apply(
         });
     }
 
-    journal.texts().drop_replaced(record.steps(), &texts);
+    journal.drop_replaced_texts(&record, &texts);
     for undone in record
         .operation
         .undone()
@@ -55,6 +56,9 @@ pub(super) fn apply(
     {
         traces::remove(reader.parts, &undone.traces);
     }
+    let ids = ids.and_after(&reader.parts.files, &record);
+    journal.disk_ids().keep(&record.operation.op, &ids);
+
     Ok(Outcome {
         op: Some(record.operation.id().clone()),
         ..outcome

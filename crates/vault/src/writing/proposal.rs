@@ -4,18 +4,21 @@ use std::collections::HashSet;
 use std::mem;
 
 use notes::path::{self, VaultPath};
-use notes::{Error, Result, error};
+use notes::{Code, Error, Result, error};
+use protocol::Version;
 
 use crate::changes::{Replayed, replay_step};
 use crate::draft::{Draft, Proposal};
 use crate::history::{Author, Held, Journal, Known, Role};
 use crate::op_id::OpId;
+use crate::plan::{Arrival, DiskId, IfPresent};
 use crate::reading::Reader;
 
 /// A plan, with the waiting plans that it includes.
 pub(super) struct Stacked {
     pub proposal: Proposal,
     pub replaces: Vec<OpId>,
+    pub arrivals: Vec<Arrival>,
 }
 
 pub(super) struct Proposer<'a> {
@@ -45,11 +48,16 @@ impl Proposer<'_> {
 
             let more = take_touching(&mut unrelated, draft.changed());
             if more.is_empty() {
+                let arrivals = arrivals(&draft)?;
                 let mut proposal = draft.finish()?;
                 proposal.undoes = [undone_before, proposal.undoes].concat();
 
                 let replaces = included.iter().map(|held| held.op().clone()).collect();
-                return Ok(Stacked { proposal, replaces });
+                return Ok(Stacked {
+                    proposal,
+                    replaces,
+                    arrivals,
+                });
             }
             included.extend(more);
         }
@@ -98,8 +106,13 @@ pub(super) fn replay_held(draft: &mut Draft<'_>, journal: &Journal, held: &Held)
         steps: held.record.steps().collect(),
     };
 
+    let if_present = match held.record.operation.undoes {
+        Some(_) => IfPresent::Skip,
+        None => IfPresent::Add,
+    };
+
     for step in held.record.steps() {
-        if let Replayed::Blocked(obstacle) = replay_step(draft, step, &past)? {
+        if let Replayed::Blocked(obstacle) = replay_step(draft, step, &past, if_present)? {
             return Err(error!(
                 Conflict,
                 "{obstacle} has changed since {} was asked for; reject it, and have the agent ask again",
@@ -109,6 +122,43 @@ pub(super) fn replay_held(draft: &mut Draft<'_>, journal: &Journal, held: &Held)
     }
     draft.undoes.extend(held.record.operation.undone().cloned());
     Ok(())
+}
+
+/// The files that `draft` moves under review. Until then, anybody may change them unseen.
+pub(super) fn arrivals(draft: &Draft<'_>) -> Result<Vec<Arrival>> {
+    let Reader { policy, parts, .. } = draft.reader;
+    let moves = draft.overlay().moves();
+
+    let mut arrivals = Vec::new();
+    for (from, to) in moves.filter(|(from, to)| policy.is_reviewed(to) && !policy.is_reviewed(from))
+    {
+        draft.reader.budget().check()?;
+        let (version, size, text) = match draft.overlay().read(to) {
+            Ok(bytes) => {
+                let bytes = bytes.unwrap_or_default();
+                let text = str::from_utf8(&bytes).ok().filter(|_| !path::is_media(to));
+                (Version::of(&bytes), bytes.len(), text.map(str::to_owned))
+            }
+            // No tool can edit such a file, so it is enough that no other takes its place.
+            Err(cause) if cause.code == Code::TooLarge => {
+                let size = draft
+                    .overlay()
+                    .on_disk()
+                    .get(from)
+                    .map_or(0, |entry| entry.size());
+                let mark = serde_json::json!([size, DiskId::at(&parts.files, from)]);
+                (Version::of(mark.to_string()), size as usize, None)
+            }
+            Err(cause) => return Err(cause),
+        };
+        arrivals.push(Arrival {
+            path: to.clone(),
+            version,
+            size,
+            text,
+        });
+    }
+    Ok(arrivals)
 }
 
 /// A waiting undo must not take an operation back twice.

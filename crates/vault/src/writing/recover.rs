@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use notes::Result;
-use protocol::Version;
 
 use super::rollback::{Mender, RolledBack};
 use crate::files::{DiskPath, Files};
@@ -24,11 +23,11 @@ pub(super) fn settle_interrupted(reader: &Reader<'_>, journal: &Journal) -> Resu
     remove_leftovers(files, started);
 
     // What is whole stays. The user may have seen it, or made the same change by hand.
-    if is_whole(files, &record) {
+    let mender = Mender::new(reader, &pending, &record)?;
+    if is_whole(&mender, &record) {
         return pending.commit(&record.operation.op);
     }
 
-    let mender = Mender::new(reader, &pending, &record)?;
     match mender.roll_back(started)? {
         RolledBack::Wholly => Ok(()),
         RolledBack::UpToMove { batch } => finish(&mender, &pending, &record, batch),
@@ -72,21 +71,8 @@ fn remove_leftovers(files: &Files, started: &[Vec<Step>]) {
     }
 }
 
-fn is_whole(files: &Files, record: &Record) -> bool {
+fn is_whole(mender: &Mender<'_>, record: &Record) -> bool {
     let reached_last_batch = record.finished_batches + 1 >= record.batches.len();
     let mut last_batch = record.batches.last().into_iter().flatten();
-    reached_last_batch && last_batch.all(|step| is_done(files, step))
-}
-
-/// Whether the disk shows the step as done, even under later edits.
-fn is_done(files: &Files, step: &Step) -> bool {
-    let is_at = |path, version| files.version(path).is_ok_and(|found| found == version);
-    match step {
-        Step::Create { path, content, .. } => is_at(path, content.version()),
-        Step::Edit { edit, .. } => files
-            .text(&edit.path)
-            .is_some_and(|text| edit.shows_in(&text)),
-        Step::Move { from, to, .. } => files.shows_move(from, to),
-        Step::Trash { path, .. } => is_at(path, Version::absent()),
-    }
+    reached_last_batch && last_batch.all(|step| mender.is_done(step))
 }

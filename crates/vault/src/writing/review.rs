@@ -8,21 +8,57 @@ use notes::{Result, bail, links};
 
 use super::apply::apply;
 use super::batch::store_for;
-use super::proposal::{Stacked, replay_held};
+use super::proposal::{Stacked, arrivals, replay_held};
 use super::writer::Writer;
 use crate::app::App;
+use crate::changes::meant_by_undo;
 use crate::draft::{Draft, Outcome};
-use crate::history::{Held, LinkId, Operation, Record, Terms};
+use crate::history::{DiskIds, Held, History, LinkId, Operation, Record, State, Terms};
 use crate::op_id::{OpId, no_such_operation};
+use crate::plan::Arrival;
 use crate::reading::Reader;
 
 /// The owner's say over waiting changes, under the write lock. Tools get a [`Writer`] at most.
 pub struct Reviewer<'a>(pub(crate) Writer<'a>);
 
 impl Writer<'_> {
+    /// Takes back the caller's own waiting change, if that is what an undo of `op` is about.
+    pub fn withdraw(&self, op: Option<&OpId>) -> Result<Option<Outcome>> {
+        let history = History::new(self.journal, &self.reader).asked_by(&self.author);
+        if !self
+            .journal
+            .waiting()
+            .iter()
+            .any(|held| history.is_own(&held.record.operation))
+        {
+            return Ok(None);
+        }
+        let meant = meant_by_undo(&history, op)?;
+        let is_own = meant.state == State::Waiting && history.is_own(&meant.operation);
+        let Some(mut held) = self.journal.held(meant.operation.id())?.filter(|_| is_own) else {
+            return Ok(None);
+        };
+
+        let mut remark = format!("{} was waiting, and is withdrawn", held.op());
+        if !held.terms.replaces.is_empty() {
+            remark += &format!(", with {} that it included", listing(&held.terms.replaces));
+        }
+        held.terms.is_withdrawn = true;
+        self.journal.reject(held, None)?;
+
+        Ok(Some(Outcome {
+            remarks: vec![remark],
+            ..Outcome::default()
+        }))
+    }
+
     /// Stores a plan in place of applying it, and has `app` tell the owner.
     pub(super) fn hold(&self, stacked: Stacked, app: Option<&App>) -> Result<Outcome> {
-        let Stacked { proposal, replaces } = stacked;
+        let Stacked {
+            proposal,
+            replaces,
+            arrivals,
+        } = stacked;
         let mut outcome = proposal.outcome;
 
         let op = self.journal.next_id()?;
@@ -34,16 +70,18 @@ impl Writer<'_> {
             remark += &format!(". It includes and replaces {}", listing(&replaces));
         }
 
-        let terms = Terms::new(
+        let mut terms = Terms::new(
             &self.reader.parts.options.limits,
             replaces,
             outcome.broken.iter().map(LinkId::of).collect(),
         );
+        terms.arrivals = arrivals;
+        let record = Record::new(operation, proposal.plan);
+        let ids = DiskIds::before(&self.reader.parts.files, &record);
+
         self.journal.texts().keep(&proposal.texts);
-        self.journal.hold(&Held {
-            terms,
-            record: Record::new(operation, proposal.plan),
-        })?;
+        self.journal.hold(&Held { terms, record })?;
+        self.journal.disk_ids().keep(&op, &ids);
 
         if let Some(app) = app {
             app.tell("/waiting");
@@ -78,8 +116,10 @@ impl Reviewer<'_> {
         let mut draft = Draft::new(&reader)?;
         replay_held(&mut draft, writer.journal, &held)?;
         check_links_reach_moved_files(&draft, op)?;
+        let arrivals = arrivals(&draft)?;
         let mut proposal = draft.finish()?;
         check_does_no_more(&proposal.outcome, &held)?;
+        check_arrive_as_shown(&arrivals, &held)?;
 
         proposal.approves = Some(op.clone());
         let author = &held.record.operation.author;
@@ -107,6 +147,9 @@ impl Reviewer<'_> {
     fn waiting(&self, op: &OpId) -> Result<Held> {
         let journal = self.0.journal;
         match journal.held(op)? {
+            Some(held) if held.terms.is_withdrawn => {
+                bail!(Conflict, "the agent has withdrawn {op}")
+            }
             Some(held) if held.terms.is_rejected => {
                 bail!(Conflict, "{op} has been rejected already")
             }
@@ -170,6 +213,27 @@ fn check_links_reach_moved_files(draft: &Draft<'_>, op: &OpId) -> Result<()> {
     Ok(())
 }
 
+fn check_arrive_as_shown(arrivals: &[Arrival], held: &Held) -> Result<()> {
+    let shown = held.terms.arrivals.iter();
+    let shown: HashSet<_> = shown.map(|file| (&file.path, &file.version)).collect();
+
+    let is_unseen = |file: &&Arrival| !shown.contains(&(&file.path, &file.version));
+    let unseen: Vec<_> = arrivals
+        .iter()
+        .filter(is_unseen)
+        .map(|file| &file.path)
+        .collect();
+    if !unseen.is_empty() {
+        bail!(
+            Conflict,
+            "{} would bring {} under review with other content than was shown; reject it, and have the agent ask again",
+            held.op(),
+            listing(unseen)
+        );
+    }
+    Ok(())
+}
+
 /// A folder may have gained files, and a note links, since the owner was shown the plan.
 fn check_does_no_more(outcome: &Outcome, held: &Held) -> Result<()> {
     let op = held.op();
@@ -205,5 +269,7 @@ fn check_does_no_more(outcome: &Outcome, held: &Held) -> Result<()> {
     Ok(())
 }
 
+#[cfg(test)]
+mod stacking_tests;
 #[cfg(test)]
 mod tests;

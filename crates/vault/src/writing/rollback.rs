@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use notes::path::{self, VaultPath};
 use notes::{Code, Result};
+use query::Budget;
 
 use super::batch::{apply_batch, store_for};
 use super::traces;
 use crate::files::Files;
 use crate::history::{Journal, Known, Operation, Pending, Record};
-use crate::plan::{Fit, Plan, Step, Today};
+use crate::plan::{DiskId, Fit, Fitting, IfPresent, Plan, Step, Today};
 use crate::reading::Reader;
 use crate::store::{Applied, DiskStore, Effect, Failure, Store};
 
@@ -90,13 +91,35 @@ impl<'a> Mender<'a> {
     pub fn apply_what_fits(&self, plan: &Plan) -> Result<Vec<Step>> {
         let mut blocked = Vec::new();
         for step in plan.steps() {
-            match step.fitted_to(&*self.reader.parts.files, &self.past)? {
+            match self.fit(step)? {
                 Fit::Fits(fitted) => self.apply(fitted)?,
                 Fit::Done => {}
                 Fit::Blocked(_) => blocked.push(step.clone()),
             }
         }
         Ok(blocked)
+    }
+
+    /// Whether the disk shows the step as done, even under later edits.
+    pub fn is_done(&self, step: &Step) -> bool {
+        let files = &self.reader.parts.files;
+        match step {
+            Step::Edit { .. } => matches!(self.fit(step), Ok(Fit::Done)),
+            Step::Move { from, to, .. } => files.shows_move(from, to),
+            Step::Create { path, .. } | Step::Trash { path, .. } => {
+                files.version(path).ok() == step.version_after()
+            }
+        }
+    }
+
+    /// Clearing up is seen through, whatever becomes of the call.
+    fn fit(&self, step: &Step) -> Result<Fit> {
+        let fitting = Fitting {
+            past: &self.past,
+            if_present: IfPresent::Skip,
+            budget: &Budget::unlimited(),
+        };
+        step.fitted_to(&*self.reader.parts.files, fitting)
     }
 
     fn apply(&self, step: Step) -> Result<()> {
@@ -200,6 +223,10 @@ impl Today for Files {
 
     fn is_taken(&self, path: &VaultPath) -> Result<bool> {
         Ok(self.locate(path)?.disk.is_file())
+    }
+
+    fn disk_id(&self, path: &VaultPath) -> Option<DiskId> {
+        DiskId::at(self, path)
     }
 
     fn obstacle<'p>(

@@ -1,6 +1,7 @@
 //! The kinds of tool.
 
 mod run;
+mod waiting;
 
 use notes::Result;
 use notes::text::head;
@@ -45,10 +46,11 @@ pub struct Tool {
     name: &'static str,
     schema: Schema,
     body: Body,
-    /// Lets Obsidian do the job in place of the plan. It gives `None` if it cannot.
-    in_app: Option<Act<Option<Outcome>>>,
+    /// Does the job in place of the plan. It gives `None` if it cannot.
+    without_plan: Option<Act<Option<Outcome>>>,
     only_adds: bool,
     covers_all_vaults: bool,
+    reads_one_note: bool,
 }
 
 // How a tool's file declares it.
@@ -118,14 +120,14 @@ impl Tool {
         })))
     }
 
-    /// Lets Obsidian do the job in place of the plan, except in a dry run or a transaction.
-    pub fn unless_in_app<A: Args>(
+    /// Lets `attempt` do the job in place of the plan, except in a dry run or a transaction.
+    pub fn unless_done_by<A: Args>(
         self,
-        try_app: fn(&Writer<'_>, A) -> Result<Option<Outcome>>,
+        attempt: fn(&Writer<'_>, A) -> Result<Option<Outcome>>,
     ) -> Tool {
         Tool {
-            in_app: Some(Box::new(move |writer, given| {
-                try_app(writer, given.parse()?)
+            without_plan: Some(Box::new(move |writer, given| {
+                attempt(writer, given.parse()?)
             })),
             ..self
         }
@@ -147,6 +149,14 @@ impl Tool {
         }
     }
 
+    /// The tool reads the note at `path`, so its reply names the caller's change that waits for it.
+    pub fn reads_one_note(self) -> Tool {
+        Tool {
+            reads_one_note: true,
+            ..self
+        }
+    }
+
     /// Gives the tool the name of its file.
     pub fn named(self, name: &'static str) -> Tool {
         Tool { name, ..self }
@@ -157,9 +167,10 @@ impl Tool {
             name: "",
             schema: Schema::of::<A>(),
             body,
-            in_app: None,
+            without_plan: None,
             only_adds: false,
             covers_all_vaults: false,
+            reads_one_note: false,
         }
     }
 

@@ -3,7 +3,7 @@
 use notes::{Properties, Result, bail};
 use vault::{Draft, Outcome, Reader};
 
-use super::{Body, Planner, Tool};
+use super::{Body, Planner, Tool, waiting};
 use crate::framework::arguments::Arguments;
 use crate::framework::call::{Call, Operation};
 use crate::framework::reply::Reply;
@@ -29,13 +29,20 @@ impl Tool {
         let outcome = match &self.body {
             Body::Read(run) => {
                 let reader = vault.reader(budget)?;
+                let history = vault.history(&reader).asked_by(&target.author);
+                let note = given.text("path").filter(|_| self.reads_one_note);
+                let waiting = note.and_then(|name| history.waiting_for(&name));
+
                 let call = Call {
                     reader: &reader,
-                    history: vault.history(&reader),
-                    room,
+                    history,
+                    room: room - waiting.as_ref().map_or(0, |_| waiting::ROOM),
                     server,
                 };
-                return run(&call, given);
+                return match waiting {
+                    Some(op) => waiting::noted(run(&call, given), &op),
+                    None => run(&call, given),
+                };
             }
             Body::Plan(planner) if is_dry_run => {
                 let reader = vault.reader(budget)?;
@@ -51,8 +58,8 @@ impl Tool {
 
     fn write(&self, planner: &Planner, target: &Target<'_>, given: &Arguments) -> Result<Outcome> {
         let writer = target.writer()?;
-        if let Some(try_app) = &self.in_app
-            && let Some(outcome) = try_app(&writer, given.clone())?
+        if let Some(attempt) = &self.without_plan
+            && let Some(outcome) = attempt(&writer, given.clone())?
         {
             return Ok(outcome);
         }
@@ -97,7 +104,7 @@ impl Planner {
             Planner::Step(plan) => plan(draft, given),
             Planner::Whole(plan) => {
                 let operation = Operation {
-                    history: target.vault.history(reader),
+                    history: target.vault.history(reader).asked_by(&target.author),
                     server: target.server,
                 };
                 plan(draft, &operation, given)

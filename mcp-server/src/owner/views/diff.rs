@@ -172,6 +172,7 @@ impl Diff<'_> {
                     ChangeKind::Trash => span.badge.bad { (visit.pick("To trash", "ゴミ箱へ")) },
                     ChangeKind::Move(_) => span.badge.open { (visit.pick("Move", "移動")) },
                     ChangeKind::Edit => span.badge { (visit.pick("Edit", "編集")) },
+                    ChangeKind::Arrive => span.badge.open { (visit.pick("Comes under review", "承認制の対象に入る")) },
                     ChangeKind::LinkUpdate => {},
                 }
                 (name(&change.path))

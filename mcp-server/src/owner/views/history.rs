@@ -15,7 +15,7 @@ const OPERATIONS_ON_A_PAGE: usize = 50;
 
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
     let reader = visit.vault.reader(&visit.budget())?;
-    let history = visit.vault.history(&reader);
+    let history = visit.history(&reader);
 
     let all = history.operations(&HistoryFilter::default())?;
     let clients = all

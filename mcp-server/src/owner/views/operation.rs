@@ -48,7 +48,7 @@ fn find(visit: &Visit<'_>) -> Result<Detailed> {
     }
 
     let reader = visit.vault.reader(&visit.budget())?;
-    visit.vault.history(&reader).in_detail(&op)
+    visit.history(&reader).in_detail(&op)
 }
 
 fn ways_back(visit: &Visit<'_>, operation: &Operation) -> Markup {

@@ -51,6 +51,7 @@ pub fn state(visit: &Visit<'_>, state: State) -> Markup {
         State::Undone => html! { span.badge { (visit.pick("Undone", "取り消し済み")) } },
         State::Waiting => html! { span.badge.open { (visit.pick("Waiting", "承認待ち")) } },
         State::Rejected => html! { span.badge.bad { (visit.pick("Rejected", "却下")) } },
+        State::Withdrawn => html! { span.badge { (visit.pick("Withdrawn", "取り下げ")) } },
     }
 }
 

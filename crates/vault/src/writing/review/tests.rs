@@ -9,29 +9,29 @@ use crate::changes::{Force, append, delete, rename_tag};
 use crate::fixture::{DATA_JSON, Fixture, assert_refused, reader_of, undo_in, write_to};
 use crate::{Author, Draft, HistoryFilter, Limits, OpId, Outcome, State, Vault};
 
-fn reviewing(glob: &str) -> Limits {
+pub(super) fn reviewing(glob: &str) -> Limits {
     Limits {
         review: vec![glob.to_owned()],
         ..Limits::default()
     }
 }
 
-fn waiting(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> OpId {
+pub(super) fn waiting(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> OpId {
     let outcome = vault.write(plan).unwrap();
     assert!(outcome.is_waiting);
     outcome.op.unwrap()
 }
 
 /// The owner's own process has none of the agent's flags.
-fn owner(vault: &Fixture) -> Vault {
+pub(super) fn owner(vault: &Fixture) -> Vault {
     vault.other_server(Limits::default())
 }
 
-fn approve(vault: &Fixture, op: &OpId) -> Result<Outcome> {
+pub(super) fn approve(vault: &Fixture, op: &OpId) -> Result<Outcome> {
     owner(vault).reviewer(&Budget::unlimited())?.approve(op)
 }
 
-fn states(vault: &Fixture) -> Vec<(OpId, State)> {
+pub(super) fn states(vault: &Fixture) -> Vec<(OpId, State)> {
     let reader = reader_of(&vault.vault);
     let all = vault
         .vault

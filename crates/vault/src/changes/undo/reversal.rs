@@ -4,14 +4,12 @@ use std::collections::HashSet;
 
 use notes::{Error, Result, bail, error};
 
-use super::known::Known;
-use super::record::Record;
-use super::view::History;
 use super::whereabouts::{inverse_after, is_replaced};
-use crate::changes::{Replayed, replay_step};
+use crate::changes::replay::{Replayed, replay_step};
 use crate::draft::Draft;
+use crate::history::{Fate, History, Known, Lineage, Record, Touch, touches};
 use crate::op_id::OpId;
-use crate::plan::{Obstacle, Step};
+use crate::plan::{Fingerprint, IfPresent, Obstacle, Step};
 
 /// Plans to take back `ops`, which are newest first.
 pub(super) fn reverse(history: &History<'_>, draft: &mut Draft<'_>, ops: Vec<OpId>) -> Result<()> {
@@ -25,15 +23,23 @@ pub(super) fn reverse(history: &History<'_>, draft: &mut Draft<'_>, ops: Vec<OpI
 
     let cancelled = cancelled_after(&records, &ops);
     let mut reversal = Reversal::new(history, &records);
+    let mut lineage = Lineage::new(history.reader.parts);
     for record in records.iter().rev() {
+        history.reader.budget().check()?;
+        let touches = touches(record);
+        let ids = history.journal.disk_ids().get(&record.operation.op);
+        let fates = lineage.pass(&record.operation, &touches, ids.as_ref());
         if cancelled.contains(&record.operation.op) {
             continue;
         }
 
         let is_wanted = ops.contains(&record.operation.op);
-        for step in record.steps().rev() {
+        let mut files: Vec<(Touch, Fate)> = touches.into_iter().zip(fates).collect();
+        let steps: Vec<&Step> = record.steps().collect();
+        for (index, step) in steps.into_iter().enumerate().rev() {
+            let own_files = files.split_off(files.partition_point(|(touch, _)| touch.step < index));
             if is_wanted {
-                reversal.take_back(draft, step, record)?;
+                reversal.take_back(draft, step, &own_files, record)?;
             }
             reversal.pass(step);
         }
@@ -68,6 +74,34 @@ fn cancelled_after<'r>(records: &'r [Record], ops: &[OpId]) -> HashSet<&'r OpId>
         }
     }
     cancelled
+}
+
+/// Refuses an `inverse` that would reach another file or folder, which has taken the name since.
+fn check_is_same_file(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, Fate)]) -> Result<()> {
+    let path = inverse.path();
+    let is_there = |fate: &Fate| match fate {
+        Fate::Kept(_) => true,
+        // Only this undo can have brought it back.
+        Fate::Trashed(_) => draft.overlay().has_touched_within(path),
+        Fate::MovedOutside(_) | Fate::Lost => false,
+    };
+
+    let is_same = match (inverse, files) {
+        (Step::Move { .. }, [(_, own), carried @ ..]) => {
+            is_there(own) || (!carried.is_empty() && carried.iter().all(|(_, fate)| is_there(fate)))
+        }
+        // A note that was saved as a new file is lost too. The merge tells whether it is the same.
+        (Step::Edit { .. }, [(_, fate)]) => !matches!(fate, Fate::MovedOutside(_)),
+        _ => true,
+    };
+    if !is_same {
+        bail!(
+            Conflict,
+            "{path} is no longer known as what that operation left there: it was moved, replaced or deleted since; \
+             take the operation back by hand"
+        );
+    }
+    Ok(())
 }
 
 /// A walk back through the history, from its newest step.
@@ -105,9 +139,15 @@ impl<'a> Reversal<'a> {
     }
 
     /// Plans the inverse of `step`, which is one of `record`'s, for its files where they are now.
-    fn take_back(&mut self, draft: &mut Draft<'_>, step: &Step, record: &Record) -> Result<()> {
+    fn take_back(
+        &mut self,
+        draft: &mut Draft<'_>,
+        step: &Step,
+        files: &[(Touch, Fate)],
+        record: &Record,
+    ) -> Result<()> {
         let since = self.later.iter().rev().copied().chain(&self.planned);
-        let inverse = inverse_after(step, since.clone());
+        let mut inverse = inverse_after(step, since.clone());
 
         self.check_not_moved_out_of_sight(step, &inverse)?;
         if is_replaced(step, since) {
@@ -118,13 +158,43 @@ impl<'a> Reversal<'a> {
             );
         }
 
-        if let Replayed::Blocked(obstacle) = replay_step(draft, &inverse, &self.past)? {
+        check_is_same_file(draft, &inverse, files)?;
+        if let Step::Move { file, .. } = &mut inverse {
+            // The history has told more than the step alone can.
+            *file = Fingerprint::default();
+        }
+
+        let if_present = self.if_present(&inverse, record);
+        if let Replayed::Blocked(obstacle) = replay_step(draft, &inverse, &self.past, if_present)? {
             return Err(self.conflict(&obstacle, record));
         }
         if !inverse.is_edit() {
             self.planned.push(inverse);
         }
         Ok(())
+    }
+
+    /// Two equal appends are two lines, and the undo of the first has taken the line of the second.
+    fn if_present(&self, inverse: &Step, record: &Record) -> IfPresent {
+        let Step::Edit { edit, .. } = inverse else {
+            return IfPresent::Skip;
+        };
+        let op = &record.operation.op;
+        let undoes_older = |later: &&Record| {
+            later.operation.op > *op && later.operation.undone().any(|undone| undone < op)
+        };
+
+        let mut steps = self
+            .records
+            .iter()
+            .filter(undoes_older)
+            .flat_map(Record::steps);
+        let is_twin = |step: &Step| matches!(step, Step::Edit { edit: other, .. } if other.path == edit.path && other.does_the_same_as(edit));
+        if steps.any(is_twin) {
+            IfPresent::Repeat
+        } else {
+            IfPresent::Skip
+        }
     }
 
     /// A refusal must not tell where a note has gone.
@@ -149,8 +219,10 @@ impl<'a> Reversal<'a> {
             .iter()
             .map(|record| &record.operation)
             .filter(|operation| operation.op > undone.operation.op);
+        let sight = self.history.sight(Some(&undone.operation.op));
         let last_on_file = later.rev().find(|operation| {
-            self.history.may_know(operation) && operation.changed.contains(&obstacle.path)
+            sight.as_ref().is_ok_and(|sight| sight.shows(operation))
+                && operation.changed.contains(&obstacle.path)
         });
 
         let advice = match last_on_file {

@@ -4,10 +4,7 @@
 
 use notes::Properties;
 use notes::parse::Frontmatter;
-use notes::text::cr_as_lf;
 use serde_json::Value;
-
-use super::hunk::Hunk;
 
 /// Whether `merged` has each property as the side that changed it left it.
 pub(super) fn are_merged(base: &str, changed: &str, current: &str, merged: &str) -> bool {
@@ -36,33 +33,12 @@ pub(super) fn are_merged(base: &str, changed: &str, current: &str, merged: &str)
     })
 }
 
-/// The same where the base is not known: a plain value may change only if a hunk has its key.
-pub(super) fn change_only_where_named(current: &str, merged: &str, hunks: &[Hunk]) -> bool {
-    let Some(current) = properties_of(current) else {
-        return true;
-    };
-    let Some(merged) = properties_of(merged) else {
-        return false;
-    };
-
-    let is_named = |key: &String| {
-        let mut lines = hunks
-            .iter()
-            .flat_map(|hunk| hunk.old.lines().chain(hunk.new.lines()));
-        lines.any(|line| line.trim_start_matches(['"', '\'']).starts_with(key))
-    };
-    current.keys().chain(merged.keys()).all(|key| {
-        let [now, result] = [&current, &merged].map(|all| all.get(key));
-        now == result || is_named(key) || (has_items(now) && has_items(result))
-    })
-}
-
 fn has_items(value: Option<&Value>) -> bool {
     matches!(value, Some(Value::Array(_) | Value::Object(_)))
 }
 
 fn properties_of(note: &str) -> Option<Properties> {
-    let front = Frontmatter::parse(&cr_as_lf(note));
+    let front = Frontmatter::parse(note);
     front.error.is_none().then(|| front.properties())
 }
 

@@ -1,0 +1,174 @@
+//! Which files an operation touched, as far as telling them from their namesakes needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::PathBuf;
+
+use notes::path::{self, VaultPath};
+use protocol::Version;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::record::Record;
+use crate::files::{Files, create_private_dir};
+use crate::op_id::{OpId, ids_in};
+use crate::plan::{DiskId, Step};
+
+const FORMAT_VERSION: u64 = 1;
+
+/// What one step did to one file.
+pub(crate) struct Touch {
+    /// The step's place in its plan.
+    pub step: usize,
+    /// `None` if the step made the file.
+    pub before: Option<Standing>,
+    /// `None` if the step trashed it.
+    pub after: Option<Standing>,
+    /// Whether this is a moved folder itself. Each file in it has a touch too.
+    pub is_folder: bool,
+}
+
+/// Where a file stood, and what it held if that is known.
+#[derive(Clone)]
+pub(crate) struct Standing {
+    pub path: VaultPath,
+    pub version: Option<Version>,
+}
+
+/// In the order of the steps.
+pub(crate) fn touches(record: &Record) -> Vec<Touch> {
+    let changed = &record.operation.changed;
+    let at = |path: &VaultPath, version: Option<Version>| {
+        let path = path.clone();
+        Some(Standing { path, version })
+    };
+
+    let mut touches = Vec::new();
+    let mut touch = |step, before, after, is_folder| {
+        touches.push(Touch {
+            step,
+            before,
+            after,
+            is_folder,
+        });
+    };
+    for (index, step) in record.steps().enumerate() {
+        let here = |version: Version| at(step.path(), Some(version));
+        match step {
+            Step::Create { content, .. } => touch(index, None, here(content.version()), false),
+            Step::Trash { content, .. } => touch(index, here(content.version()), None, false),
+            Step::Edit { edit, .. } => {
+                touch(
+                    index,
+                    here(edit.before.clone()),
+                    here(edit.after.clone()),
+                    false,
+                );
+            }
+            Step::Move { from, to, file } => {
+                let is_folder = changed.binary_search(from).is_err();
+                let [before, after] = [from, to].map(|path| at(path, file.version.clone()));
+                touch(index, before, after, is_folder);
+
+                for old in carried(changed, from, to) {
+                    touch(
+                        index,
+                        at(old, None),
+                        at(&old.after_move(from, to), None),
+                        false,
+                    );
+                }
+            }
+        }
+    }
+
+    // Templater's note was made without a plan.
+    if record.batches.is_empty() {
+        for made in changed {
+            touch(0, None, at(made, None), false);
+        }
+    }
+    touches
+}
+
+/// The move of a folder names none of its files, but the operation lists them under both paths.
+fn carried<'c>(
+    changed: &'c [VaultPath],
+    from: &VaultPath,
+    to: &VaultPath,
+) -> impl Iterator<Item = &'c VaultPath> {
+    let prefix = format!("{from}/");
+    let first = changed.partition_point(|path| **path < *prefix);
+
+    changed[first..]
+        .iter()
+        .take_while(move |path| path::is_within(path, from))
+        .filter(move |path| changed.binary_search(&path.after_move(from, to)).is_ok())
+}
+
+/// What the disk called an operation's files, and the folders of those that it trashed. It is kept
+/// beside the record, which is written before the files are. These fields are a stored format.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct DiskIds {
+    version: u64,
+    pub(super) before: BTreeMap<VaultPath, DiskId>,
+    pub(super) after: BTreeMap<VaultPath, DiskId>,
+}
+
+impl DiskIds {
+    /// Those of an operation that has not begun.
+    pub fn before(files: &Files, record: &Record) -> DiskIds {
+        DiskIds {
+            version: FORMAT_VERSION,
+            before: ids_of(files, record),
+            after: BTreeMap::new(),
+        }
+    }
+
+    /// These, with those that the finished operation has left.
+    pub fn and_after(self, files: &Files, record: &Record) -> DiskIds {
+        DiskIds {
+            after: ids_of(files, record),
+            ..self
+        }
+    }
+}
+
+fn ids_of(files: &Files, record: &Record) -> BTreeMap<VaultPath, DiskId> {
+    let mut paths: BTreeSet<VaultPath> = record.operation.changed.iter().cloned().collect();
+    for step in record.steps() {
+        paths.extend(step.paths().into_iter().cloned());
+        if let Step::Trash { path, .. } = step {
+            paths.extend(path.folders_above());
+        }
+    }
+
+    let with_id = |path: VaultPath| DiskId::at(files, &path).map(|id| (path, id));
+    paths.into_par_iter().filter_map(with_id).collect()
+}
+
+/// The [`DiskIds`] of each operation. They are only a help: without them, a file is known by its
+/// versions and its age.
+pub(crate) struct DiskIdStore {
+    pub(super) folder: PathBuf,
+}
+
+impl DiskIdStore {
+    pub fn keep(&self, op: &OpId, ids: &DiskIds) {
+        if let (Ok(()), Ok(bytes)) = (create_private_dir(&self.folder), serde_json::to_vec(ids)) {
+            _ = fs::write(self.folder.join(op.as_str()), bytes);
+        }
+    }
+
+    pub fn get(&self, op: &OpId) -> Option<DiskIds> {
+        let bytes = fs::read(self.folder.join(op.as_str())).ok()?;
+        let ids: DiskIds = serde_json::from_slice(&bytes).ok()?;
+        (ids.version == FORMAT_VERSION).then_some(ids)
+    }
+
+    pub(super) fn forget_up_to(&self, last: &OpId) {
+        for op in ids_in(&self.folder).iter().filter(|op| *op <= last) {
+            _ = fs::remove_file(self.folder.join(op.as_str()));
+        }
+    }
+}
