@@ -72,7 +72,7 @@ test("doctor passes a closed Obsidian, and stops at the first layer that fails",
 
   await scene.openApp();
   const open = scene.cli("doctor");
-  assert.match(open.output, /^(ok .*\n){7}$/);
+  assert.match(open.output, /^(ok .*\n){8}$/);
   assert.equal(open.status, 0);
 
   const misspelled = scene.cli("doctor", "--hide", "Diray", "--hide", "A");
@@ -87,6 +87,28 @@ test("doctor passes a closed Obsidian, and stops at the first layer that fails",
   const noVault = scene.cli("doctor");
   assert.match(noVault.output, /^FAILED +vault/);
   assert.equal(noVault.status, 1);
+});
+
+test("doctor fails a state folder that cannot be written, unless nothing writes", async (t) => {
+  const scene = await Scene.of(t, { "A.md": "" });
+  // Permissions would not stop root.
+  fs.writeFileSync(scene.state, "");
+
+  const writing = scene.cli("doctor");
+  assert.match(writing.output, /FAILED +state: .* cannot be written .*--state-dir\n$/);
+  assert.equal(writing.status, 1);
+
+  const reading = scene.cli("doctor", "--read-only");
+  assert.match(reading.output, /notice +state/);
+  assert.equal(reading.status, 0);
+});
+
+test("doctor says that limits outlast data.json", async (t) => {
+  const scene = await Scene.of(t, { "A.md": "", [`${PLUGIN}/data.json`]: { hidden: ["A"] } });
+  scene.cli("call", "list_notes");
+  fs.rmSync(scene.file(PLUGIN), { recursive: true });
+
+  assert.match(scene.cli("doctor").output, /notice +limits: .*data.json is gone/);
 });
 
 test("call changes a note, log shows it, and undo reverses it", async (t) => {

@@ -115,6 +115,18 @@ impl Settings {
         };
     }
 
+    /// The switches and the lists, without the token or anything else.
+    pub fn only_limits(&self) -> Settings {
+        Settings {
+            version: self.version,
+            disabled: self.disabled.clone(),
+            protected: self.protected.clone(),
+            hidden: self.hidden.clone(),
+            reviewed: self.reviewed.clone(),
+            ..Settings::default()
+        }
+    }
+
     /// The entries of a list, as the owner wrote them.
     pub fn entries(&self, list: List) -> &[String] {
         match list {

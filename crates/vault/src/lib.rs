@@ -9,6 +9,7 @@
 //! |---|---|
 //! | `options`, `op_id`, `moment` | What a vault is opened with; the names of operations and of times |
 //! | `files`, `config` | From vault paths to the disk, and Obsidian's settings |
+//! | `state` | The vault's own folder in the state folder, and whether the vault is there |
 //! | `pdf_cache` | The text of PDFs, in the state folder |
 //! | `policy` | The owner's limits, which give out [`Readable`] and [`Writable`] |
 //! | `index`, `app` | The cache of all files, and the client of the plugin |
@@ -40,6 +41,7 @@ mod plan;
 mod policy;
 pub mod queries;
 mod reading;
+mod state;
 mod store;
 mod vault;
 mod writing;

@@ -20,6 +20,7 @@ use crate::options::Options;
 use crate::pdf_cache::PdfCache;
 use crate::policy::{Coverage, Policy};
 use crate::reading::{Parts, Pdfs, Reader};
+use crate::state::VaultState;
 use crate::writing::{Lock, Reviewer, Writer, preview};
 
 /// One vault. Each call gets a [`Reader`] or a [`Writer`] from it.
@@ -41,7 +42,7 @@ impl Vault {
                     path.display()
                 )
             })?;
-        let config = Config::new(&root, options.config_dir.as_deref())?;
+        let mut config = Config::new(&root, options.config_dir.as_deref())?;
         let files = Arc::new(Files::new(root.clone(), &options.linked_folders)?);
 
         let state_dir = std::path::absolute(&options.state_dir).unwrap_or_default();
@@ -49,8 +50,14 @@ impl Vault {
             check_outside_notes(&state_dir, notes)?;
         }
 
+        let state = VaultState::find(&state_dir, &root, &config)?;
+        // An empty mount point does not show that the vault has renamed Obsidian's folder.
+        if options.config_dir.is_none() && !config.folder().is_dir() {
+            config = Config::new(&root, state.last_config_dir().as_deref())?;
+        }
+
         let policy = Policy::new(&options.limits, Settings::default(), &root)?;
-        let own_state = state_dir.join("vaults").join(Parts::id_of(&root));
+        let own_state = state.folder().to_owned();
         let parts = Parts {
             policy: Mutex::new(Arc::new(policy)),
             pdfs: Pdfs::new(PdfCache::new(&own_state)),
@@ -58,6 +65,7 @@ impl Vault {
             finder: Finder::new(&root, options.plugin_url.as_deref())?,
             files,
             config,
+            state,
             options,
         };
         Ok(Vault {
@@ -74,6 +82,21 @@ impl Vault {
     /// The folder's name, which is what Obsidian calls the vault.
     pub fn name(&self) -> String {
         self.parts.name()
+    }
+
+    /// What tells it from the other vaults that share the state folder, wherever it is moved.
+    pub fn id(&self) -> String {
+        self.parts.state.id()
+    }
+
+    /// Where its history, waiting changes and caches are kept.
+    pub fn state_folder(&self) -> &Path {
+        self.parts.state.folder()
+    }
+
+    /// Fails if its path leads to an empty mount point, to another vault or nowhere.
+    pub fn check_present(&self) -> Result<()> {
+        self.parts.check_present()
     }
 
     /// Obsidian's own folder in the vault.
@@ -108,8 +131,13 @@ impl Vault {
 
     /// Starts a call that writes, once no other server or call is writing.
     pub fn writer(&self, author: Author, budget: &Budget) -> Result<Writer<'_>> {
+        // The lock file must not be made in an empty mount point.
+        self.check_present()?;
         let lock = Lock::take(self.root(), budget)?;
-        Writer::new(lock, self.new_reader(budget)?, &self.journal, author)
+
+        let reader = self.new_reader(budget)?;
+        self.parts.state.refresh(&self.parts.config);
+        Writer::new(lock, reader, &self.journal, author)
     }
 
     /// A dry run: what [`Writer::write`] would do, with its diff. It takes no lock and writes nothing.

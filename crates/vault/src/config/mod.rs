@@ -86,19 +86,22 @@ impl Config {
         })
     }
 
-    /// The plugin's settings. A broken file is an error, since guessing could widen access.
+    /// The plugin's settings, or its defaults if it has saved none.
     pub fn settings(&self) -> Result<Settings> {
+        Ok(self.saved_settings()?.unwrap_or_default())
+    }
+
+    /// A broken file is an error, since guessing could widen access.
+    pub(crate) fn saved_settings(&self) -> Result<Option<Settings>> {
         self.read_settings().or_else(|_| {
             std::thread::sleep(SAVING_TIME);
             self.read_settings()
         })
     }
 
-    fn read_settings(&self) -> Result<Settings> {
-        match self.text("plugins/my-bridge/data.json")? {
-            Some(json) => Settings::parse(&json),
-            None => Ok(Settings::default()),
-        }
+    fn read_settings(&self) -> Result<Option<Settings>> {
+        let json = self.text("plugins/my-bridge/data.json")?;
+        json.as_deref().map(Settings::parse).transpose()
     }
 
     /// A community plugin's own settings, or `null`.

@@ -2,10 +2,15 @@
 
 use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Identity {
-    /// Its number on its disk. FAT and some network disks give a new one at each mount.
+    /// The number of its disk, which can change at each mount.
+    pub device: u64,
+    /// Its number on that disk. FAT and some network disks give a new one at each mount.
     pub inode: u64,
+    pub created: Option<SystemTime>,
     /// How many hard links it has.
     pub names: u64,
 }
@@ -17,18 +22,35 @@ impl Identity {
 
         let metadata = path.symlink_metadata()?;
         Ok(Identity {
+            device: metadata.dev(),
             inode: metadata.ino(),
+            created: metadata.created().ok(),
             names: metadata.nlink(),
         })
     }
 
     #[cfg(windows)]
     pub fn of(path: &Path) -> io::Result<Identity> {
-        let handle = winapi_util::Handle::from_path_any(path)?;
-        let information = winapi_util::file::information(handle)?;
+        use std::os::windows::fs::OpenOptionsExt;
+
+        /// Lets a folder be opened.
+        const BACKUP_SEMANTICS: u32 = 0x0200_0000;
+
+        // Without any access to its content, no other program's hold on the file is in the way.
+        let file = std::fs::File::options()
+            .access_mode(0)
+            .custom_flags(BACKUP_SEMANTICS)
+            .open(path)?;
+        let information = winapi_util::file::information(&file)?;
         Ok(Identity {
+            device: information.volume_serial_number(),
             inode: information.file_index(),
+            created: file.metadata()?.created().ok(),
             names: information.number_of_links(),
         })
+    }
+
+    pub fn is_same_as(&self, other: &Identity) -> bool {
+        (self.device, self.inode, self.created) == (other.device, other.inode, other.created)
     }
 }

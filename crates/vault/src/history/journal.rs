@@ -73,6 +73,13 @@ impl Journal {
     }
 
     pub(super) fn failed(&self, cause: io::Error) -> Error {
+        if cause.kind() == io::ErrorKind::NotFound {
+            return error!(
+                Conflict,
+                "the history in {} was removed in the middle of this call; try again",
+                self.folder.display()
+            );
+        }
         error!(
             Internal,
             "the history in {} cannot be used ({cause}); free some space or give another --state-dir",

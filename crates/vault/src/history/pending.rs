@@ -69,13 +69,14 @@ impl Pending<'_> {
         self.change(File::options().append(true), |file| {
             file.write_all(END_OF_BATCH)
         })
+        .map_err(|cause| self.journal.failed(cause))
     }
 
     /// Notes that no batch after `index` stands. It takes no room, so a full disk allows it.
     pub fn reopen_batch(&self, index: usize) -> Result<()> {
-        self.change(File::options().write(true), |file| {
+        self.unless_gone(self.change(File::options().write(true), |file| {
             file.set_len(self.length + index as u64)
-        })
+        }))
     }
 
     /// The operation is whole, and joins the history.
@@ -85,20 +86,26 @@ impl Pending<'_> {
 
     /// The operation is absent, and is forgotten.
     pub fn abandon(&self) -> Result<()> {
-        while_in_use(|| fs::remove_file(self.journal.pending_file()))
-            .map_err(|cause| self.journal.failed(cause))
+        self.unless_gone(while_in_use(|| {
+            fs::remove_file(self.journal.pending_file())
+        }))
+    }
+
+    /// A rollback must go on when the state folder has been removed, since no later one could.
+    fn unless_gone(&self, outcome: io::Result<()>) -> Result<()> {
+        match outcome {
+            Err(cause) if self.journal.has_pending() => Err(self.journal.failed(cause)),
+            _ => Ok(()),
+        }
     }
 
     fn change(
         &self,
         options: &fs::OpenOptions,
         change: impl Fn(&mut File) -> io::Result<()>,
-    ) -> Result<()> {
-        let attempt = || {
-            let mut file = while_in_use(|| options.open(self.journal.pending_file()))?;
-            change(&mut file)?;
-            flush(&file)
-        };
-        attempt().map_err(|cause| self.journal.failed(cause))
+    ) -> io::Result<()> {
+        let mut file = while_in_use(|| options.open(self.journal.pending_file()))?;
+        change(&mut file)?;
+        flush(&file)
     }
 }

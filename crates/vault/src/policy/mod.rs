@@ -92,6 +92,11 @@ impl Policy {
         &self.settings
     }
 
+    /// Whether the plugin's settings limit anything.
+    pub fn has_saved_limits(&self) -> bool {
+        self.settings.only_limits() != Settings::default()
+    }
+
     /// Whether there is any limit on what agents see.
     pub fn hides_anything(&self) -> bool {
         !self.hidden.is_empty()

@@ -1,6 +1,5 @@
 //! One call's view of a vault.
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use cap_std::fs::Dir;
@@ -18,12 +17,14 @@ use crate::files::{Files, FolderLink};
 use crate::index::{Index, Snapshot};
 use crate::options::{Backend, Options};
 use crate::policy::{Policy, Readable};
+use crate::state::VaultState;
 
 /// The parts of a vault that outlive a call, and that reading needs.
 pub(crate) struct Parts {
     pub options: Options,
     pub files: Arc<Files>,
     pub config: Config,
+    pub state: VaultState,
     pub index: Arc<Index>,
     pub finder: Finder,
     pub pdfs: Pdfs,
@@ -32,17 +33,15 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    pub fn id(&self) -> String {
-        Parts::id_of(self.files.root())
-    }
-
-    pub fn id_of(root: &Path) -> String {
-        Version::of(root.as_os_str().as_encoded_bytes()).to_string()
+    /// Fails if the vault's path leads to an empty mount point, to another vault or nowhere.
+    pub fn check_present(&self) -> Result<()> {
+        self.state.check_present(&self.config)
     }
 
     /// Reads the owner's settings afresh, so that a change holds from the next call.
     pub fn current_policy(&self) -> Result<Arc<Policy>> {
-        let settings = self.config.settings()?;
+        self.check_present()?;
+        let settings = self.state.settings(&self.config)?;
         let links = self.folder_links();
 
         let mut policy = self.policy.lock();
@@ -103,7 +102,7 @@ impl<'a> Reader<'a> {
 
     /// What tells this vault's state from that of others.
     pub fn vault_id(&self) -> String {
-        self.parts.id()
+        self.parts.state.id()
     }
 
     /// Who reads and writes the notes.

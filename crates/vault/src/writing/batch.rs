@@ -19,6 +19,10 @@ pub(super) fn store_for<'a>(reader: &Reader<'a>, app: Option<App>) -> Box<dyn St
 
 /// Applies steps on different files, and tells the index of them.
 pub(super) fn apply_batch(reader: &Reader<'_>, store: &dyn Store, steps: &[Step]) -> Vec<Applied> {
+    // Otherwise new notes and their folders would be made in an empty mount point.
+    if let Err(cause) = reader.parts.check_present() {
+        return vec![Err(cause.into())];
+    }
     for step in steps {
         clear_way(&reader.parts.files, step);
     }

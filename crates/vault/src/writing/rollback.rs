@@ -62,6 +62,8 @@ impl<'a> Mender<'a> {
         let files = &*self.reader.parts.files;
 
         for (index, batch) in started.iter().enumerate().rev() {
+            // In a vault that has been unmounted, every step would look taken back already.
+            self.reader.parts.check_present()?;
             pending.reopen_batch(index)?;
 
             let blocked =
@@ -82,6 +84,7 @@ impl<'a> Mender<'a> {
             }
         }
 
+        self.reader.parts.check_present()?;
         traces::remove(self.reader.parts, &operation.traces);
         pending.abandon()?;
         Ok(RolledBack::Wholly)

@@ -26,6 +26,8 @@ enum Fault {
     CrashAfter,
     /// As Obsidian fails on a full disk: with only the start of the new text written.
     Tear,
+    StateFolderRemoved,
+    Unmounted,
 }
 
 struct Faulty<'a> {
@@ -44,6 +46,16 @@ impl Store for Faulty<'_> {
         match self.fault {
             Fault::FullDisk => Err(error!(Internal, "the disk is full").into()),
             Fault::Tear => Err(self.tear(step)),
+            Fault::StateFolderRemoved => {
+                fs::remove_dir_all(self.vault.state_dir()).unwrap();
+                self.disk.apply(step)
+            }
+            Fault::Unmounted => {
+                let root = self.vault.vault.root();
+                fs::rename(root, root.with_file_name("away")).unwrap();
+                fs::create_dir(root).unwrap();
+                Err(error!(Internal, "the disk has gone").into())
+            }
             Fault::CrashBefore => panic!("killed"),
             Fault::CrashAfter => self.disk.apply(step).map(|()| panic!("killed")),
         }
@@ -126,7 +138,12 @@ fn a_plan_is_whole_or_absent() {
     let undisturbed = vault();
     assert!(run(&undisturbed, Fault::FullDisk, STEPS, long_plan));
 
-    for fault in [Fault::FullDisk, Fault::CrashBefore, Fault::CrashAfter] {
+    for fault in [
+        Fault::FullDisk,
+        Fault::CrashBefore,
+        Fault::CrashAfter,
+        Fault::StateFolderRemoved,
+    ] {
         for step in 0..STEPS {
             let vault = vault();
             assert!(!run(&vault, fault, step, long_plan));
@@ -142,6 +159,33 @@ fn a_plan_is_whole_or_absent() {
             assert_eq!(log.len(), usize::from(is_whole), "{fault:?} at {step}");
         }
     }
+}
+
+#[test]
+fn a_plan_is_rolled_back_once_the_disk_that_went_in_mid_write_is_back() {
+    for step in 0..STEPS {
+        let vault = vault();
+        assert!(!run(&vault, Fault::Unmounted, step, long_plan));
+
+        let root = vault.vault.root();
+        fs::remove_dir(root).unwrap();
+        fs::rename(root.with_file_name("away"), root).unwrap();
+
+        assert_eq!(log_after_restart(&vault), Vec::<String>::new());
+        assert_eq!(vault.changes(), "", "at {step}");
+    }
+}
+
+#[test]
+fn the_lock_holds_when_its_file_is_removed() {
+    let vault = vault();
+    let writer = |budget: &Budget| vault.vault.writer(Author::default(), budget);
+    let _holder = writer(&Budget::unlimited()).unwrap();
+    _ = fs::remove_file(vault.file(".my-bridge.lock"));
+
+    let impatient = Budget::unlimited();
+    impatient.cancel();
+    assert_refused(writer(&impatient), "conflict: the call was cancelled");
 }
 
 #[test]

@@ -30,6 +30,13 @@ fn check_layers(options: &Options, vaults: &[PathBuf]) -> Result<()> {
 
     for vault in &server.vaults {
         report("vault", vault_checks::folder(vault))?;
+        report(
+            "state",
+            vault_checks::state(
+                vault,
+                server.tools.offered().iter().any(|tool| tool.writes()),
+            ),
+        )?;
         report("plugin", vault_checks::plugin_files(vault))?;
         report("token", vault_checks::token(vault))?;
         report("limits", vault_checks::limits(vault))?;

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use notes::Code;
 use query::Budget;
-use vault::{Backend, Coverage, LimitSource, Obsidian, Vault};
+use vault::{Backend, Coverage, LimitSource, Obsidian, Vault, write_private};
 
 use super::finding::Finding::{self, Fine, Notice};
 use crate::VERSION;
@@ -20,6 +21,8 @@ const SETTINGS_FILES: [&str; 4] = [
     "daily-notes.json",
     "templates.json",
 ];
+/// A run as another user, such as root, may have left one that this user cannot write to.
+const STATE_SUBFOLDERS: [&str; 3] = ["history", "waiting", "rejected"];
 const REINSTALL: &str = "run `my-bridge install VAULT`, then restart Obsidian";
 /// Puts a further line of a finding below the text of its first.
 const INDENT: &str = "          ";
@@ -30,6 +33,7 @@ pub fn folder(vault: &Vault) -> Result<Finding> {
     let root = vault.root().display();
     fs::read_dir(vault.root())
         .with_context(|| format!("{root} cannot be listed; check its permissions"))?;
+    vault.check_present()?;
     for name in SETTINGS_FILES {
         vault.config().json(name)?;
     }
@@ -40,6 +44,29 @@ pub fn folder(vault: &Vault) -> Result<Finding> {
         )));
     }
     Ok(Fine(root.to_string()))
+}
+
+/// History can be kept. Without it every write is refused.
+pub fn state(vault: &Vault, may_write: bool) -> Result<Finding> {
+    let folder = vault.state_folder();
+    let in_use = STATE_SUBFOLDERS.map(|name| folder.join(name));
+    let in_use = in_use.iter().filter(|inner| inner.exists());
+
+    for place in [folder].into_iter().chain(in_use.map(PathBuf::as_path)) {
+        let probe = place.join(format!("doctor-{}", std::process::id()));
+        let Err(cause) = write_private(&probe, b"probe").and_then(|()| fs::remove_file(&probe))
+        else {
+            continue;
+        };
+
+        let problem = format!(
+            "{} cannot be written ({cause}); check its permissions and its disk, or give another --state-dir",
+            place.display()
+        );
+        ensure!(!may_write, problem);
+        return Ok(Notice(problem));
+    }
+    Ok(Fine(folder.display().to_string()))
 }
 
 /// The plugin is whole, and is the one that goes with this server.
@@ -92,6 +119,14 @@ pub fn token(vault: &Vault) -> Result<Finding> {
 
 /// No limit is misspelled, and so guards nothing.
 pub fn limits(vault: &Vault) -> Result<Finding> {
+    let reader = vault.reader(&Budget::unlimited())?;
+    let is_saved = vault.config().plugin_folder().join("data.json").exists();
+    if !is_saved && reader.policy().has_saved_limits() {
+        let advice = "the plugin's data.json is gone, so the limits that it last had still hold; \
+                      to change them, enable the plugin, or save that file as {} to lift them";
+        return Ok(Notice(advice.to_owned()));
+    }
+
     let mut idle = vault.coverage()?;
     idle.retain(Coverage::is_idle);
     if idle.is_empty() {

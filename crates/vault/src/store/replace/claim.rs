@@ -15,6 +15,9 @@ use crate::files::{Dir, flush};
 
 /// A program that has the file open for longer, such as a pager, is not in the middle of anything.
 const MAX_WAIT: Duration = Duration::from_millis(200);
+/// A note that is in sight can be opened again and again, so waiting longer there may never end.
+#[cfg(unix)]
+const MAX_WAIT_IN_SIGHT: Duration = Duration::from_millis(10);
 const RETRY_INTERVAL: Duration = Duration::from_micros(500);
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -95,16 +98,17 @@ impl Claim {
     }
 }
 
-/// Repeats `attempt` while it says that another program has the file open, up to [`MAX_WAIT`].
+/// Repeats `attempt` while it says that another program has the file open.
 #[cfg_attr(not(any(target_os = "linux", windows)), expect(dead_code))]
 fn until_alone<T>(
+    max_wait: Duration,
     mut attempt: impl FnMut() -> io::Result<T>,
     is_shared: fn(&io::Error) -> bool,
 ) -> io::Result<T> {
     let started = Instant::now();
     loop {
         match attempt() {
-            Err(cause) if is_shared(&cause) && started.elapsed() < MAX_WAIT => {
+            Err(cause) if is_shared(&cause) && started.elapsed() < max_wait => {
                 std::thread::sleep(RETRY_INTERVAL);
             }
             outcome => return outcome,
@@ -116,22 +120,24 @@ fn until_alone<T>(
 impl Claim {
     /// Claims a note. Programs that open it meanwhile wait until the claim ends.
     pub fn in_sight(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
-        let mut claim = Claim::open(folder, name)?;
-        claim.is_exclusive = lease::take(&claim.file);
-        Ok(claim)
+        Ok(Claim::open(folder, name)?.leased(MAX_WAIT_IN_SIGHT))
     }
 
     /// Claims a temporary file.
     pub fn out_of_sight(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
-        Claim::in_sight(folder, name)
+        Ok(Claim::open(folder, name)?.leased(MAX_WAIT))
     }
 
-    pub fn is_at(&self, folder: &Dir, name: &OsStr) -> bool {
-        let own = self.file.metadata().ok();
-        let named = folder.symlink_metadata(name).ok();
-        own.zip(named).is_some_and(|(own, named)| {
-            std::os::unix::fs::MetadataExt::ino(&own) == cap_std::fs::MetadataExt::ino(&named)
-        })
+    /// The claim on a note, if that is the file which now has the temporary `name`.
+    pub fn followed_to(self, folder: &Dir, name: &OsStr) -> Option<Claim> {
+        let own = std::os::unix::fs::MetadataExt::ino(&self.file.metadata().ok()?);
+        let named = cap_std::fs::MetadataExt::ino(&folder.symlink_metadata(name).ok()?);
+        (own == named).then(|| self.leased(MAX_WAIT))
+    }
+
+    fn leased(mut self, max_wait: Duration) -> Claim {
+        self.is_exclusive = self.is_exclusive || lease::take(&self.file, max_wait);
+        self
     }
 
     fn has_waiting_writer(&self) -> bool {
@@ -161,7 +167,11 @@ impl Claim {
         let mut options = OpenOptions::new();
         cap_std::fs::OpenOptionsExt::share_mode(options.read(true).write(true), 0);
 
-        match until_alone(|| folder.open_with(name, &options), crate::files::is_held) {
+        match until_alone(
+            MAX_WAIT,
+            || folder.open_with(name, &options),
+            crate::files::is_held,
+        ) {
             Ok(file) => Ok(Claim {
                 file: file.into_std(),
                 is_writable: true,
@@ -171,8 +181,8 @@ impl Claim {
         }
     }
 
-    pub fn is_at(&self, _: &Dir, _: &OsStr) -> bool {
-        false
+    pub fn followed_to(self, _: &Dir, _: &OsStr) -> Option<Claim> {
+        None
     }
 
     fn has_waiting_writer(&self) -> bool {
@@ -186,6 +196,7 @@ mod lease {
     use std::fs::File;
     use std::io::{self, ErrorKind};
     use std::os::fd::AsRawFd;
+    use std::time::Duration;
 
     use libc::c_int;
 
@@ -197,7 +208,7 @@ mod lease {
     const SMB2: u32 = 0xfe53_4d42;
 
     /// `false` also for another user's file, and on a disk without leases.
-    pub fn take(file: &File) -> bool {
+    pub fn take(file: &File, max_wait: Duration) -> bool {
         let disk = rustix::fs::fstatfs(file).map(|disk| disk.f_type as u32);
         if disk.is_ok_and(|kind| NETWORK_DISKS.contains(&kind)) {
             return false;
@@ -209,7 +220,10 @@ mod lease {
             control(file, F_SETSIG, libc::SIGURG)?;
             control(file, libc::F_SETLEASE, libc::F_WRLCK)
         };
-        super::until_alone(attempt, |cause| cause.kind() == ErrorKind::WouldBlock).is_ok()
+        super::until_alone(max_wait, attempt, |cause| {
+            cause.kind() == ErrorKind::WouldBlock
+        })
+        .is_ok()
     }
 
     /// While a lease is being broken, the system gives the kind that the other program would allow.
@@ -231,7 +245,7 @@ mod lease {
 mod lease {
     use std::fs::File;
 
-    pub fn take(_: &File) -> bool {
+    pub fn take(_: &File, _: std::time::Duration) -> bool {
         false
     }
 

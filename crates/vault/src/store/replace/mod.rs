@@ -160,10 +160,11 @@ fn swap_if_unchanged(
 
     // An editor that saves by a rename may have put another file there since the check.
     let name = swapper.name_of(slot);
-    let displaced = match note.filter(|note| note.is_at(swapper.folder(), OsStr::new(&name))) {
-        Some(note) => Ok(note),
-        None => claim_slot(swapper, slot),
-    };
+    let displaced =
+        match note.and_then(|note| note.followed_to(swapper.folder(), OsStr::new(&name))) {
+            Some(note) => Ok(note),
+            None => claim_slot(swapper, slot),
+        };
 
     match displaced {
         Ok(claim) if claim.is_untouched(expected).unwrap_or(false) => {
