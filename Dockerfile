@@ -13,8 +13,9 @@ RUN apt-get update \
     && install -d -o 1000 -g 1000 -m 700 /state
 COPY --from=build /source/target/release/my-bridge /usr/local/bin/my-bridge
 ENV VAULT_PATH=/vault MY_BRIDGE_STATE_DIR=/state MY_BRIDGE_BACKEND=disk
+# A variable, since options given to the container would replace a CMD.
+ENV MY_BRIDGE_HTTP=0.0.0.0:8751
 USER 1000:1000
 EXPOSE 8751
 HEALTHCHECK --interval=30s --timeout=5s CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8751/health"]
 ENTRYPOINT ["my-bridge"]
-CMD ["--http", "0.0.0.0:8751"]

@@ -146,6 +146,13 @@ impl Settings {
         self.choose_version();
     }
 
+    /// Keeps the lists on a file or folder that has moved.
+    pub fn follow(&mut self, moved: &Move<'_>, vault_folder: &str) {
+        for list in List::ALL {
+            self.set_entries(list, moved.applied_to(self.entries(list), vault_folder));
+        }
+    }
+
     /// Whether the owner allows this kind of change.
     pub fn is_on(&self, switch: Switch) -> bool {
         let names_it = |name: &String| Switch::named(name) == Some(switch);

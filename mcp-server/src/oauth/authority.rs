@@ -28,6 +28,8 @@ pub struct Authority {
     pub(super) issuer: String,
     /// The one audience of every token.
     pub(super) resource: String,
+    /// The ids of the vaults that this server serves.
+    pub(super) vaults: Vec<String>,
     pub(super) gate: Gate,
     pub(super) store: Store,
     /// By the hash of each code. They live too briefly to be worth storing.
@@ -37,13 +39,20 @@ pub struct Authority {
 
 impl Authority {
     /// Fails if the stored grants cannot be read, so that the owner hears of it at start-up.
-    pub fn new(issuer: String, owner_secret: String, state_dir: &Path) -> anyhow::Result<Self> {
+    pub fn new(
+        issuer: String,
+        vaults: Vec<String>,
+        owner_secret: String,
+        state_dir: &Path,
+    ) -> anyhow::Result<Self> {
+        let resource = format!("{issuer}/mcp");
         let store = Store::new(state_dir);
-        store.read(Now::read())?;
+        store.bind_to(&resource, &vaults, Now::read())?;
 
         Ok(Authority {
-            resource: format!("{issuer}/mcp"),
+            resource,
             issuer,
+            vaults,
             gate: Gate::new(owner_secret),
             store,
             codes: Mutex::default(),
@@ -56,10 +65,9 @@ impl Authority {
     pub fn holder_of(&self, token: &str, now: Now) -> Option<Caller> {
         let hash = secret::hash(token);
         let stored = self.store.read(now).ok()?;
-        let grant = stored
-            .grants
-            .into_iter()
-            .find(|grant| grant.resource == self.resource && grant.admits(&hash, now))?;
+        let grant = stored.grants.into_iter().find(|grant| {
+            grant.resource == self.resource && grant.opens(&self.vaults) && grant.admits(&hash, now)
+        })?;
 
         // A full disk is no reason to turn a reader away.
         if grant.is_use_worth_noting(now)

@@ -27,6 +27,9 @@ const CARRIED: [&str; 8] = [
     "resource",
 ];
 
+/// The part of the answer that says which vaults the page named.
+const VAULTS: &str = "vaults";
+
 /// A sound request from a registered client, fit to be put to the owner.
 pub struct Consent<'a> {
     fields: &'a Fields,
@@ -36,6 +39,9 @@ pub struct Consent<'a> {
     redirect_uri: String,
     redirect: Url,
     challenge: &'a str,
+    revocations: u64,
+    /// Stands for the vaults that the page names.
+    vaults: String,
 }
 
 /// What follows the owner's answer.
@@ -62,6 +68,7 @@ impl Consent<'_> {
         CARRIED
             .into_iter()
             .filter_map(|name| Some((name, self.fields.get(name)?)))
+            .chain([(VAULTS, self.vaults.as_str())])
     }
 
     /// The most that the owner can grant.
@@ -96,6 +103,12 @@ impl Authority {
         self.check_audience(fields)?;
         let challenge = pkce_challenge(fields)?;
 
+        // The page may have stayed open while the server was started on another vault.
+        let vaults = secret::hash(&self.vaults.join(" "));
+        if fields.get(VAULTS).is_some_and(|named| named != vaults) {
+            return Err(Refusal::OtherVaults);
+        }
+
         Ok(Consent {
             fields,
             client_id: client.id.clone(),
@@ -103,6 +116,8 @@ impl Authority {
             redirect_uri: redirect_uri.to_owned(),
             redirect,
             challenge,
+            revocations: stored.revocations_of(client_id),
+            vaults,
         })
     }
 
@@ -150,6 +165,7 @@ impl Authority {
             challenge: consent.challenge.to_owned(),
             scope: consent.chosen(),
             issued: now.steady,
+            revocations: consent.revocations,
             spent_on: None,
         };
 

@@ -20,6 +20,8 @@ pub struct Code {
     pub challenge: String,
     pub scope: Scope,
     pub issued: Instant,
+    /// How often the client's access had been revoked by then.
+    pub revocations: u64,
     /// The id of the grant that the first try made, or would have made.
     pub spent_on: Option<String>,
 }

@@ -1,7 +1,4 @@
 //! One client's access, and the life of its tokens.
-//!
-//! Release 1.0.0 may share the file, and drops the fields that it does not know whenever it saves.
-//! So who gets in rests on its fields alone, and each later field is optional.
 
 use std::time::Duration;
 
@@ -32,6 +29,9 @@ pub struct Grant {
     pub client_name: String,
     /// The address of the server for which it holds.
     pub resource: String,
+    /// The ids of the vaults that the consent page named. Version 1 of the file has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) vaults: Option<Vec<String>>,
     pub(super) may_write: bool,
     pub granted: Timestamp,
     /// Newest first.
@@ -65,12 +65,19 @@ pub struct Tokens {
 
 impl Grant {
     /// The grant that `code` stands for, and its first tokens.
-    pub(super) fn open(id: String, code: &Code, resource: &str, now: Now) -> (Grant, Tokens) {
+    pub(super) fn open(
+        id: String,
+        code: &Code,
+        resource: &str,
+        vaults: &[String],
+        now: Now,
+    ) -> (Grant, Tokens) {
         let mut grant = Grant {
             id,
             client_id: code.client_id.clone(),
             client_name: code.client_name.clone(),
             resource: resource.to_owned(),
+            vaults: Some(vaults.to_vec()),
             may_write: code.scope == Scope::ReadWrite,
             granted: now.wall,
             access: Vec::new(),
@@ -113,6 +120,12 @@ impl Grant {
 
     pub(super) fn is_for(&self, client_id: &str, resource: &str) -> bool {
         self.client_id == client_id && self.resource == resource
+    }
+
+    /// Whether the owner gave it for each of these vaults.
+    pub(super) fn opens(&self, vaults: &[String]) -> bool {
+        let granted = self.vaults.as_deref().unwrap_or_default();
+        vaults.iter().all(|vault| granted.contains(vault))
     }
 
     /// Whether `hash` is that of one of its live access tokens.

@@ -18,6 +18,7 @@ pub enum Refusal {
     UnknownRedirect,
     NotForACode,
     NoPkce,
+    OtherVaults,
 
     // When asking for tokens.
     MissingParameter,
@@ -33,6 +34,7 @@ impl Refusal {
             Self::RepeatedParameter
             | Self::UnknownRedirect
             | Self::NoPkce
+            | Self::OtherVaults
             | Self::MissingParameter => "invalid_request",
             Self::UnknownClient | Self::MustRegisterAgain => "invalid_client",
             Self::ForeignResource => "invalid_target",
@@ -67,6 +69,9 @@ impl Refusal {
             }
             Self::NotForACode => "The client must ask for a code.",
             Self::NoPkce => "The client must use PKCE with S256.",
+            Self::OtherVaults => {
+                "The server now has other vaults than that page named. Connect again from the client."
+            }
             Self::MissingParameter => {
                 "Send client_id and grant_type, with code and code_verifier or else refresh_token."
             }

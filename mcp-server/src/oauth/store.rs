@@ -1,6 +1,7 @@
 //! `oauth.json`: the clients that have registered and the grants that the owner gave. Tokens are
 //! only there as hashes.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use super::grant::Grant;
 use super::now::Now;
 use crate::secret;
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// The file, which a server and `my-bridge grants` may use at the same time.
 pub struct Store {
@@ -27,6 +28,9 @@ pub(super) struct Stored {
     /// Oldest first.
     pub clients: Vec<Client>,
     pub grants: Vec<Grant>,
+    /// How often each client's access has been revoked. A code holds only while this stays the same.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    revocations: BTreeMap<String, u64>,
 }
 
 /// A client that has registered, which by itself gives it no access.
@@ -56,6 +60,20 @@ impl Store {
         self.change(now, |stored| stored.remove_grant(grant_id))
     }
 
+    /// Binds the grants for `resource` that name no vault, as those of version 1, to `vaults`.
+    pub(super) fn bind_to(&self, resource: &str, vaults: &[String], now: Now) -> Result<()> {
+        let is_unbound = |grant: &Grant| grant.resource == resource && grant.vaults.is_none();
+        if !self.read(now)?.grants.iter().any(is_unbound) {
+            return Ok(());
+        }
+
+        self.change(now, |stored| {
+            for grant in stored.grants.iter_mut().filter(|grant| is_unbound(grant)) {
+                grant.vaults = Some(vaults.to_vec());
+            }
+        })
+    }
+
     pub(super) fn note_use(&self, grant_id: &str, now: Now) -> Result<()> {
         self.change(now, |stored| {
             if let Some(grant) = stored.grants.iter_mut().find(|grant| grant.id == grant_id) {
@@ -75,6 +93,7 @@ impl Store {
             "{file} is from a newer My Bridge; update this one"
         );
 
+        stored.version = FORMAT_VERSION;
         stored.grants.retain(|grant| grant.is_live(now));
         Ok(stored)
     }
@@ -111,11 +130,16 @@ impl Stored {
             version: FORMAT_VERSION,
             clients: Vec::new(),
             grants: Vec::new(),
+            revocations: BTreeMap::new(),
         }
     }
 
     pub fn client(&self, id: &str) -> Option<&Client> {
         self.clients.iter().find(|client| client.id == id)
+    }
+
+    pub fn revocations_of(&self, client_id: &str) -> u64 {
+        self.revocations.get(client_id).copied().unwrap_or(0)
     }
 
     pub fn has_grant_for(&self, client: &Client) -> bool {
@@ -141,6 +165,9 @@ impl Stored {
 
     fn remove_grant(&mut self, id: &str) -> Option<Grant> {
         let index = self.grants.iter().position(|grant| grant.id == id)?;
-        Some(self.grants.remove(index))
+        let grant = self.grants.remove(index);
+
+        *self.revocations.entry(grant.client_id.clone()).or_default() += 1;
+        Some(grant)
     }
 }

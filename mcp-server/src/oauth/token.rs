@@ -58,16 +58,22 @@ impl Authority {
             return Err(Refusal::DeadGrant);
         }
 
-        let (grant, tokens) = Grant::open(grant_id, code, &self.resource, now);
-        self.store
-            .change(now, |stored| stored.replace_grant(grant))?;
-        Ok(tokens)
+        let (grant, tokens) = Grant::open(grant_id, code, &self.resource, &self.vaults, now);
+        self.store.change(now, |stored| {
+            if stored.revocations_of(&code.client_id) != code.revocations {
+                return Err(Refusal::DeadGrant);
+            }
+            stored.replace_grant(grant);
+            Ok(tokens)
+        })?
     }
 
     fn refresh(&self, token: &str, client_id: &str, now: Now) -> Result<Tokens, Refusal> {
         self.store.change(now, |stored| {
             for grant in stored.grants_of(client_id, &self.resource) {
-                if let Some(tokens) = grant.renew(token, now) {
+                if grant.opens(&self.vaults)
+                    && let Some(tokens) = grant.renew(token, now)
+                {
                     return Ok(tokens);
                 }
             }

@@ -2,3 +2,6 @@
 
 pub mod http;
 pub mod stdio;
+
+/// The largest request, on either transport.
+const MAX_REQUEST_BYTES: usize = 16 << 20;

@@ -105,9 +105,7 @@ impl Entry {
         let from = Key::of(moved.from);
         let names_it =
             |reading: &Reading| reading.key.is_within(&from) || from.is_note_named(&reading.key);
-        let covers_namesake = moved
-            .namesake
-            .is_some_and(|path| self.covers(&Key::of(path)));
+        let covers_namesake = moved.namesakes.iter().any(|key| self.covers(key));
 
         covers_namesake || !self.parts.is_empty() || !self.readings().any(names_it)
     }
@@ -145,6 +143,7 @@ fn names_otherwise(reading: &Reading, moved: &Move<'_>, from: &Key) -> bool {
 /// The stretches between the separators, or none if there is no separator. Those in a glob's
 /// braces or brackets do not count.
 fn split(written: &str) -> Vec<&str> {
+    let written = without_list_brackets(written);
     let mut depth = 0_usize;
     let is_separator = |c: char| {
         match c {
@@ -157,4 +156,12 @@ fn split(written: &str) -> Vec<&str> {
 
     let parts: Vec<&str> = written.split(is_separator).collect();
     if parts.len() == 1 { Vec::new() } else { parts }
+}
+
+/// What is inside, if all of `written` is a list in the manner of `[a, b]` or `{a; b}`.
+fn without_list_brackets(written: &str) -> &str {
+    let inside = written.trim().strip_prefix(['[', '{']);
+    let inside = inside.and_then(|rest| rest.strip_suffix([']', '}']));
+    let is_flat = |inside: &&str| !inside.contains(['[', ']', '{', '}']);
+    inside.filter(is_flat).unwrap_or(written)
 }

@@ -127,6 +127,10 @@ fn expand_braces(text: &str) -> Option<Vec<String>> {
         let (choices, after) = rest.split_once('}')?;
         for choice in choices.split(',') {
             waiting.push(format!("{before}{choice}{after}"));
+            // People put a space after a comma.
+            if choice != choice.trim() {
+                waiting.push(format!("{before}{}{after}", choice.trim()));
+            }
         }
     }
     None

@@ -3,6 +3,7 @@
 //! Where an entry can be read in several ways, it covers what any of them does. Covering too much
 //! shows at once, and covering too little may never show.
 
+mod conflict;
 mod entry;
 mod glob;
 mod key;
@@ -62,19 +63,38 @@ impl FromIterator<Entry> for PathList {
     }
 }
 
-/// A move that the owner made in Obsidian.
+/// A move that the owner made or approved.
 pub struct Move<'a> {
-    /// The path that the file or folder had.
-    pub from: &'a str,
-    /// The path that it has now.
-    pub to: &'a str,
-    /// Whether it is a folder.
-    pub is_folder: bool,
-    /// `Plan` names both a folder and `Plan.md`. This is the one that did not move, if it exists.
-    pub namesake: Option<&'a str>,
+    from: &'a str,
+    to: &'a str,
+    is_folder: bool,
+    /// The files that stay, and that the old path still stands for. `Plan` names a folder, `Plan.md`
+    /// and their conflict copies.
+    namesakes: Vec<Key>,
 }
 
-impl Move<'_> {
+impl<'a> Move<'a> {
+    /// The move of a file or folder. `staying` are the vault's files after it.
+    pub fn new(
+        from: &'a str,
+        to: &'a str,
+        is_folder: bool,
+        staying: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Move<'a> {
+        let (name, arrived) = (Key::of(path::without_md(from)), Key::of(to));
+        let is_named = |key: &Key| key.is_within(&name) || key.is_note_named(&name);
+
+        let files = staying.into_iter().map(|path| Key::of(path.as_ref()));
+        let namesakes =
+            files.filter(|key| !key.is_within(&arrived) && key.and_originals().any(is_named));
+        Move {
+            from,
+            to,
+            is_folder,
+            namesakes: namesakes.collect(),
+        }
+    }
+
     /// The entries that cover, after this move, what `entries` covered before it.
     pub fn applied_to(&self, entries: &[String], vault_folder: &str) -> Vec<String> {
         let mut followed = Vec::new();

@@ -57,7 +57,9 @@ impl Reading {
     }
 
     pub fn covers(&self, file: &Key) -> bool {
-        file.is_within(&self.key) || file.is_note_named(&self.key) || self.covers_as_glob(file)
+        file.and_originals().any(|file| {
+            file.is_within(&self.key) || file.is_note_named(&self.key) || self.covers_as_glob(file)
+        })
     }
 
     fn covers_as_glob(&self, file: &Key) -> bool {

@@ -168,12 +168,7 @@ fn a_slip_among_several_paths_is_found() {
 }
 
 fn after(entry: &str, from: &str, to: &str, namesake: Option<&str>) -> Vec<String> {
-    let moved = Move {
-        from,
-        to,
-        is_folder: !from.ends_with(".md"),
-        namesake,
-    };
+    let moved = Move::new(from, to, !from.ends_with(".md"), namesake);
     moved.applied_to(&[entry.to_owned()], VAULT)
 }
 
@@ -208,5 +203,65 @@ fn other_moves_change_no_entry() {
         ("/", "Diary", "Journal"),
     ] {
         assert_eq!(after(entry, from, to, None), [entry]);
+    }
+}
+
+#[test]
+fn a_limit_covers_the_conflict_copies_of_what_it_names() {
+    let copies = [
+        "Keys.sync-conflict-20310203-101010-ABCDEFG.md",
+        "Keys.sync-conflict-20310203-101010-A.sync-conflict-20310204-101010-B.md",
+        "Keys (conflicted copy 2031-02-03).md",
+        "Keys (Ann's MacBook (2)'s conflicted copy 2031-02-03) (1).md",
+        "Keys (Conflicted copy iPhone 203102031010).md",
+        "Keys (田中 の競合コピー 2031-02-03).md",
+        "Keys (SFConflict ann@mail.example 2031-02-03).md",
+        "Keys[Conflict].md",
+        "Keys_conflict-20310203-101010.md",
+        "Keys-DESKTOP-4F2A1BC.md",
+        "Keys.md.conflict1",
+        "Keys 2.md",
+        "Keys (1).md",
+    ];
+    let others = [
+        "Keys to the shed.md",
+        "Keys (spare).md",
+        "Keys (old) and conflict.md",
+        "Keys 2031.md",
+        "Keys 2/Note.md",
+        "Work/Keys 2.md",
+    ];
+
+    for entry in ["Keys", "keys.md", "*eys.md"] {
+        for copy in copies {
+            assert!(listing(entry).covers(copy), "{entry} {copy}");
+        }
+        for other in others {
+            assert!(!listing(entry).covers(other), "{entry} {other}");
+        }
+    }
+    assert!(listing("Work/Pay").covers("Work (conflicted copy 2031-02-03)/Pay/a.md"));
+    assert!(listing("Plan (old).md").covers("Plan (old) (conflicted copy 2031-02-03).md"));
+}
+
+#[test]
+fn an_entry_stays_for_a_conflict_copy_that_a_rename_leaves_behind() {
+    let followed = after("Keys.md", "Keys.md", "Codes.md", Some("Keys 2.md"));
+    assert_eq!(followed, ["Keys.md", "Codes.md"]);
+}
+
+#[test]
+fn a_list_in_brackets_covers_each_of_its_names() {
+    for entry in [
+        "{Diary, Health}",
+        "{ Diary , Health }/**",
+        "{Diary、Health}",
+        "[Diary, Health]",
+        r#"["Diary", "Health"]"#,
+    ] {
+        for note in ["Diary/a.md", "Health/a.md"] {
+            assert!(listing(entry).covers(note), "{entry} {note}");
+        }
+        assert!(!listing(entry).covers("Work/a.md"), "{entry}");
     }
 }

@@ -24,6 +24,7 @@ const SECRET: &str = "the owner's own secret";
 const REDIRECT: &str = "https://client.example/back";
 const VERIFIER: &str = "a-verifier-of-exactly-forty-three-letters-x";
 const VERSION_1: &str = include_str!("../../../../tests/formats/v1/oauth.json");
+const VERSION_2: &str = include_str!("../../../../tests/formats/v2/oauth.json");
 const DEAD: Option<Refusal> = Some(Refusal::DeadGrant);
 
 const MINUTE: u64 = 60;
@@ -56,6 +57,10 @@ impl Flow {
 
     fn restart_as(&mut self, issuer: &str) {
         self.oauth = authority(issuer, &self.state).unwrap();
+    }
+
+    fn restart_with(&mut self, vaults: &[&str]) {
+        self.oauth = serving(vaults, ISSUER, &self.state).unwrap();
     }
 
     fn wait(&mut self, seconds: u64) {
@@ -140,18 +145,6 @@ impl Flow {
         self.grant(&[])
     }
 
-    /// Saves the file as release 1.0.0 does, with only the fields that it knows.
-    fn rewrite_as_released(&self) {
-        let released: Value = serde_json::from_str(VERSION_1).unwrap();
-        let mut stored: Value = serde_json::from_slice(&fs::read(self.file()).unwrap()).unwrap();
-
-        for grant in stored["grants"].as_array_mut().unwrap() {
-            let fields = grant.as_object_mut().unwrap();
-            fields.retain(|name, _| released["grants"][0].get(name).is_some());
-        }
-        fs::write(self.file(), stored.to_string()).unwrap();
-    }
-
     fn refresh_with(&self, token: &str, changes: Changes) -> Result<Tokens, Refusal> {
         let usual = [
             ("client_id", self.client_id.as_str()),
@@ -172,7 +165,12 @@ impl Flow {
 }
 
 fn authority(issuer: &str, state: &TempDir) -> anyhow::Result<Authority> {
-    Authority::new(issuer.to_owned(), SECRET.to_owned(), state.path())
+    serving(&["notes"], issuer, state)
+}
+
+fn serving(vaults: &[&str], issuer: &str, state: &TempDir) -> anyhow::Result<Authority> {
+    let vaults = vaults.iter().map(|&id| id.to_owned()).collect();
+    Authority::new(issuer.to_owned(), vaults, SECRET.to_owned(), state.path())
 }
 
 fn fields(usual: Changes, changes: Changes) -> Fields {

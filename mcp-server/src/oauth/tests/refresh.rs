@@ -55,19 +55,3 @@ fn a_repeat_does_not_hide_a_thief() {
     assert_eq!(flow.refresh(&clients).err(), DEAD);
     assert!(!flow.admits(&thiefs));
 }
-
-#[test]
-fn a_refresh_may_be_repeated_after_an_older_server_has_saved_the_file() {
-    let mut flow = Flow::start();
-    let first = flow.grant(&[]);
-    let second = flow.refresh(&first).unwrap();
-
-    flow.rewrite_as_released();
-    let repeated = flow.refresh(&first).unwrap();
-    assert!(flow.admits(&second));
-    assert!(flow.admits(&repeated));
-
-    flow.rewrite_as_released();
-    flow.wait(HOUR);
-    assert!(flow.admits(&flow.refresh(&repeated).unwrap()));
-}

@@ -40,7 +40,6 @@ fn the_last_use_is_saved_at_most_once_a_minute() {
     let mut flow = Flow::start();
     let last_use = |flow: &Flow| flow.store().grants(flow.now).unwrap()[0].last_use();
     let tokens = flow.grant(&[]);
-    let granted = flow.now.wall;
 
     let saved = fs::read(flow.file()).unwrap();
     flow.wait(MINUTE - 1);
@@ -50,20 +49,63 @@ fn the_last_use_is_saved_at_most_once_a_minute() {
     flow.wait(1);
     assert!(flow.admits(&tokens));
     assert_eq!(last_use(&flow), flow.now.wall);
-
-    flow.rewrite_as_released();
-    assert_eq!(last_use(&flow), granted);
 }
 
 #[test]
-fn version_1_is_read_and_written_alike() {
+fn a_grant_opens_only_the_vaults_that_it_was_given_for() {
+    let mut flow = Flow::start();
+    flow.restart_with(&["notes", "work"]);
+    let tokens = flow.grant(&[]);
+
+    for others in [&["diary"][..], &["notes", "diary"]] {
+        flow.restart_with(others);
+        assert!(!flow.admits(&tokens));
+        assert_eq!(flow.refresh(&tokens).err(), DEAD);
+    }
+
+    flow.restart_with(&["work"]);
+    assert!(flow.admits(&flow.refresh(&tokens).unwrap()));
+}
+
+#[test]
+fn a_page_that_named_another_vault_gives_no_consent() {
+    let mut flow = Flow::start();
+    let form = flow.form(&[]);
+    let consent = flow.oauth.consent(&form, flow.now).unwrap();
+    let carried: Vec<(&str, &str)> = consent.carried().collect();
+    assert_eq!(flow.objection(&carried), None);
+
+    flow.restart_with(&["diary"]);
+    assert_eq!(flow.objection(&carried), Some(Refusal::OtherVaults));
+}
+
+#[test]
+fn a_revocation_ends_the_codes_that_were_issued_before_it() {
     let flow = Flow::start();
+    flow.grant(&[]);
+    let spare = flow.code(&[]);
+
+    let store = flow.store();
+    let grants = store.grants(flow.now).unwrap();
+    store.revoke(&grants[0].id, flow.now).unwrap();
+
+    assert_eq!(flow.redeem(&spare, &[]).err(), DEAD);
+    assert!(flow.admits(&flow.grant(&[])));
+}
+
+#[test]
+fn a_grant_of_version_1_is_bound_to_the_first_vaults_that_are_served_at_its_address() {
+    let mut flow = Flow::start();
     fs::write(flow.file(), VERSION_1).unwrap();
+    flow.restart_with(&["notes"]);
 
-    let stored = flow.store().read(flow.now).unwrap();
-    let released: Value = serde_json::from_str(VERSION_1).unwrap();
-    assert_eq!(serde_json::to_value(stored).unwrap(), released);
+    let saved: Value = serde_json::from_slice(&fs::read(flow.file()).unwrap()).unwrap();
+    assert_eq!(saved, serde_json::from_str::<Value>(VERSION_2).unwrap());
 
+    flow.restart_with(&["diary"]);
+    assert!(flow.oauth.holder_of("access", flow.now).is_none());
+
+    flow.restart_with(&["notes"]);
     let caller = flow.oauth.holder_of("access", flow.now).unwrap();
     assert!(!caller.may_write);
 
@@ -73,7 +115,7 @@ fn version_1_is_read_and_written_alike() {
 
 #[test]
 fn a_broken_or_newer_file_admits_nobody_and_is_left_alone() {
-    let newer = VERSION_1.replace(r#""version": 1"#, r#""version": 2"#);
+    let newer = VERSION_1.replace(r#""version": 1"#, r#""version": 3"#);
 
     for (content, advice) in [("{", "mend it"), (newer.as_str(), "update this one")] {
         let flow = Flow::start();

@@ -164,6 +164,9 @@ fn refusal_in_japanese(refusal: Refusal) -> &'static str {
         Refusal::StoreFailed => {
             "許可の記録を読み書きできません。サーバーのログを確認してください。"
         }
+        Refusal::OtherVaults => {
+            "サーバーの保管庫が、そのページの表示から変わりました。クライアントから接続をやり直してください。"
+        }
         Refusal::NoPkce => "クライアントは PKCE（S256）を使う必要があります。",
         _ => "クライアントの要求が正しくありません。クライアントから接続をやり直してください。",
     }

@@ -22,9 +22,8 @@ use crate::handler::Handler;
 use crate::oauth::Now;
 use crate::owner::OwnerPage;
 
-/// As large as a line on standard input.
 const MCP_BODY: BodyLimit = BodyLimit {
-    bytes: 16 << 20,
+    bytes: crate::transport::MAX_REQUEST_BYTES,
     time: Duration::from_secs(60),
 };
 const FORM_BODY: BodyLimit = BodyLimit {

@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tokio::net::TcpListener;
+use vault::Vault;
 
 use crate::handler::Handler;
 use crate::oauth::Authority;
@@ -51,6 +52,7 @@ pub async fn serve(
         Some(url) => Some(OAuthRoutes {
             authority: Authority::new(
                 url.to_string(),
+                vault_ids(&handler),
                 credentials.owner_secret.clone(),
                 state_dir,
             )?,
@@ -82,4 +84,15 @@ pub async fn serve(
     let front = Arc::new(Front::new(handler, site, credentials.token, oauth, owner));
     listener::run(socket, front, stop).await;
     Ok(())
+}
+
+fn vault_ids(handler: &Handler) -> Vec<String> {
+    let id_of = |vault: &Vault| {
+        // This saves what a new vault is known by, so that no other is given its id.
+        if let Err(cause) = vault.check_present() {
+            tracing::warn!("{}", cause.message);
+        }
+        vault.id()
+    };
+    handler.server().vaults.iter().map(id_of).collect()
 }

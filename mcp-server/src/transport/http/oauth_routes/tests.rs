@@ -30,7 +30,13 @@ impl Routes {
         let state = TempDir::new().unwrap();
         let issuer = "https://home.example".to_owned();
         let oauth = OAuthRoutes {
-            authority: Authority::new(issuer, "right".to_owned(), state.path()).unwrap(),
+            authority: Authority::new(
+                issuer,
+                vec!["notes".to_owned()],
+                "right".to_owned(),
+                state.path(),
+            )
+            .unwrap(),
             about: About {
                 vaults: vec!["<i>Notes".to_owned(), "日記".to_owned()],
                 secret_source: SecretSource::GeneratedToken,
