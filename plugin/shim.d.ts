@@ -13,6 +13,7 @@ interface Core {
   open_review(): Promise<void>;
   setting_definitions(): import("obsidian").SettingDefinitionItem[];
   display(container: HTMLElement): void;
+  hide(): void;
 }
 
 declare const WASM_BASE64: string;

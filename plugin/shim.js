@@ -27,6 +27,11 @@ class SettingsTab extends obsidian.PluginSettingTab {
   display() {
     void this.bridge.core?.then((core) => core.display(this.containerEl));
   }
+
+  hide() {
+    this.bridge.startedCore?.hide();
+    super.hide();
+  }
 }
 
 class MyBridge extends obsidian.Plugin {

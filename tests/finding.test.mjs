@@ -100,7 +100,7 @@ test("under Flatpak the vault is found, and a copy of it is not", onLinux, async
 
 test("a newer plugin makes calls and doctor ask for a newer server", async (t) => {
   const scene = await Scene.of(t, { "A.md": "a\n", [DATA_JSON]: { token: TOKEN } });
-  const url = await serve(t, (_, response) => response.end('{"protocol":2,"vault":["later"]}'));
+  const url = await serve(t, (_, response) => response.end('{"protocol":3,"vault":["later"]}'));
   const flags = ["--backend", "auto", "--plugin-url", url];
   const advice = /plugin is newer than this server; update the server/;
 
@@ -115,8 +115,8 @@ test("a newer plugin makes calls and doctor ask for a newer server", async (t) =
   assert.match(scene.cli("doctor").output, /99\.0\.0, newer .*; update the server/);
 });
 
-test("the first release of the plugin is not asked to open a script", async (t) => {
-  const scene = await Scene.of(t, { "run.bat": "", "A.md": "", [DATA_JSON]: { token: TOKEN } });
+test("a plugin of protocol 1, which may open a script, is not asked to open anything", async (t) => {
+  const scene = await Scene.of(t, { "run.bat": "", [DATA_JSON]: { token: TOKEN } });
   const opened = [];
   const url = await serve(t, async (request, response) => {
     if (request.url === "/open") {
@@ -126,8 +126,7 @@ test("the first release of the plugin is not asked to open a script", async (t) 
   });
   const agent = await scene.server("--backend", "auto", "--plugin-url", url);
 
-  await agent.fails(/^invalid/, "open_note", { path: "run.bat" });
-  await agent.ok("open_note", { path: "A" });
+  await agent.fails(/plugin is too old/, "open_note", { path: "run.bat" });
 
-  assert.deepEqual(opened, ["A.md"]);
+  assert.deepEqual(opened, []);
 });

@@ -16,6 +16,7 @@ const SYNONYMS = [
 const WIDTH = 8;
 const MODEL = modelFiles(SYNONYMS, WIDTH);
 const MODEL_NAME = "owner/tiny";
+const OLD_NAME = "owner/renamed";
 const WEIGHTS = "model.safetensors";
 const BYTES_BEFORE_THE_CUT = 1000;
 const NOTES = {
@@ -35,7 +36,9 @@ async function flakyHub(t) {
     hub.asked.push(request.url);
     const [, revision, name] = request.url.match(/\/resolve\/(\w+)\/(.*)/);
 
-    if (request.method === "HEAD") {
+    if (request.url.startsWith(`/${OLD_NAME}/`)) {
+      response.writeHead(307, { location: request.url.replace(OLD_NAME, MODEL_NAME) }).end();
+    } else if (request.method === "HEAD") {
       response.writeHead(302, headersOfWeights(hub)).end();
     } else if (hub.files[name] && revision === (hub.commit ?? "main")) {
       sendFile(hub, name, request, response);
@@ -183,15 +186,24 @@ test("the default model is taken only at its commit, and with its checksums", as
   await failsToEmbed(/config.json has the wrong checksum/, hub, scene, []);
 });
 
-test("the first release's model stays, with no download and a word on how to move", async (t) => {
+test("a model that the hub has renamed is checked too", async (t) => {
   const hub = await flakyHub(t);
   const scene = await Scene.of(t, NOTES);
-  const flags = ["--model", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"];
+  const flags = ["--model", OLD_NAME];
   await failsToEmbed(/again to resume/, hub, scene, flags);
-  await embeds(hub, scene, flags);
+
+  hub.checksum = "0".repeat(64);
+  await failsToEmbed(/model.safetensors has the wrong checksum/, hub, scene, flags);
+});
+
+test("a chosen model stays, with no download", async (t) => {
+  const hub = await flakyHub(t);
+  const scene = await Scene.of(t, NOTES);
+  await failsToEmbed(/again to resume/, hub, scene);
+  await embeds(hub, scene);
   hub.asked = [];
 
-  assert.match(await embeds(hub, scene, []), /embed --model ibm-granite.*\(0 new passages/s);
-  assert.match(await embeds(hub, scene, flags), /\(0 new passages/);
+  assert.match(await embeds(hub, scene, []), /\(0 new passages/);
+  assert.match(await embeds(hub, scene), /\(0 new passages/);
   assert.deepEqual(hub.asked, []);
 });

@@ -1,6 +1,5 @@
 // Searching PDFs, which a server reads in the background and in processes of their own.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
@@ -119,10 +118,4 @@ test("a server whose program was replaced still reads PDFs", onLinux, async (t) 
   fs.rmSync(command);
   scene.put("New.pdf", pdfOf("plum"));
   assert.equal(await agent.text("New.pdf"), "plum");
-});
-
-test("a server of the first release gets its answer from this program", onLinux, () => {
-  const { stdout } = spawnSync(BINARY, ["pdf-text", "99", "2"], { input: pdfOf("fig", "kiwi") });
-
-  assert.deepEqual(JSON.parse(stdout), { Ok: { text: "kiwi", pages: 2, is_blank: false } });
 });

@@ -116,6 +116,19 @@ for (const [platform, name] of [
   );
 }
 
+test("under Flatpak the command names the state folder outside the sandbox", onLinux, async (t) => {
+  for (const outside of ["", "/elsewhere"]) {
+    const env = { FLATPAK_ID: "md.obsidian.Obsidian", HOST_XDG_STATE_HOME: outside };
+    const scene = await openVault(t, { ...env, MY_BRIDGE_STATE_DIR: undefined });
+    putRecorder(scene, ".local/bin/my-bridge");
+
+    await scene.app.tell({ palette: COMMAND });
+
+    const { words } = await recordedStart(scene);
+    assert.equal(words.at(-1), `--state-dir=${outside || `${scene.root}/.local/state`}/my-bridge`);
+  }
+});
+
 test("the command falls back on PATH", onLinux, async (t) => {
   const scene = await openVault(t);
   const onPath = putRecorder(scene, "on path/my-bridge");

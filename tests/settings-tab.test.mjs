@@ -36,6 +36,16 @@ class SettingsTab {
     return this.page.evaluate(() => JSON.parse(window.state.data));
   }
 
+  /** Changes data.json as a sync tool would, before Obsidian has noticed. */
+  async sync(change) {
+    const data = JSON.stringify({ ...(await this.saved()), ...change });
+    await this.page.evaluate((state) => Object.assign(window.state, state).data, { data });
+  }
+
+  untilHidden(entries) {
+    return eventually(async () => assert.deepEqual((await this.saved()).hidden, entries));
+  }
+
   async savedToken() {
     const { token } = await this.saved();
     return token;
@@ -116,7 +126,7 @@ for (const app of ["1.8", "1.13"]) {
       const saved = await tab.saved();
       assert.deepEqual(saved, {
         token: saved.token,
-        version: 1,
+        version: 2,
         locale: "en",
         disabled: ["delete"],
         protected: ["Templates"],
@@ -127,17 +137,52 @@ for (const app of ["1.8", "1.13"]) {
   );
 }
 
-test("version 2 is saved just while the reviewed list has entries", inChromium, async (t) => {
+test("a line stays in force while it is edited, until the tab closes", inChromium, async (t) => {
   const tab = await SettingsTab.open(t, "en");
-  const field = tab.row("Reviewed").locator("textarea");
-  const before = await tab.saved();
+  const field = tab.row("Hidden").locator("textarea");
+  await field.fill("Diary");
+  await field.blur();
+  await tab.untilHidden(["Diary"]);
 
-  await field.fill("Templates");
-  const reviewing = { ...before, version: 2, reviewed: ["Templates"] };
-  await eventually(async () => assert.deepEqual(await tab.saved(), reviewing));
+  await field.press("End");
+  await field.press("Backspace");
+  await field.pressSequentially("ies");
+  await tab.untilHidden(["Diaries", "Diary"]);
 
-  await field.fill("");
-  await eventually(async () => assert.deepEqual(await tab.saved(), { ...before, version: 1 }));
+  await tab.page.evaluate(() => window.state.tab.hide());
+  await tab.untilHidden(["Diaries"]);
+});
+
+test("an open tab keeps and shows what arrives by sync", inChromium, async (t) => {
+  const tab = await SettingsTab.open(t, "en");
+  const field = tab.row("Hidden").locator("textarea");
+
+  await tab.sync({ hidden: ["Health"] });
+  await field.fill("Diary");
+  await field.blur();
+  await tab.untilHidden(["Diary", "Health"]);
+  await eventually(async () => assert.equal(await field.inputValue(), "Diary\nHealth"));
+
+  await tab.sync({ hidden: ["Pay"], disabled: ["delete"] });
+  await tab.page.evaluate(() => window.state.tab.bridge.onExternalSettingsChange());
+  assert.equal(await field.inputValue(), "Pay");
+  assert.ok(!(await tab.row("Delete to the trash").locator("input").isChecked()));
+});
+
+test("what could not be saved does not look saved", inChromium, async (t) => {
+  const tab = await SettingsTab.open(t, "en");
+  const field = tab.row("Hidden").locator("textarea");
+  const toggle = tab.row("Delete to the trash").locator("input");
+  await tab.page.evaluate(() => Object.assign(window.state, { isFull: true }).isFull);
+
+  await toggle.click();
+  await eventually(async () => assert.match(await tab.lastNotice(), /not in force/));
+  assert.ok(await toggle.isChecked());
+
+  await field.fill("日記");
+  await tab.row("Hidden").getByText("not in force").waitFor({ timeout: 5000 });
+  await field.blur();
+  await eventually(async () => assert.equal(await field.inputValue(), ""));
 });
 
 test("the first click after editing the token counts", inChromium, async (t) => {

@@ -1,5 +1,6 @@
 // The owner's lists as people type them, in the plugin and in the server alike.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 
 import { DATA_JSON, Scene, eventually } from "./support/scene.mjs";
@@ -78,4 +79,26 @@ test("doctor gives each limit that covers no file a line, with near names", asyn
   assert.match(lines[0], /"Private, Dialy", protected in the .* with "Dialy"; near names: Daily/);
   assert.match(lines[1], /"Pay", hidden by a flag, .*near names: Work\/Pay/);
   assert.match(lines[2], /"Privte", hidden in the .*near names: Private/);
+});
+
+test("the plugin brings the limits back when data.json is gone, open or closed", async (t) => {
+  const scene = await Scene.of(t, { "Diary/a.md": "", [DATA_JSON]: { hidden: ["Diary"] } }, "app");
+
+  fs.rmSync(scene.file(DATA_JSON));
+  await eventually(() => assert.deepEqual(scene.settings().hidden, ["Diary"]));
+
+  await scene.app.stop();
+  fs.rmSync(scene.file(".obsidian/plugins"), { recursive: true });
+  await scene.openApp();
+  assert.deepEqual(scene.settings().hidden, ["Diary"]);
+});
+
+test("nothing is told of an active file that is outside the vault", async (t) => {
+  const scene = await Scene.of(t, { "A.md": "" }, "app");
+  await scene.app.tell({ openExternal: "/home/me/Taxes.md", selection: "okapi" });
+  const agent = await scene.server();
+
+  assert.deepEqual((await scene.http("/active")).json, { path: null, selection: null });
+  assert.doesNotMatch(JSON.stringify(await agent.ok("vault_info")), /Taxes|okapi/);
+  await agent.fails(/no note is active/, "read_note", { path: "active:" });
 });

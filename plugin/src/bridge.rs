@@ -12,6 +12,7 @@ use wasm_bindgen::JsCast;
 use crate::node::Shim;
 use crate::obsidian::{App, Plugin};
 use crate::settings_file::SettingsFile;
+use crate::shown_rows::ShownRows;
 
 const REQUESTS_KEPT: usize = 20;
 
@@ -21,6 +22,7 @@ pub struct Bridge {
     pub plugin_id: String,
     pub shim: Shim,
     pub settings_file: SettingsFile,
+    pub shown_rows: ShownRows,
     /// Held by each write, so that none sees another half done.
     pub writing: Mutex<()>,
     /// The responses that are still owed.
@@ -39,6 +41,7 @@ impl Bridge {
             plugin_id: plugin.manifest().id(),
             shim: plugin.clone().unchecked_into(),
             settings_file: SettingsFile::new(plugin),
+            shown_rows: ShownRows::default(),
             writing: Mutex::new(()),
             unanswered: Set::default(),
             stopped: Cell::new(false),

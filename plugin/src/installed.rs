@@ -25,6 +25,19 @@ pub fn find_server() -> Option<String> {
         .find(|path| node::exists(path))
 }
 
+/// The state folder of the servers that AI clients start, if Obsidian runs in Flatpak. That points
+/// `XDG_STATE_HOME` into its sandbox, and keeps any value from outside under another name.
+pub fn state_folder_outside_flatpak() -> Option<String> {
+    if variable("FLATPAK_ID").is_none() || variable("MY_BRIDGE_STATE_DIR").is_some() {
+        return None;
+    }
+
+    let state_home = variable("HOST_XDG_STATE_HOME")
+        .filter(|folder| node::is_absolute(folder))
+        .or_else(|| in_home(".local/state"))?;
+    Some(join_paths(&state_home, "my-bridge"))
+}
+
 impl System {
     fn current() -> System {
         match node::platform().as_str() {

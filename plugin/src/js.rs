@@ -43,6 +43,11 @@ pub fn field(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }
 
+/// Whether `object` has or inherits a member.
+pub fn has(object: &JsValue, name: &str) -> bool {
+    Reflect::has(object, &name.into()).unwrap_or(false)
+}
+
 /// A plain object with these fields.
 pub fn object(fields: &[(&str, &JsValue)]) -> Object {
     let object = Object::new();

@@ -23,6 +23,7 @@ mod renames;
 mod review;
 mod settings_file;
 mod settings_tab;
+mod shown_rows;
 mod words;
 
 use std::cell::OnceCell;
@@ -88,6 +89,7 @@ pub async fn reload_settings() {
 
     let old_port = bridge.settings().port;
     bridge.settings_file.load().await;
+    bridge.shown_rows.refresh();
 
     if bridge.settings().port != old_port {
         listener::close(&bridge);
@@ -130,6 +132,14 @@ pub fn setting_definitions() -> Array {
 pub fn display(container: Element) {
     if let Some(bridge) = running_bridge() {
         settings_tab::display(bridge, &container);
+    }
+}
+
+/// Saves what was being typed when the settings tab closed.
+#[wasm_bindgen]
+pub fn hide() {
+    if let Some(bridge) = running_bridge() {
+        bridge.shown_rows.close();
     }
 }
 

@@ -1,45 +1,28 @@
 //! Following a rename in the owner's lists, so that it uncovers nothing.
 
-use notes::path;
-use protocol::settings::{List, Move, Settings};
+use protocol::settings::{Move, Settings};
 
 use crate::bridge::Bridge;
 use crate::words::{self, notify};
 
 /// Saves the lists with the new path, if the move concerns them, and tells the user.
 pub async fn follow(bridge: &Bridge, from: &str, to: &str, is_folder: bool) {
-    let namesake = if is_folder {
-        format!("{from}.md")
-    } else {
-        path::without_md(from).to_owned()
-    };
-    let found = bridge.app.vault().by_path(&namesake).ok().flatten();
+    let vault_folder = bridge.vault_folder();
 
-    let moved = Move {
-        from,
-        to,
-        is_folder,
-        namesake: found.map(|_| namesake.as_str()),
-    };
-    let followed = settings_after(bridge, &moved);
+    // Obsidian reports each file of a folder, and most moves concern no list.
+    let mut followed = Settings::clone(&bridge.settings());
+    followed.follow(&Move::new(from, to, is_folder, None::<&str>), &vault_folder);
     if followed == *bridge.settings() {
         return;
     }
 
-    let file = &bridge.settings_file;
-    if file.change(|settings| *settings = followed).await {
-        bridge.shim.update_tab();
-        notify(&format!("{} {from} → {to}", words::FOLLOWED.local()));
-    }
-}
+    let files = bridge.app.vault().files().unwrap_or_default();
+    let moved = Move::new(from, to, is_folder, files.iter().map(|file| file.path()));
+    let follow = |settings: &mut Settings| settings.follow(&moved, &vault_folder);
 
-fn settings_after(bridge: &Bridge, moved: &Move<'_>) -> Settings {
-    let vault_folder = bridge.vault_folder();
-    let mut settings = Settings::clone(&bridge.settings());
-
-    for list in List::ALL {
-        let entries = moved.applied_to(settings.entries(list), &vault_folder);
-        settings.set_entries(list, entries);
+    match bridge.settings_file.change(follow).await {
+        Ok(()) => notify(&format!("{} {from} → {to}", words::FOLLOWED.local())),
+        Err(cause) => notify(&format!("{from} → {to}: {}", cause.message)),
     }
-    settings
+    bridge.shown_rows.refresh();
 }

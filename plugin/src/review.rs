@@ -9,7 +9,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::bridge::Bridge;
-use crate::installed::find_server;
+use crate::installed::{find_server, state_folder_outside_flatpak};
 use crate::js::{self, Thrown, settled};
 use crate::node::{self, Child};
 use crate::words::{self, notify};
@@ -50,11 +50,12 @@ pub async fn open_page(bridge: &Bridge) {
 }
 
 async fn start(bridge: &Bridge, server: &str) -> Thrown<()> {
-    let arguments = vec![
+    let mut arguments = vec![
         "review".to_owned(),
         bridge.vault_folder(),
         format!("--config-dir={}", bridge.app.vault().config_dir()),
     ];
+    arguments.extend(state_folder_outside_flatpak().map(|folder| format!("--state-dir={folder}")));
 
     // Standard output has the page's key, so it is not read.
     let options = js::plain_value(&json!({

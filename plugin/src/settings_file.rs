@@ -3,26 +3,32 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use futures_util::lock::Mutex;
 use notes::{Error, Result, bail};
 use protocol::settings::Settings;
+use wasm_bindgen::JsValue;
 
 use crate::js::{self, finished};
 use crate::node;
-use crate::obsidian::{self, Plugin};
-use crate::words::notify;
+use crate::obsidian::{self, Plugin, private};
+use crate::words::{self, notify};
 
 const TOKEN_BYTES: usize = 24;
+/// Where the app keeps a copy of the limits on this device, for when the file is gone.
+const LAST_LIMITS: &str = "my-bridge-limits";
 
 /// A random token, in hexadecimal.
 pub fn new_token() -> String {
     hex::encode(rand::random::<[u8; TOKEN_BYTES]>())
 }
 
-/// The settings in force, and the file that they come from. The user is told of any failure.
+/// The settings in force, and the file that they come from.
 pub struct SettingsFile {
     plugin: Plugin,
     current: RefCell<Rc<Settings>>,
     failure: RefCell<Option<Error>>,
+    /// Held from reading the file until it is saved again.
+    turn: Mutex<()>,
 }
 
 impl SettingsFile {
@@ -32,6 +38,7 @@ impl SettingsFile {
             plugin,
             current: RefCell::default(),
             failure: RefCell::default(),
+            turn: Mutex::new(()),
         }
     }
 
@@ -39,56 +46,46 @@ impl SettingsFile {
         self.current.borrow().clone()
     }
 
-    /// Why the file could not be loaded. While there is a reason, the file is left alone.
+    /// Why the file could not be loaded.
     pub fn failure(&self) -> Option<Error> {
         self.failure.borrow().clone()
     }
 
-    /// A file that cannot be parsed leaves the settings as they were.
+    /// A file that cannot be parsed leaves the settings as they were, and the user is told.
     pub async fn load(&self) {
-        let failure = self.try_load().await.err();
+        let is_starting = self.current().token.is_empty();
+        let fill_in = |settings: &mut Settings| {
+            // Only at start, or two synced devices in different languages would keep answering
+            // each other.
+            if is_starting || settings.locale.is_none() {
+                settings.locale = Some(obsidian::language());
+            }
+        };
+
+        let failure = self.change(fill_in).await.err();
         if let Some(cause) = &failure {
             notify(&cause.message);
         }
         self.failure.replace(failure);
     }
 
-    /// Changes the settings, and says whether they were saved.
-    pub async fn change(&self, change: impl FnOnce(&mut Settings)) -> bool {
-        if let Some(cause) = self.failure() {
-            notify(&cause.message);
-            return false;
-        }
-
-        let mut settings = Settings::clone(&self.current());
-        change(&mut settings);
-
-        let saved = self.save(settings).await;
-        if let Err(cause) = &saved {
-            notify(&cause.message);
-        }
-        saved.is_ok()
-    }
-
-    async fn try_load(&self) -> Result<()> {
+    /// Changes what the file holds now, which sync may have changed since it was loaded. After an
+    /// error the change is not in force, since the servers obey only the file.
+    pub async fn change(&self, change: impl FnOnce(&mut Settings)) -> Result<()> {
+        let _turn = self.turn.lock().await;
         let stored = self.read().await?;
 
-        let mut settings = stored.clone();
+        let mut settings = stored.clone().unwrap_or_else(|| self.last_known());
+        self.put_in_force(settings.clone());
         if settings.token.is_empty() {
             settings.token = new_token();
         }
+        change(&mut settings);
 
-        // Only at start, or two synced devices in different languages would keep answering each
-        // other.
-        let is_starting = self.current().token.is_empty();
-        if is_starting || settings.locale.is_none() {
-            settings.locale = Some(obsidian::language());
+        if Some(&settings) != stored.as_ref() {
+            self.save(&settings).await?;
+            self.put_in_force(settings);
         }
-
-        if settings != stored {
-            return self.save(settings).await;
-        }
-        self.current.replace(Rc::new(settings));
         Ok(())
     }
 
@@ -108,23 +105,59 @@ impl SettingsFile {
     }
 
     /// Obsidian's `loadData` would not tell a missing file from a broken one.
-    async fn read(&self) -> Result<Settings> {
+    async fn read(&self) -> Result<Option<Settings>> {
         let path = self.path()?;
         let adapter = self.plugin.app().vault().adapter();
 
         let exists = finished(adapter.exists(&path)).await?.is_truthy();
         if !exists {
-            return Ok(Settings::default());
+            return Ok(None);
         }
 
         let json: String = js::typed(finished(adapter.read(&path)).await?)?;
-        Settings::parse(&json)
+        Settings::parse(&json).map(Some)
     }
 
-    async fn save(&self, settings: Settings) -> Result<()> {
-        let data = js::plain_value(&settings)?;
+    /// The file is read back, since `saveData` need not report a failure.
+    async fn save(&self, settings: &Settings) -> Result<()> {
+        let saved = finished(self.plugin.save_data(&js::plain_value(settings)?)).await;
+        if self.read().await.ok().flatten().as_ref() == Some(settings) {
+            return Ok(());
+        }
+
+        let why = saved.err().map(|cause| format!(" ({})", cause.message));
+        bail!(
+            Internal,
+            "{}{}",
+            words::NOT_SAVED.local(),
+            why.unwrap_or_default()
+        )
+    }
+
+    /// Reinstalling the plugin or a sync tool can take the file away, and that lifts no limit.
+    fn last_known(&self) -> Settings {
+        let current = self.current();
+        if !current.token.is_empty() {
+            return Settings::clone(&current);
+        }
+
+        let kept = private::local_storage(&self.plugin.app(), LAST_LIMITS).ok();
+        let json = kept.and_then(|kept| kept.as_string());
+        json.and_then(|json| Settings::parse(&json).ok())
+            .unwrap_or_default()
+    }
+
+    fn put_in_force(&self, settings: Settings) {
+        let limits = settings.only_limits();
+        let json = serde_json::to_string(&limits).ok();
+        let kept = json.filter(|_| limits != Settings::default());
+
+        // The servers keep their own copy, so an app that refuses this is no reason to stop.
+        _ = private::set_local_storage(
+            &self.plugin.app(),
+            LAST_LIMITS,
+            &kept.map_or(JsValue::NULL, JsValue::from),
+        );
         self.current.replace(Rc::new(settings));
-        finished(self.plugin.save_data(&data)).await?;
-        Ok(())
     }
 }

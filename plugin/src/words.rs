@@ -77,6 +77,10 @@ pub const FOLLOWED: Words = Words::new(
     "your lists now follow",
     "名前の変更を設定のリストに反映しました:",
 );
+pub const NOT_SAVED: Words = Words::new(
+    "this change is not in force, because data.json could not be saved; check the disk and its permissions",
+    "data.json を保存できなかったため、この変更は反映されていません。ディスクの空きと権限を確認してください",
+);
 pub const REQUESTS: Words = Words::new("Latest requests", "最近のリクエスト");
 pub const REQUESTS_HELP: Words = Words::new("Kept in memory only.", "メモリ上にのみ保持します。");
 pub const REFRESH: Words = Words::new("Refresh", "更新");
@@ -101,13 +105,35 @@ pub const TRY_TERMINAL: Words = Words::new(
 /// The label of a switch.
 pub fn for_switch(switch: Switch) -> Words {
     match switch {
-        Switch::Create => Words::new("Create notes", "ノートの作成"),
-        Switch::Append => Words::new("Append to notes", "ノートへの追記"),
-        Switch::Frontmatter => Words::new("Set properties", "プロパティの変更"),
+        Switch::Create => Words::new("Create files", "ファイルの作成"),
+        Switch::Append => Words::new("Add to the end of notes", "ノート末尾への追記"),
+        Switch::Frontmatter => Words::new("Change properties", "プロパティの変更"),
         Switch::Rewrite => Words::new("Edit text and update links", "本文の編集とリンクの更新"),
         Switch::Rename => Words::new("Rename and move", "名前の変更と移動"),
         Switch::Delete => Words::new("Delete to the trash", "ゴミ箱への移動"),
         Switch::Command => Words::new("Run commands", "コマンドの実行"),
+    }
+}
+
+/// What a switch governs, whichever tool asks for it.
+pub fn about_switch(switch: Switch) -> Words {
+    match switch {
+        Switch::Create => Words::new(
+            "Also when undo brings one back.",
+            "取り消しによる復元も含みます。",
+        ),
+        Switch::Append => Words::new("By any tool.", "どのツールによる追記も対象です。"),
+        Switch::Frontmatter => Words::new(
+            "By any tool, except for links that follow a move.",
+            "移動に伴うリンクの更新を除き、どのツールによる変更も対象です。",
+        ),
+        Switch::Rewrite => Words::new("Also undoing an edit.", "編集の取り消しも含みます。"),
+        Switch::Rename => Words::new("Files and folders.", "ファイルとフォルダが対象です。"),
+        Switch::Delete => Words::new(
+            "Also undoing a new file.",
+            "ファイル作成の取り消しも含みます。",
+        ),
+        Switch::Command => Words::new("Templater too.", "Templater も含みます。"),
     }
 }
 

@@ -22,6 +22,8 @@ const MAIN_JS = new URL("../../dist/plugin/main.js", import.meta.url);
 const PLUGIN_ID = "my-bridge";
 const PLUGIN_DIR = `.obsidian/plugins/${PLUGIN_ID}`;
 const DATA_JSON = `${PLUGIN_DIR}/data.json`;
+/** Obsidian keeps this outside the vault, where the host has no folder of its own. */
+const LOCAL_STORAGE = ".obsidian/host-local-storage.json";
 const SETTINGS_LAG_MS = 10;
 
 export class Host {
@@ -43,12 +45,14 @@ export class Host {
     const workspace = new Workspace(this.tree);
     const metadataCache = new MetadataCache(this.tree, vault);
     const enabledPlugins = JSON.parse(this.#read(".obsidian/community-plugins.json") || "[]");
+    this.localStorage = JSON.parse(this.#read(LOCAL_STORAGE) || "{}");
     /** @param {string} key */
     const loadLocalStorage = (key) => this.localStorage[key] ?? null;
     this.templater = new Templater(vault, loadLocalStorage);
 
     this.app = strict("App", {
       loadLocalStorage,
+      saveLocalStorage: this.#saveLocalStorage,
       viewRegistry,
       vault,
       workspace,
@@ -65,6 +69,14 @@ export class Host {
   #read(file) {
     return this.disk.exists(file) ? this.disk.text(file) : "";
   }
+
+  /** @type {import("obsidian").App["saveLocalStorage"]} */
+  #saveLocalStorage = (key, value) => {
+    if (value !== (this.localStorage[key] ?? null)) {
+      this.localStorage[key] = value;
+      fs.writeFileSync(this.disk.real(LOCAL_STORAGE), JSON.stringify(this.localStorage));
+    }
+  };
 
   #watchSettings() {
     const folder = this.disk.real(PLUGIN_DIR);

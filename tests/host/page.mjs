@@ -5,8 +5,9 @@ import { Setting } from "./setting.mjs";
 import { Strict, strict } from "./strict.mjs";
 
 /**
- * What tests look at: the text of data.json, the notices, the tab and the request listener.
- * @type {{ data?: string, notices: string[], tab?: any, dispatch?: Function }}
+ * What tests look at or set: the text of data.json, whether it can be written, the notices, the
+ * tab and the request listener.
+ * @type {{ data?: string, isFull?: boolean, notices: string[], tab?: any, dispatch?: Function }}
  */
 const state = { notices: [] };
 
@@ -21,6 +22,8 @@ const adapter = strict("FileSystemAdapter", {
 
 class Plugin extends Strict {
   app = strict("App", {
+    loadLocalStorage: () => null,
+    saveLocalStorage() {},
     vault: strict("Vault", { adapter, on() {}, getFiles: () => FILES.map((path) => ({ path })) }),
     workspace: strict("Workspace", { onLayoutReady: queueMicrotask.bind(window) }),
   });
@@ -36,7 +39,9 @@ class Plugin extends Strict {
 
   /** @param {object} data */
   async saveData(data) {
-    state.data = JSON.stringify(data);
+    if (!state.isFull) {
+      state.data = JSON.stringify(data);
+    }
   }
 }
 
@@ -44,6 +49,8 @@ class PluginSettingTab extends Strict {
   containerEl = document.body;
   /** @type {any[]} */
   settingItems = [];
+
+  hide() {}
 
   /** @this {any} */
   update() {

@@ -6,6 +6,7 @@ import readline from "node:readline";
 
 import { Host } from "./app.mjs";
 import { folderOf } from "./disk.mjs";
+import { strict } from "./strict.mjs";
 import { TFile } from "./tree.mjs";
 
 if (!process.argv[2]) {
@@ -48,6 +49,13 @@ const actions = {
     view.hostType(text);
     host.app.workspace.hostSelection = selection;
     return "typed";
+  },
+
+  /** Opens a file from outside the vault, as Obsidian can from 1.14 on. */
+  openExternal({ openExternal: realPath, selection = "" }) {
+    const file = { path: `file:${realPath}`, getRealPath: () => realPath };
+    host.app.workspace.hostExternalFile = strict("TExternalFile", file);
+    host.app.workspace.hostSelection = selection;
   },
 
   failAtChange({ failAtChange: number }) {

@@ -95,18 +95,4 @@ export class Templater extends Strict {
 
     return this.#engine(text, { file, system: { prompt } });
   }
-
-  /**
-   * What the first release of My Bridge calls. As in Templater, an error goes no further.
-   * @param {TFile} template
-   * @param {TFile} file
-   */
-  async write_template_to_file(template, file) {
-    this.start_templater_task(file.path);
-    const text = await this.#vault.cachedRead(template);
-
-    const output = await this.parse_template({ target_file: file }, text).catch(() => "");
-    await this.#vault.process(file, (old) => old + output);
-    await this.end_templater_task(file.path);
-  }
 }

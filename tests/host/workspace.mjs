@@ -63,6 +63,8 @@ export class Workspace extends Strict {
   /** The active one is last. @type {TextFileView[]} */
   #views = [];
   hostSelection = "";
+  /** A file outside the vault that is in front of all others. @type {object | undefined} */
+  hostExternalFile = undefined;
   /** The files that went to the system's default app. @type {string[]} */
   hostLaunched = [];
 
@@ -121,16 +123,17 @@ export class Workspace extends Strict {
 
   /** @type {Api["getActiveFile"]} */
   getActiveFile() {
-    return /** @type {any} */ (this.#views.at(-1)?.file) ?? null;
+    return /** @type {any} */ (this.hostExternalFile ?? this.#views.at(-1)?.file) ?? null;
   }
 
   get activeEditor() {
-    if (this.#views.length === 0) {
+    const file = this.getActiveFile();
+    if (!file) {
       return null;
     }
 
     const editor = strict("Editor", { getSelection: () => this.hostSelection });
-    return strict("MarkdownFileInfo", { editor });
+    return strict("MarkdownFileInfo", { editor, file });
   }
 
   getLeaf() {

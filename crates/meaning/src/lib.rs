@@ -33,8 +33,6 @@ use crate::embedder::Embedder;
 use crate::model::{Model, broken};
 pub use crate::search::{Found, Match};
 
-const FIRST_RELEASES_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
-
 /// Search by meaning, for all the vaults of a server. Costs nothing until it is first used.
 pub struct Meaning {
     state_dir: PathBuf,
@@ -60,15 +58,7 @@ impl Meaning {
     /// Makes `model`, a name on Hugging Face or a folder, the one that all servers use. Without one,
     /// an earlier choice stands.
     pub fn install(&self, model: Option<&str>) -> Result<()> {
-        if model.is_none()
-            && let Some(chosen) = choice::read(&self.state_dir)?
-        {
-            if chosen.ends_with(download::folder_name(FIRST_RELEASES_MODEL)) {
-                eprintln!(
-                    "Keeping your model. For one that finds more, run \
-                     `my-bridge embed --model {DEFAULT_MODEL}`."
-                );
-            }
+        if model.is_none() && choice::read(&self.state_dir)?.is_some() {
             return Ok(());
         }
 
@@ -81,7 +71,7 @@ impl Meaning {
 
         // Loading comes first, so that a broken model is never chosen.
         let loaded = Loaded::new(folder.clone())?;
-        choice::write(&self.state_dir, &loaded.model, folder)?;
+        choice::write(&self.state_dir, folder)?;
         *self.loaded.lock() = Some(loaded);
         Ok(())
     }

@@ -75,11 +75,6 @@ impl Model {
         self.weights.config.family
     }
 
-    /// Whether the first release can run it too.
-    pub fn is_plain_bert(&self) -> bool {
-        self.weights.is_plain_bert()
-    }
-
     /// How many numbers a vector has.
     pub fn width(&self) -> usize {
         self.weights.config.hidden_size

@@ -124,7 +124,7 @@ pub fn related<'a>(
 
 /// What a note that is full of every word of the query gains, against a cosine.
 ///
-/// Each was tuned with one model: the first release's, and today's default, whose cosines lie much
+/// Each was tuned with one model: paraphrase-multilingual-MiniLM, and the default, whose cosines lie much
 /// closer together.
 fn keyword_weight(family: Family) -> f32 {
     match family {

@@ -89,14 +89,6 @@ impl Scene {
     fn chosen(&self) -> PathBuf {
         choice::read(&self.meaning.state_dir).unwrap().unwrap()
     }
-
-    /// The model that a server of the first release would load.
-    fn chosen_for_first_release(&self) -> Option<PathBuf> {
-        let text = fs::read_to_string(self.meaning.state_dir.join("model.json")).ok()?;
-        let stored: serde_json::Value = text.parse().unwrap();
-        assert_eq!(stored["version"], 1);
-        stored["folder"].as_str().map(PathBuf::from)
-    }
 }
 
 fn put(file: &Path, bytes: impl AsRef<[u8]>) {
@@ -205,7 +197,7 @@ fn a_note_outside_the_folder_is_embedded_when_it_is_asked_about() {
 }
 
 #[test]
-fn keywords_weigh_more_with_the_first_releases_kind_of_model() {
+fn keywords_weigh_more_with_a_bert_than_with_an_xlm_r() {
     // `A` is nearer, since the model does not know `oolong`. `B` has the very words.
     let scene = Scene::new(&[("A.md", "brew brew"), ("B.md", "tea oolong oolong")]);
     let reader = scene.reader();
@@ -222,20 +214,21 @@ fn keywords_weigh_more_with_the_first_releases_kind_of_model() {
 }
 
 #[test]
-fn the_first_release_is_given_only_models_that_it_can_run() {
+fn a_new_choice_takes_the_place_of_one_of_version_2() {
     let scene = Scene::new(&NOTES);
+    let state_dir = &scene.meaning.state_dir;
+    put(
+        &state_dir.join("model.json"),
+        r#"{"version":1,"folder":"/one"}"#,
+    );
+    put(
+        &state_dir.join("model-2.json"),
+        r#"{"version":2,"folder":"/two"}"#,
+    );
+    assert_eq!(scene.chosen(), Path::new("/two"));
 
-    let later = scene.install("xlm-roberta");
-    assert_eq!(scene.chosen(), later);
-    assert_eq!(scene.chosen_for_first_release(), None);
-
-    let plain = scene.install("bert");
-    assert_eq!(scene.chosen(), plain);
-    assert_eq!(scene.chosen_for_first_release().unwrap(), plain);
-
-    scene.install("xlm-roberta");
-    assert_eq!(scene.chosen(), later);
-    assert_eq!(scene.chosen_for_first_release().unwrap(), plain);
+    let new = scene.install("xlm-roberta");
+    assert_eq!(scene.chosen(), new);
 }
 
 #[test]
@@ -245,4 +238,5 @@ fn each_stored_version_of_the_choice_opens() {
 
     assert_eq!(chosen_in("v1"), Path::new("/models/bert"));
     assert_eq!(chosen_in("v2"), Path::new("/models/xlm-r"));
+    assert_eq!(chosen_in("v3"), Path::new("/models/any"));
 }

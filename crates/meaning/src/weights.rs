@@ -123,11 +123,6 @@ impl Weights {
         &self.file
     }
 
-    /// Whether this is a BERT in 32 bits, which is all that the first release can run.
-    pub fn is_plain_bert(&self) -> bool {
-        self.config.family == Family::Bert && self.word_precision == Precision::F32
-    }
-
     /// The embedding of `token`, if the model knows it.
     pub fn word(&self, token: u32) -> Option<Vec<f32>> {
         let precision = self.word_precision;

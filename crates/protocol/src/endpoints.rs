@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::version::Version;
 
 /// Raised only when a plugin and a server of different ages can no longer work together.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 /// The plugin listens on the first of these that is free, unless its settings name a port.
 pub const PORTS: RangeInclusive<u16> = 27200..=27209;
 /// The plugin refuses a larger request.
@@ -140,8 +140,8 @@ pub struct Templater {
 pub struct Templated {
     /// Always `true`.
     pub ok: bool,
-    /// Where the note is now, since a template can move it. The first release does not say.
-    pub path: Option<String>,
+    /// Where the note is now, since a template can move it.
+    pub path: String,
     /// Whether the template still runs, as one does that asks the user something.
     #[serde(default)]
     pub waiting: bool,
@@ -245,10 +245,6 @@ pub struct Status {
     pub templater: bool,
     /// Whether Templater runs the commands in every new note.
     pub templater_trigger: bool,
-    /// Whether `/templater` takes `text`. The first release ignores it.
-    pub templater_text: bool,
-    /// Whether `/open` refuses what Obsidian cannot show. The first release does not.
-    pub open_checked: bool,
     /// The `ctime` of `data.json` in Unix milliseconds. It is the same by whatever path the vault
     /// is reached, and no program that copies files can keep it.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -5,6 +5,7 @@
 
 mod dataview;
 mod endpoints;
+mod list_edit;
 mod path_list;
 mod secret;
 pub mod settings;

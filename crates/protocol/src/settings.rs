@@ -4,13 +4,12 @@ use notes::text::without_bom;
 use notes::{Properties, Result, bail, error};
 use serde::{Deserialize, Serialize};
 
+pub use crate::list_edit::ListEdit;
 pub use crate::path_list::{Entry, Key, Move, PathList};
 use crate::switch::Switch;
 
-/// What every release reads.
-const FIRST_VERSION: u32 = 1;
-/// A release that knows no `reviewed` would write at once, but it does refuse this version.
-const REVIEW_VERSION: u32 = 2;
+/// Version 1 is the same without `reviewed`.
+const FORMAT_VERSION: u32 = 2;
 
 /// One of the owner's lists of paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +70,7 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             token: String::new(),
-            version: FIRST_VERSION,
+            version: FORMAT_VERSION,
             port: None,
             locale: None,
             disabled: Vec::new(),
@@ -94,7 +93,7 @@ impl Settings {
             )
         })?;
 
-        if settings.version > REVIEW_VERSION {
+        if settings.version > FORMAT_VERSION {
             bail!(
                 Forbidden,
                 "data.json is from a newer My Bridge and may hold limits that this one lacks; \
@@ -102,23 +101,13 @@ impl Settings {
             );
         }
 
-        settings.choose_version();
+        settings.version = FORMAT_VERSION;
         Ok(settings)
-    }
-
-    /// The oldest version that holds all of the owner's limits.
-    fn choose_version(&mut self) {
-        self.version = if self.reviewed.is_empty() {
-            FIRST_VERSION
-        } else {
-            REVIEW_VERSION
-        };
     }
 
     /// The switches and the lists, without the token or anything else.
     pub fn only_limits(&self) -> Settings {
         Settings {
-            version: self.version,
             disabled: self.disabled.clone(),
             protected: self.protected.clone(),
             hidden: self.hidden.clone(),
@@ -143,7 +132,6 @@ impl Settings {
             List::Hidden => self.hidden = entries,
             List::Reviewed => self.reviewed = entries,
         }
-        self.choose_version();
     }
 
     /// Keeps the lists on a file or folder that has moved.
@@ -202,14 +190,14 @@ mod tests {
         for switch in Switch::ALL {
             assert!(settings.check_on(switch).is_ok(), "{switch}");
         }
-        assert_eq!(json!(settings), json!({ "token": "", "version": 1 }));
+        assert_eq!(json!(settings), json!({ "token": "", "version": 2 }));
     }
 
     #[test]
     fn saving_keeps_every_field_known_or_not() {
         let file = json!({
             "token": "secret",
-            "version": 1,
+            "version": 2,
             "port": 27209,
             "locale": "ja",
             "disabled": ["delete"],
@@ -225,16 +213,12 @@ mod tests {
     }
 
     #[test]
-    fn version_2_is_saved_just_while_something_is_reviewed() {
-        let mut settings = parsed(&json!({ "version": 1, "reviewed": ["Work"] }));
-        assert_eq!(settings.reviewed, ["Work"]);
-        assert_eq!(json!(settings)["version"], 2);
-
-        settings.set_entries(List::Reviewed, Vec::new());
-        assert_eq!(json!(settings), json!({ "token": "", "version": 1 }));
-
-        settings.set_entries(List::Reviewed, vec!["**".to_owned()]);
-        assert_eq!(json!(settings)["version"], 2);
+    fn version_1_is_saved_as_version_2() {
+        let settings = parsed(&json!({ "version": 1, "hidden": ["Diary"] }));
+        assert_eq!(
+            json!(settings),
+            json!({ "token": "", "version": 2, "hidden": ["Diary"] })
+        );
     }
 
     #[test]

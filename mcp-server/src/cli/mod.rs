@@ -136,9 +136,6 @@ enum Command {
     // The server runs this itself, to read a PDF in a process of its own.
     #[command(hide = true)]
     PdfPages { first_page: u32, chars: usize },
-    // The same, for a server of the first release whose program has been replaced.
-    #[command(hide = true)]
-    PdfText { enough: usize, page: Option<u32> },
 }
 
 /// Does what this process's arguments ask for.
@@ -212,7 +209,6 @@ fn run_subcommand(command: Command, options: &Options, given: Vec<PathBuf>) -> R
         Command::Completions { shell } => completions::run(shell, Cli::command())?,
         Command::Reference => reference::run(&Cli::command())?,
         Command::PdfPages { first_page, chars } => media::pdf::serve(Wanted { first_page, chars })?,
-        Command::PdfText { enough, page } => media::pdf::serve_first_release(enough, page)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,6 @@
 //! The endpoints for what only the running app knows or can do.
 
+use notes::path::VaultPath;
 use notes::{Result, bail};
 use protocol::{Active, Command, Dataview, Open, PROTOCOL, RunCommand, Status};
 use serde_json::json;
@@ -11,7 +12,7 @@ use crate::files;
 use crate::input::Input;
 use crate::js::{self, failed, finished};
 use crate::obsidian::templater::Templater;
-use crate::obsidian::{self, App, Workspace, private};
+use crate::obsidian::{self, App, MarkdownFileInfo, TFile, Workspace, private};
 use crate::place;
 use crate::review;
 
@@ -84,8 +85,6 @@ pub async fn status(bridge: &Bridge, _: &Input) -> Result<Status> {
         vault: bridge.vault_folder(),
         templater: templater.is_some(),
         templater_trigger: templater.is_some_and(|it| it.has_trigger(&bridge.app)),
-        templater_text: true,
-        open_checked: true,
         settings_ctime: bridge.settings_file.ctime(),
     })
 }
@@ -106,19 +105,28 @@ pub async fn active(bridge: &Bridge, _: &Input) -> Result<Active> {
         return Ok(Active::default());
     };
 
-    let path = file.path();
-    if bridge.hidden().covers(&path) {
+    if !may_show(bridge, &file) {
         return Ok(Active::default());
     }
 
     Ok(Active {
-        path: Some(path),
-        selection: selected_text(&workspace)?,
+        path: Some(file.path()),
+        selection: selected_text(bridge, &workspace)?,
     })
 }
 
-fn selected_text(workspace: &Workspace) -> Result<Option<String>> {
-    let Some(editor) = workspace.active_editor().and_then(|info| info.editor()) else {
+/// From 1.14 on, Obsidian also opens files that are outside the vault or in a dot folder.
+fn may_show(bridge: &Bridge, file: &TFile) -> bool {
+    let path = file.path();
+    let is_external = js::has(file, "getRealPath");
+    !is_external && VaultPath::from_listing(&path).is_ok() && !bridge.hidden().covers(&path)
+}
+
+fn selected_text(bridge: &Bridge, workspace: &Workspace) -> Result<Option<String>> {
+    // The editor can be of another file than the active one, as in a canvas or a pop-over.
+    let is_shown = |info: &MarkdownFileInfo| info.file().is_none_or(|file| may_show(bridge, &file));
+    let info = workspace.active_editor().filter(is_shown);
+    let Some(editor) = info.and_then(|info| info.editor()) else {
         return Ok(None);
     };
 

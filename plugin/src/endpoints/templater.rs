@@ -45,6 +45,7 @@ struct Job {
 pub async fn templater(bridge: &Rc<Bridge>, input: &Input) -> Result<Templated> {
     let job = Job::begin(bridge, input.body()?).await?;
     let note: TFile = job.note.clone();
+    let first_path = job.first_path.to_string();
 
     let running = Box::pin(job.run());
     let patience = pin!(finished(Ok(js::timer(PATIENCE_MS))));
@@ -60,7 +61,9 @@ pub async fn templater(bridge: &Rc<Bridge>, input: &Input) -> Result<Templated> 
         }
     };
 
-    let path = Some(note.path()).filter(|path| !bridge.hidden().covers(path));
+    // Where a template has moved it out of sight is not told.
+    let moved = Some(note.path()).filter(|path| !bridge.hidden().covers(path));
+    let path = moved.unwrap_or(first_path);
     Ok(Templated {
         ok: true,
         path,

@@ -149,6 +149,8 @@ extern "C" {
 
     pub type MarkdownFileInfo;
     #[wasm_bindgen(method, getter)]
+    pub fn file(this: &MarkdownFileInfo) -> Option<TFile>;
+    #[wasm_bindgen(method, getter)]
     pub fn editor(this: &MarkdownFileInfo) -> Option<Editor>;
 
     pub type Editor;

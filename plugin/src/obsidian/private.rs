@@ -79,8 +79,13 @@ pub fn can_show(app: &App, file: &TFile) -> Result<bool> {
 }
 
 /// What a plugin keeps for this vault on this device alone. It is public from 1.8.7 on.
-pub(super) fn local_storage(app: &App, key: &str) -> Result<JsValue> {
+pub fn local_storage(app: &App, key: &str) -> Result<JsValue> {
     call(app, "App.loadLocalStorage", &[&key.into()])
+}
+
+/// Changes what [`local_storage`] gives. `null` removes it.
+pub fn set_local_storage(app: &App, key: &str, value: &JsValue) -> Result<JsValue> {
+    call(app, "App.saveLocalStorage", &[&key.into(), value])
 }
 
 /// Whether an editor may hold typing that is not on the disk.

@@ -1,22 +1,9 @@
 //! What the rows' controls share.
 
-use std::rc::Rc;
-
-use protocol::settings::Settings;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 
-use crate::bridge::Bridge;
 use crate::obsidian::{AbstractTextComponent, Setting};
 use crate::words::Words;
-
-/// Changes and saves the settings in the background.
-pub fn change_settings(bridge: &Rc<Bridge>, change: impl FnOnce(&mut Settings) + 'static) {
-    let bridge = Rc::clone(bridge);
-    spawn_local(async move {
-        bridge.settings_file.change(change).await;
-    });
-}
 
 pub fn add_button(row: &Setting, label: Words, clicked: impl Fn() + 'static) {
     let on_click = Closure::<dyn Fn()>::new(clicked).into_js_value();

@@ -1,16 +1,17 @@
 //! The row for a list of paths, which shows what each entry covers.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use notes::Result;
-use protocol::settings::{Entry, Key, List};
+use protocol::settings::{Entry, Key, List, ListEdit, Settings};
 use wasm_bindgen_futures::spawn_local;
 
-use super::controls::{change_settings, on_edit};
+use super::controls::on_edit;
 use crate::bridge::Bridge;
 use crate::js::{Pacer, failed};
-use crate::obsidian::{Element, Setting};
+use crate::obsidian::{AbstractTextComponent, Element, Setting};
+use crate::shown_rows::ShownRow;
 use crate::words::{self, notify};
 
 /// Each look at the clock is a call into JavaScript, so it is not made for every file.
@@ -31,6 +32,16 @@ enum Verdict {
     Warning(String),
 }
 
+struct ListRow {
+    list: List,
+    field: AbstractTextComponent,
+    counts: Rc<Counts>,
+    /// The edit that has begun and is not finished.
+    edit: RefCell<Option<Rc<RefCell<ListEdit>>>>,
+    /// The entries that were last put into the field.
+    shown: RefCell<Vec<String>>,
+}
+
 pub fn draw(bridge: &Rc<Bridge>, row: &Setting, list: List) {
     let about = words::about_list(list).local();
     row.description(&format!("{about} {}", words::LIST_HELP.local()));
@@ -40,28 +51,90 @@ pub fn draw(bridge: &Rc<Bridge>, row: &Setting, list: List) {
         element: row.description_element().add_div(),
         counts_begun: Cell::new(0),
     });
-    let entries = bridge.settings().entries(list).to_vec();
 
     row.add_text_area(&mut |field| {
         field.input().set_attribute("rows", VISIBLE_LINES);
-        field.set_value(&entries.join("\n"));
+        let row = Rc::new(ListRow {
+            list,
+            field: field.clone(),
+            counts: Rc::clone(&counts),
+            edit: RefCell::default(),
+            shown: RefCell::default(),
+        });
+        row.refresh();
+        bridge.shown_rows.add(list.name(), row.clone());
 
-        // Saved on each key, because closing the settings does not always send `change`.
-        let counts = Rc::clone(&counts);
-        on_edit(&field, "input", move |text| save(&counts, list, text));
+        let typed_in = Rc::clone(&row);
+        on_edit(&field, "input", move |_| Rc::clone(&typed_in).save_typing());
+        on_edit(&field, "blur", move |_| Rc::clone(&row).finish());
     });
-    recount(&counts, entries);
 }
 
-/// Saves `text`, an entry to a line.
-fn save(counts: &Rc<Counts>, list: List, text: &str) {
-    let lines = text.lines().filter(|line| !line.trim().is_empty());
-    let entries: Vec<String> = lines.map(str::to_owned).collect();
+impl ListRow {
+    fn save_typing(self: Rc<Self>) {
+        let begin = || Rc::new(RefCell::new(ListEdit::new(&self.shown.borrow())));
+        let edit = Rc::clone(self.edit.borrow_mut().get_or_insert_with(begin));
+        let typed = ListEdit::entries_in(&self.field.value());
 
-    recount(counts, entries.clone());
-    change_settings(&counts.bridge, move |settings| {
-        settings.set_entries(list, entries)
-    });
+        spawn_local(async move {
+            match self
+                .save(&edit, |edit, saved| edit.typed(&typed, saved))
+                .await
+            {
+                Ok(()) => recount(&self.counts, typed),
+                Err(cause) => self.counts.show_failure(&cause.message),
+            }
+        });
+    }
+
+    /// `edit` moves on only if the save succeeds.
+    async fn save(
+        &self,
+        edit: &RefCell<ListEdit>,
+        merge: impl FnOnce(&mut ListEdit, &[String]) -> Vec<String>,
+    ) -> Result<()> {
+        let mut next = ListEdit::default();
+        let change = |settings: &mut Settings| {
+            next = edit.borrow().clone();
+            let entries = merge(&mut next, settings.entries(self.list));
+            settings.set_entries(self.list, entries);
+        };
+
+        self.counts.bridge.settings_file.change(change).await?;
+        edit.replace(next);
+        Ok(())
+    }
+}
+
+impl ShownRow for ListRow {
+    fn refresh(&self) {
+        if self.edit.borrow().is_some() {
+            return;
+        }
+
+        let entries = self.counts.bridge.settings().entries(self.list).to_vec();
+        self.field.set_value(&entries.join("\n"));
+        self.shown.replace(entries.clone());
+        recount(&self.counts, entries);
+    }
+
+    fn finish(self: Rc<Self>) {
+        let Some(edit) = self.edit.take() else {
+            return;
+        };
+        let typed = ListEdit::entries_in(&self.field.value());
+        self.shown.replace(typed.clone());
+
+        spawn_local(async move {
+            if let Err(cause) = self
+                .save(&edit, |edit, saved| edit.finished(&typed, saved))
+                .await
+            {
+                notify(&cause.message);
+            }
+            self.refresh();
+        });
+    }
 }
 
 fn recount(counts: &Rc<Counts>, entries: Vec<String>) {
@@ -107,14 +180,25 @@ impl Counts {
         Ok(())
     }
 
-    fn add_line(&self, written: &str, verdict: Verdict) {
+    fn show_failure(&self, message: &str) {
+        self.counts_begun.set(self.counts_begun.get() + 1);
+        self.element.empty();
+        self.add_warning(message);
+    }
+
+    fn add_warning(&self, text: &str) {
         let line = self.element.add_div();
+        line.set_attribute("class", "mod-warning");
+        line.set_text(&format!("⚠ {text}"));
+    }
+
+    fn add_line(&self, written: &str, verdict: Verdict) {
         match verdict {
-            Verdict::Fine(text) => line.set_text(&format!("{written}: {text}")),
-            Verdict::Warning(text) => {
-                line.set_attribute("class", "mod-warning");
-                line.set_text(&format!("⚠ {written}: {text}"));
-            }
+            Verdict::Fine(text) => self
+                .element
+                .add_div()
+                .set_text(&format!("{written}: {text}")),
+            Verdict::Warning(text) => self.add_warning(&format!("{written}: {text}")),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod controls;
 mod layout;
 mod lists;
+mod switches;
 mod token;
 
 use std::rc::Rc;
@@ -10,13 +11,12 @@ use std::rc::Rc;
 use js_sys::Array;
 use protocol::Switch;
 use protocol::settings::List;
-use wasm_bindgen::prelude::*;
 
 use crate::bridge::Bridge;
 use crate::listener;
 use crate::obsidian::{Element, Setting};
 use crate::words;
-use controls::{add_button, change_settings};
+use controls::add_button;
 use layout::{Group, Row};
 
 /// The tab, as Obsidian 1.13 and later take it.
@@ -32,7 +32,7 @@ pub fn display(bridge: Rc<Bridge>, container: &Element) {
 fn groups() -> Vec<Group> {
     let switch_row = |switch| {
         Row::new(words::for_switch(switch), move |bridge, row| {
-            draw_switch(bridge, row, switch)
+            switches::draw(bridge, row, switch)
         })
     };
     let list_row = |list| {
@@ -75,26 +75,6 @@ fn draw_status(bridge: &Rc<Bridge>, row: &Setting) {
     };
 
     row.description(&status);
-}
-
-fn draw_switch(bridge: &Rc<Bridge>, row: &Setting, switch: Switch) {
-    row.description(&format!("POST /{switch}"));
-    let was_on = bridge.settings().is_on(switch);
-
-    let bridge = Rc::clone(bridge);
-    let flip = move |is_on: bool| {
-        if is_on {
-            change_settings(&bridge, move |settings| settings.switch_on(switch));
-        } else {
-            change_settings(&bridge, move |settings| settings.switch_off(switch));
-        }
-    };
-    let on_flip = Closure::<dyn Fn(bool)>::new(flip).into_js_value();
-
-    row.add_toggle(&mut |toggle| {
-        toggle.set_value(was_on);
-        toggle.on_change(&on_flip);
-    });
 }
 
 fn draw_latest_requests(bridge: &Rc<Bridge>, row: &Setting) {

@@ -79,8 +79,9 @@ impl TokenField {
         let this = self.clone();
         spawn_local(async move {
             let file = &this.bridge.settings_file;
-            if file.change(|settings| settings.token = token).await {
-                notify(words::TOKEN_SAVED.local());
+            match file.change(|settings| settings.token = token).await {
+                Ok(()) => notify(words::TOKEN_SAVED.local()),
+                Err(cause) => notify(&cause.message),
             }
             this.show();
         });

@@ -8,9 +8,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
-use ureq::Agent;
-use ureq::http::{HeaderMap, StatusCode};
+use ureq::http::{HeaderMap, Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body};
 
 use super::revision::{LATEST, Revision};
 use crate::model::WEIGHTS_FILE;
@@ -19,6 +19,7 @@ use crate::progress;
 const DEFAULT_ADDRESS: &str = "https://huggingface.co";
 /// How long the hub may be silent. A slow download may take any time.
 const PATIENCE: Duration = Duration::from_secs(60);
+const MAX_RENAMES: usize = 10;
 const COMMIT_DIGITS: usize = 40;
 const CHECKSUM_DIGITS: usize = 64;
 
@@ -57,12 +58,7 @@ impl Hub {
     /// The model's newest state, with the checksum of its weights if the hub tells it.
     pub fn latest(&self) -> Result<Revision> {
         let url = self.url(LATEST, WEIGHTS_FILE);
-        // The hub redirects to a store that knows nothing of commits.
-        let request = self.agent.head(&url).config().max_redirects(0).build();
-        let response = request
-            .call()
-            .map_err(explained)
-            .with_context(|| unfetched(&url))?;
+        let response = self.head_on_hub(&url).with_context(|| unfetched(&url))?;
 
         // A busy hub names no commit, and what has been fetched must not be given up for that.
         let status = response.status();
@@ -82,6 +78,22 @@ impl Hub {
             commit: hex_header(headers, "x-repo-commit", COMMIT_DIGITS),
             checksums,
         })
+    }
+
+    /// The hub's own answer about a file. It redirects a renamed model to its new address, and then
+    /// to a store that knows nothing of commits and checksums.
+    fn head_on_hub(&self, url: &str) -> Result<Response<Body>> {
+        let mut url = url.to_owned();
+        for _ in 0..MAX_RENAMES {
+            let request = self.agent.head(&url).config().max_redirects(0).build();
+            let response = request.call().map_err(explained)?;
+
+            match new_address(&url, &response) {
+                Some(next) => url = next,
+                None => return Ok(response),
+            }
+        }
+        bail!("the hub redirects again and again")
     }
 
     /// Adds to `partial` what it lacks of `file`.
@@ -122,6 +134,28 @@ impl Hub {
     fn url(&self, revision: &str, file: &str) -> String {
         format!("{}/resolve/{revision}/{file}", self.address)
     }
+}
+
+/// Where a redirect leads, if it is to the same file under another model's name.
+fn new_address(url: &str, response: &Response<Body>) -> Option<String> {
+    let headers = response.headers();
+    if !response.status().is_redirection() || headers.contains_key("x-linked-etag") {
+        return None;
+    }
+
+    let location = headers.get("location")?.to_str().ok()?;
+    if !location.contains("/resolve/") {
+        return None;
+    }
+    if !location.starts_with('/') {
+        return Some(location.to_owned());
+    }
+    let here: Uri = url.parse().ok()?;
+    Some(format!(
+        "{}://{}{location}",
+        here.scheme()?,
+        here.authority()?
+    ))
 }
 
 fn unfetched(url: &str) -> String {

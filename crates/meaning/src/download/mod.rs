@@ -25,7 +25,7 @@ pub fn model(name: &str, state_dir: &Path) -> Result<PathBuf> {
         "{name:?} is neither a folder nor a model's name; give one like owner/model"
     );
 
-    let folder = state_dir.join("models").join(folder_name(name));
+    let folder = state_dir.join("models").join(name.replace('/', "--"));
     create_private_dir(&folder).with_context(|| format!("{} cannot be made", folder.display()))?;
     let lock = File::create(folder.join("download.lock"))?;
     lock.lock()?;
@@ -53,11 +53,6 @@ pub fn model(name: &str, state_dir: &Path) -> Result<PathBuf> {
         }
     }
     Ok(folder)
-}
-
-/// What the folder of a downloaded model is called.
-pub fn folder_name(model: &str) -> String {
-    model.replace('/', "--")
 }
 
 /// Whether a part of a model's name is safe both in an address and as a folder's name.

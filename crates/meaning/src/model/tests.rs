@@ -368,7 +368,6 @@ fn weights_in_16_bits_are_read() {
     for (vector, text) in embed(&folder, &TEXTS).iter().zip(TEXTS) {
         assert_points_along(vector, &sum(&reference.encode(text)));
     }
-    assert!(!Model::load(folder.path()).unwrap().is_plain_bert());
 }
 
 #[test]

@@ -8,7 +8,6 @@ use anyhow::Result;
 use notes::pdf::Wanted;
 use serde_json::json;
 
-use super::parent::gather;
 use super::{MEMORY_LIMIT, OUT_OF_MEMORY, OUT_OF_TIME, TIME_LIMIT, text};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
@@ -23,25 +22,6 @@ pub fn serve(wanted: Wanted) -> Result<()> {
         // The parser may have printed something, so a message starts a line of its own.
         writeln!(io::stdout(), "\n{}", json!(message))
     })?;
-    Ok(())
-}
-
-/// As [`serve`], for a server of the first release that still runs after an update.
-pub fn serve_first_release(enough: usize, page: Option<u32>) -> Result<()> {
-    let bytes = input_under_limits()?;
-    let wanted = Wanted::page_or_start(page, enough);
-
-    let mut messages = Vec::new();
-    text::read(&bytes, wanted, |message| {
-        messages.push(message);
-        Ok(())
-    })?;
-
-    let answer = gather(messages, wanted).and_then(|read| {
-        let text = read.show("it", page).map_err(|cause| cause.message)?;
-        Ok(json!({ "text": text, "pages": read.extent.pages, "is_blank": read.is_blank() }))
-    });
-    write!(io::stdout(), "\n{}", json!(answer))?;
     Ok(())
 }
 

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use child::{serve, serve_first_release};
+pub use child::serve;
 pub use parent::read;
 
 const TIME_LIMIT: Duration = Duration::from_secs(15);

@@ -23,7 +23,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_millis(150);
 /// For an address that the owner gave, which may be another computer's.
 const FAR_CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long silence at the plugin's last address is taken for the plugin's, if nothing shows that
-/// it is. The first release holds no marker.
+/// it is. Another program may have had the port of its marker first.
 const BENEFIT_OF_DOUBT: Duration = Duration::from_secs(20);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
 /// A look that found nothing stands for this many times as long as it took.

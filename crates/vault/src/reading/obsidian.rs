@@ -1,5 +1,6 @@
 //! What only the running app can tell or show. None of it changes the vault.
 
+use notes::path::VaultPath;
 use notes::{Result, bail};
 use protocol::{Active, Command, Dataview, Open, SearchHit};
 use serde::de::IgnoredAny;
@@ -29,18 +30,24 @@ impl<'a> Obsidian<'a> {
         self.app.port()
     }
 
-    /// The active note and its selection, unless that note is hidden.
+    /// The active note and its selection, unless that note is hidden or outside the vault.
     pub fn active(&self) -> Result<Active> {
         let active: Active = self.app.get("/active", &[])?;
         let is_visible = active
             .path
             .as_ref()
-            .is_some_and(|path| self.reader.can_see(path));
+            .is_some_and(|path| self.is_in_vault(path) && self.reader.can_see(path));
         Ok(if is_visible {
             active
         } else {
             Active::default()
         })
+    }
+
+    fn is_in_vault(&self, path: &str) -> bool {
+        let place =
+            VaultPath::from_listing(path).and_then(|path| self.reader.parts.files.locate(&path));
+        place.is_ok_and(|place| place.disk.is_file())
     }
 
     /// Every command, but for those that are named after a hidden note.
@@ -54,15 +61,6 @@ impl<'a> Obsidian<'a> {
 
     /// Shows a file to the user, at a heading as the note spells it.
     pub fn open(&self, file: &Readable, heading: Option<String>) -> Result<()> {
-        // Obsidian hands any other file to the system, which would run a script.
-        let is_native = file.path().with_default_extension() == *file.path();
-        if !is_native && !self.app.status.open_checked {
-            bail!(
-                Invalid,
-                "Obsidian may not be able to show {file} itself; ask the user to open it"
-            );
-        }
-
         self.app.post::<IgnoredAny>(
             "/open",
             &Open {

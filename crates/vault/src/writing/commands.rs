@@ -61,8 +61,7 @@ impl Writer<'_> {
             return Ok(None);
         };
         // What Templater writes cannot be shown to the owner first.
-        let must_wait = self.reader.policy.is_reviewed(note.path());
-        if must_wait || (text.is_some() && !app.status.templater_text) {
+        if self.reader.policy.is_reviewed(note.path()) {
             return Ok(None);
         }
 
@@ -104,7 +103,7 @@ impl Writer<'_> {
 
     /// Where the template has left its note, unless that is hidden.
     fn place_now(&self, reply: &Templated) -> Option<VaultPath> {
-        let path = VaultPath::from_listing(reply.path.as_deref()?).ok()?;
+        let path = VaultPath::from_listing(&reply.path).ok()?;
         self.reader.can_see(&path).then_some(path)
     }
 
