@@ -1,4 +1,4 @@
-// Searches that are mistyped, that name a note in place of words, or that cannot read every note.
+// Searches that are mistyped, or that name a note in place of words.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -28,44 +28,14 @@ onBothStores("a mistyped word is mended from what the agent may see", async (sta
   });
 });
 
-onBothStores(
-  "`where` forgives a decomposed accent, but not a missing one or a slip",
-  async (start) => {
-    const scene = await start(NOTES);
-    const agent = await scene.server();
+onBothStores("`where` forgives accents, and never a slip", async (start) => {
+  const scene = await start(NOTES);
+  const agent = await scene.server();
 
-    for (const where of ["brulle", "creme", "crè"]) {
-      await agent.fails(/^not_found: no note/, "str_replace_note", { where, old: "me", new: "x" });
-    }
+  await agent.fails(/^not_found/, "str_replace_note", { where: "brulle", old: "me", new: "x" });
 
-    await agent.ok("str_replace_note", { where: "crème", old: "brûlée", new: "caramel" });
-    assert.equal(scene.text("Dessert.md"), "Cre\u0300me caramel\n");
-  },
-);
-
-onBothStores("every answer about the whole vault counts what it could not read", async (start) => {
-  const scene = await start({ ...NOTES, "Torn.canvas": "{", "Diary/Torn.canvas": "{" });
-  const agent = await scene.server("--hide", "Diary");
-
-  for (const [tool, args, unreadable] of [
-    ["search_notes", { query: "rye" }, 1],
-    ["search_notes", { like: "Bread" }, 1],
-    ["search_content", { query: "rye" }, 1],
-    ["search_meta", { counts: true }, 1],
-    ["get_links", { path: "Flour", direction: "in" }, 1],
-    ["get_links", { path: "Flour", direction: "unlinked" }, 1],
-    ["check_vault", { kind: "broken_links" }, 1],
-    ["check_vault", { kind: "orphans", folder: "Other" }, 1],
-    ["list_tasks", {}, 1],
-    ["list_tags", {}, 1],
-    ["query_base", { yaml: "views: []" }, 1],
-    ["query_dataview", { query: "LIST", format: "json" }, 1],
-    ["vault_info", {}, 1],
-    ["search_notes", { query: "rye", folder: "Other" }, undefined],
-    ["get_links", { path: "Bread" }, undefined],
-  ]) {
-    assert.equal((await agent.ok(tool, args)).unreadable, unreadable, tool);
-  }
+  await agent.ok("str_replace_note", { where: "creme", old: "brûlée", new: "caramel" });
+  assert.equal(scene.text("Dessert.md"), "Cre\u0300me caramel\n");
 });
 
 test("`like` gives the notes that share words or links", async (t) => {

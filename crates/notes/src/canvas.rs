@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::link::{Link, Style};
 use crate::parse::Note;
-use crate::text::without_bom;
+use crate::text::{Edit, without_bom};
 use crate::yaml::{EscapedOffsets, Quoting};
 use crate::{Result, Span, error};
 
@@ -97,6 +97,22 @@ impl<'a> Canvas<'a> {
         texts.join("\n\n")
     }
 
+    /// The Markdown of each card.
+    pub(crate) fn cards(&self) -> impl Iterator<Item = StringField> {
+        let nodes = self.nodes.iter();
+        nodes.filter_map(|node| self.string_field(node, "text"))
+    }
+
+    /// The links on cards that only plugins and HTML show.
+    pub(crate) fn plugin_links(&self) -> Vec<Link> {
+        let mut links = Vec::new();
+        for card in self.cards() {
+            let found = Note::parse_fragment(&card.value).plugin_links(&card.value);
+            links.extend(found.into_iter().map(|link| card.place(link)));
+        }
+        links
+    }
+
     /// The links on cards, and the files that nodes show.
     pub(crate) fn links(&self) -> Vec<Link> {
         let mut links = Vec::new();
@@ -162,14 +178,23 @@ fn read_elements<'a>(
 }
 
 /// A JSON string, with the place of each of its bytes in the file.
-struct StringField {
-    value: String,
+pub(crate) struct StringField {
+    pub value: String,
     /// Just after the opening quote.
     start: usize,
     offsets: EscapedOffsets,
 }
 
 impl StringField {
+    /// An edit of the value as an edit of the file.
+    pub fn in_file(&self, (span, new): Edit) -> Edit {
+        let place = |at| self.start + self.offsets.written(at);
+        (
+            place(span.start)..place(span.end),
+            Quoting::Double.escape(&new),
+        )
+    }
+
     /// The whole value as the target of a link.
     fn as_link(&self, style: Style) -> Link {
         self.place(Link::at(&self.value, 0..self.value.len(), style))

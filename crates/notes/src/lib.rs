@@ -9,38 +9,49 @@
 //! |---|---|
 //! | `error` | The one [`Error`] type |
 //! | [`fold`] | Text without its width and case, and for search its accents |
-//! | [`text`] | Lines, splices and excerpts |
+//! | [`text`], [`spans`] | Lines, splices and excerpts; sets of places in a text |
 //! | [`path`] | Paths in a vault |
 //! | [`pdf`] | The text that was read from a PDF |
+//! | [`date`] | What a date is |
 //! | [`tags`] | What a tag is |
 //! | [`yaml`] | YAML with the place of each value |
 //! | `link` | One [`Link`](links::Link), wherever it was found |
 //! | [`parse`] | A note's structure |
 //! | `headings` | The heading that a link or a caller names |
+//! | [`board`] | A Kanban board's lanes, cards and dates |
+//! | [`fields`] | Dataview's inline fields |
 //! | [`task_fields`] | The dates and other fields in a task's text |
 //! | [`tasks`] | A note's tasks |
+//! | [`regions`] | What each span of a note is |
 //! | [`canvas`] | A canvas's structure |
-//! | [`links`] | The links of any file, what they reach, and mending them |
-//! | [`code_blocks`] | The queries in a note, and changes to them |
+//! | `nested` | The Markdown in admonitions and on cards |
+//! | [`links`] | The links of any file, what they reach, and rewriting them |
+//! | [`queries`] | The queries of any file, and rewriting them |
 //! | [`summary`] | What is kept of each file for vault-wide questions |
 //! | [`edit`] | Changes to a file's text |
-//! | [`fields`] | Dataview's inline fields, and changes to them |
 //! | [`transplant`] | Moving text from one note to another, with all that refers to it |
+//! | [`harm`] | The check of a file before and after a change |
 
 #![deny(missing_docs)]
 
+pub mod board;
 pub mod canvas;
-pub mod code_blocks;
+pub mod date;
 pub mod edit;
 mod error;
 pub mod fields;
 pub mod fold;
+pub mod harm;
 mod headings;
 mod link;
 pub mod links;
+mod nested;
 pub mod parse;
 pub mod path;
 pub mod pdf;
+pub mod queries;
+pub mod regions;
+pub mod spans;
 pub mod summary;
 pub mod tags;
 pub mod task_fields;

@@ -19,6 +19,8 @@ pub enum Style {
     Markdown,
     /// `[label](<My Note.md>)`
     Bracketed,
+    /// `<img src="My Picture.png">`, with or without `%20`.
+    Html,
     /// A file node on a canvas, which holds an exact path.
     ExactPath,
 }
@@ -26,7 +28,9 @@ pub enum Style {
 impl Style {
     fn decode(self, written: &str) -> String {
         match self {
-            Style::Markdown | Style::Bracketed => decode_uri(&without_markdown_escapes(written)),
+            Style::Markdown | Style::Bracketed | Style::Html => {
+                decode_uri(&without_markdown_escapes(written))
+            }
             Style::Wiki | Style::ExactPath => written.to_owned(),
         }
     }
@@ -140,7 +144,7 @@ fn first_hash(target: &str, style: Style) -> Option<usize> {
     match style {
         Style::ExactPath => None,
         Style::Wiki => hashes.next(),
-        Style::Markdown | Style::Bracketed => hashes.find(|&at| !is_in_entity(at)),
+        Style::Markdown | Style::Bracketed | Style::Html => hashes.find(|&at| !is_in_entity(at)),
     }
 }
 

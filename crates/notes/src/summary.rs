@@ -1,28 +1,34 @@
 //! What vault-wide questions need to know of a file, small enough to keep for every note.
 
+use std::sync::LazyLock;
+
 use crate::canvas::Canvas;
-use crate::code_blocks::{self, Language, Query};
 use crate::links::{self, Link, NameId};
 use crate::parse::Note;
 use crate::path::Kind;
-use crate::text::Lines;
-use crate::{Properties, tags};
+use crate::queries::{self, Initials, Language, Query, Syntax};
+use crate::text::{Edit, Lines, cr_as_lf};
+use crate::{Properties, nested, tags};
 
 /// What is kept of one file.
 #[derive(Default)]
 pub struct Summary {
     /// Links and embeds, in the order of the text.
     pub links: Box<[LinkSummary]>,
-    /// Those that only plugins show, which Obsidian does not count.
+    /// Those that only plugins and HTML show, which Obsidian does not count.
     pub plugin_links: Box<[LinkSummary]>,
     /// Every use of a tag, without `#`.
     pub tags: Box<[Box<str>]>,
+    /// The tags in admonitions and on cards, which Obsidian does not count.
+    pub nested_tags: Box<[Box<str>]>,
     /// The `aliases` property.
     pub aliases: Box<[Box<str>]>,
     /// Whether any list item has a checkbox.
     pub has_tasks: bool,
-    /// Its queries, so that a rename reads only the files that it concerns. A base is one query.
+    /// Its queries under the default [`Syntax`], so that a rename reads only the files that it concerns.
     pub queries: Box<[Query]>,
+    /// What stands in for them under another syntax.
+    pub code_initials: Initials,
     /// Why the file could not be read or parsed at all.
     pub problem: Option<Box<str>>,
     /// Why a note that was read has no properties, though it has a block for them.
@@ -46,7 +52,13 @@ impl Summary {
     }
 
     fn of_note(path: &str, text: &str) -> Summary {
+        let text = &*cr_as_lf(text);
         let note = Note::parse(text);
+        let mut nested = Nested::default();
+        nested::visit_note(text, &note, &mut |text, note| nested.add(text, note));
+        // The note's own tags come first.
+        nested.tags.drain(..note.tags.len());
+
         let aliases = note.frontmatter.aliases();
         let json = serde_json::to_string(&note.frontmatter.properties()).unwrap_or_default();
 
@@ -56,28 +68,26 @@ impl Summary {
             tags: note.all_tags(text).into_iter().map(Box::from).collect(),
             aliases: aliases.into_iter().map(Box::from).collect(),
             has_tasks: note.items.iter().any(|item| item.status.is_some()),
-            queries: code_blocks::queries(text).into(),
-            problem: None,
             yaml_error: note.frontmatter.error.map(|cause| cause.message.into()),
             properties: json.as_str().into(),
+            ..nested.into_summary()
         }
     }
 
     fn of_canvas(path: &str, text: &str, canvas: &Canvas) -> Summary {
+        let mut nested = Nested::default();
+        nested::visit_canvas(canvas, &mut |text, note| nested.add(text, note));
+
         Summary {
-            queries: code_blocks::queries(&canvas.prose()).into(),
-            ..Summary::of_links(path, text, &canvas.links())
+            links: summarize_links(path, text, &canvas.links()),
+            plugin_links: summarize_links(path, text, &canvas.plugin_links()),
+            ..nested.into_summary()
         }
     }
 
     fn of_base(path: &str, text: &str) -> Summary {
-        let query = Query {
-            language: Language::Base,
-            source: text.into(),
-        };
-
         Summary {
-            queries: Box::new([query]),
+            queries: Box::new([Query::new(Language::Base, text)]),
             ..Summary::of_links(path, text, &links::in_file(path, text))
         }
     }
@@ -107,9 +117,50 @@ impl Summary {
         self.links.iter().chain(&self.plugin_links)
     }
 
+    /// As [`Self::has_tag`], also where Obsidian does not count it.
+    pub fn has_tag_anywhere(&self, wanted: &str) -> bool {
+        self.has_tag(wanted)
+            || self
+                .nested_tags
+                .iter()
+                .any(|tag| tags::matches(tag, wanted))
+    }
+
     /// Whether the note has the tag `wanted`, or one nested in it.
     pub fn has_tag(&self, wanted: &str) -> bool {
         self.tags.iter().any(|tag| tags::matches(tag, wanted))
+    }
+}
+
+/// What all the runs of Markdown in a file hold.
+#[derive(Default)]
+struct Nested {
+    tags: Vec<Box<str>>,
+    queries: Vec<Query>,
+    code_initials: Initials,
+}
+
+impl Nested {
+    fn add(&mut self, text: &str, note: &Note) -> Vec<Edit> {
+        static USUAL: LazyLock<Syntax> = LazyLock::new(Syntax::default);
+
+        let tags = note.tags.iter().map(|span| text[span.clone()].into());
+        self.tags.extend(tags);
+        self.code_initials.add(text, note);
+
+        queries::visit(text, note, &USUAL, &mut |language, source| {
+            self.queries.push(Query::new(language, source));
+            None
+        })
+    }
+
+    fn into_summary(self) -> Summary {
+        Summary {
+            nested_tags: self.tags.into(),
+            queries: self.queries.into(),
+            code_initials: self.code_initials,
+            ..Summary::default()
+        }
     }
 }
 

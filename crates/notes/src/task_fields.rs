@@ -1,9 +1,9 @@
 //! The fields in a task's text, such as `📅 2026-08-03` and `[due:: 2026-08-03]`.
 
-use pulldown_cmark::Event;
-
-use crate::Span;
-use crate::parse::{Note, events, is_id_char, trailing_id};
+use crate::board::Dates;
+use crate::parse::{Note, is_id_char, trailing_id};
+use crate::spans::Spans;
+use crate::{Result, Span, bail};
 
 /// Each `0` stands for any digit.
 const DATE_PATTERN: &str = "0000-00-00";
@@ -31,7 +31,25 @@ pub enum Field {
     Id,
     /// The tasks that it waits for.
     DependsOn,
+    /// What becomes of it when it is done.
+    OnCompletion,
+    /// How urgent it is. As an emoji, this has no value.
+    Priority,
 }
+
+const FIELDS: [Field; 11] = [
+    Field::Created,
+    Field::Start,
+    Field::Scheduled,
+    Field::Due,
+    Field::Done,
+    Field::Cancelled,
+    Field::Repeat,
+    Field::Id,
+    Field::DependsOn,
+    Field::OnCompletion,
+    Field::Priority,
+];
 
 /// How a new field is written. Both ways are always read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +84,8 @@ impl Field {
             Field::Repeat => &["🔁"],
             Field::Id => &["🆔"],
             Field::DependsOn => &["⛔"],
+            Field::OnCompletion => &["🏁"],
+            Field::Priority => &[],
         }
     }
 
@@ -81,6 +101,8 @@ impl Field {
             Field::Repeat => "repeat::",
             Field::Id => "id::",
             Field::DependsOn => "dependson::",
+            Field::OnCompletion => "oncompletion::",
+            Field::Priority => "priority::",
         }
     }
 
@@ -90,6 +112,7 @@ impl Field {
         let after = match self {
             Field::Repeat => rest.trim_start_matches(is_rule_char),
             Field::Id | Field::DependsOn => after_ids(rest),
+            Field::OnCompletion | Field::Priority => rest.trim_start_matches(char::is_alphabetic),
             _ => after_date(rest)?,
         };
 
@@ -147,10 +170,7 @@ impl Place {
 
         let literal = code_and_links(text);
         for mark in marks {
-            let passed = literal.partition_point(|span| span.end <= mark.start);
-            let is_literal = literal
-                .get(passed)
-                .is_some_and(|span| span.start < mark.start);
+            let is_literal = literal.overlaps(&(mark.start..mark.start));
 
             if !is_literal && let Some(value) = field.value_at(text, mark.end) {
                 return Some(Place {
@@ -180,6 +200,21 @@ impl Place {
     }
 }
 
+/// Where the fields of a task's text stand, each from its mark to the end of its value.
+pub(crate) fn spans(text: &str) -> Vec<Span> {
+    if text.is_ascii() && !text.contains("::") {
+        return Vec::new();
+    }
+
+    let mut spans = Vec::new();
+    for field in FIELDS {
+        let marks = marks(text, field).into_iter();
+        spans
+            .extend(marks.filter_map(|mark| Some(mark.start..field.value_at(text, mark.end)?.end)));
+    }
+    spans
+}
+
 /// Each emoji of `field`, then each key with its opening bracket.
 fn marks(text: &str, field: Field) -> Vec<Span> {
     let mut marks = Vec::new();
@@ -197,20 +232,15 @@ fn marks(text: &str, field: Field) -> Vec<Span> {
     marks
 }
 
-/// In the order of the text.
-fn code_and_links(text: &str) -> Vec<Span> {
-    let mut spans = Vec::new();
-    if text.contains('`') {
-        let code = events(text).filter(|(event, _)| matches!(event, Event::Code(_)));
-        spans.extend(code.map(|(_, span)| span));
-    }
-    if text.contains("[[") || text.contains("](") {
-        let links = Note::parse_fragment(text).links;
-        spans.extend(links.into_iter().map(|link| link.span));
+fn code_and_links(text: &str) -> Spans {
+    if !text.contains('`') && !text.contains("[[") && !text.contains("](") {
+        return Spans::default();
     }
 
-    spans.sort_by_key(|span| span.start);
-    spans
+    let note = Note::parse_fragment(text);
+    let code = note.markup.code.into_iter().map(|code| code.span);
+    let links = note.links.into_iter().map(|link| link.span);
+    code.chain(links).collect()
 }
 
 /// What follows a task's checkbox on its first line, to be changed field by field.
@@ -240,11 +270,36 @@ impl TaskText {
             return;
         }
 
-        let mut written = match format {
-            Format::Emoji => format!("{} {value}", field.emojis()[0]),
-            Format::Dataview => format!("[{} {value}]", field.key()),
-        };
+        self.push(match (format, field.emojis().first()) {
+            (Format::Emoji, Some(emoji)) => format!("{emoji} {value}"),
+            _ => format!("[{} {value}]", field.key()),
+        });
+    }
 
+    /// Gives a card the `date`, or with `None` removes it. Tells whether the card needs nothing
+    /// more: one that has fields of the Tasks plugin, and no date of the board's, gets none.
+    pub(crate) fn set_card_date(&mut self, date: Option<&str>, dates: &Dates) -> Result<bool> {
+        let found = dates.find(&self.0);
+        if found.is_none() && !spans(&self.0).is_empty() {
+            return Ok(false);
+        }
+
+        match (found, date.map(|date| dates.spell(date))) {
+            (_, Some(None)) => bail!(
+                Invalid,
+                "this board writes its dates with more than digits; write it with str_replace_note"
+            ),
+            (Some(found), Some(Some(new))) => self.0.replace_range(found.value, &new),
+            (None, Some(Some(new))) => self.push(dates.enclose(&new)),
+            (Some(found), None) => {
+                self.cut(self.0[..found.whole.start].trim_end().len()..found.whole.end)
+            }
+            (None, None) => {}
+        }
+        Ok(self.get(Field::Due).is_none())
+    }
+
+    fn push(&mut self, mut written: String) {
         // A block id must stay last.
         let at = self.end_before_block_id();
         if at > 0 {
@@ -259,9 +314,13 @@ impl TaskText {
     /// Takes `field` out, if it is there.
     pub fn remove(&mut self, field: Field) {
         if let Some(place) = Place::of(&self.0, field) {
-            self.0.replace_range(place.whole(&self.0), "");
-            self.0 = self.0.trim_start().to_owned();
+            self.cut(place.whole(&self.0));
         }
+    }
+
+    fn cut(&mut self, span: Span) {
+        self.0.replace_range(span, "");
+        self.0 = self.0.trim_start().to_owned();
     }
 
     /// Takes out the `^id` at the end, if there is one.

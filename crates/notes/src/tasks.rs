@@ -1,6 +1,7 @@
 //! Tasks and their due dates, in the styles of the Tasks and Dataview plugins.
 
 use crate::Span;
+use crate::board::Dates;
 use crate::parse::Note;
 use crate::task_fields::{Field, Place};
 use crate::text::{Lines, cr_as_lf, line_end, trim_span};
@@ -20,6 +21,17 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// Where its checkbox is in the note.
+    pub fn offset(&self) -> usize {
+        self.status_span.start
+    }
+
+    /// Its due date, or else its date as a card on a board that writes such `dates`.
+    pub fn due_on(&self, dates: Option<&Dates>) -> Option<String> {
+        let own = self.due.map(str::to_owned);
+        own.or_else(|| dates?.read(self.text))
+    }
+
     /// Whether the checkbox is empty.
     pub fn is_open(&self) -> bool {
         self.status == " "

@@ -9,6 +9,7 @@ pub mod bases;
 mod budget;
 pub mod dataview;
 pub mod dates;
+pub mod follow;
 pub mod js;
 mod json;
 pub mod meter;

@@ -18,6 +18,7 @@ pub(super) fn report(mut outcome: Outcome, room: usize) -> Reply {
     let total = outcome.changed.len();
     let changed = first_that_fit(&outcome.changed, MAX_PATHS_NAMED, room / 3);
     let broken = first_that_fit(&outcome.broken, MAX_BROKEN_NAMED, room / 8);
+    let unresolved = first_that_fit(&outcome.unresolved, MAX_BROKEN_NAMED, room / 16);
     let created = first_that_fit(&outcome.created, usize::MAX, room / 16);
 
     let mut seen = HashSet::new();
@@ -30,6 +31,7 @@ pub(super) fn report(mut outcome: Outcome, room: usize) -> Reply {
         .with_count("links_rewritten", outcome.links_rewritten)
         .with_count("links_broken", outcome.broken.len())
         .with("broken", broken)
+        .with("unresolved", unresolved)
         .with("created", created)
         .with("ids", shrunk(outcome.ids.into(), room / 16))
         .with("remarks", shrunk(outcome.remarks.into(), room / 4));

@@ -73,15 +73,15 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
                 .id
                 .unwrap_or_else(|| hex::encode(rand::random::<[u8; 8]>()));
             draft.report_id(&id);
-            draft.edit(&file, |text| canvas::add(text, list, &id, fields))
+            changes::edit(draft, &file, |text| canvas::add(text, list, &id, fields))
         }
         Action::UpdateNode | Action::UpdateEdge => {
             let id = args.id.ok_or_else(missing_id)?;
-            draft.edit(&file, |text| canvas::update(text, list, &id, &fields))
+            changes::edit(draft, &file, |text| canvas::update(text, list, &id, &fields))
         }
         Action::RemoveNode | Action::RemoveEdge => {
             let id = args.id.ok_or_else(missing_id)?;
-            draft.edit(&file, |text| canvas::remove(text, list, &id))
+            changes::edit(draft, &file, |text| canvas::remove(text, list, &id))
         }
     }
 }

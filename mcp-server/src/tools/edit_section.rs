@@ -91,10 +91,10 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
             let index = find_heading(draft, &note, heading, &args)?;
             changes::rename_heading(draft, &note, index, content, args.force.into())
         }
-        Target::Heading(heading) => draft.edit(&note, |text| {
+        Target::Heading(heading) => changes::edit(draft, &note, |text| {
             edit_body(text, heading, action, content, &args)
         }),
-        Target::Block(id) => draft.edit(&note, |text| {
+        Target::Block(id) => changes::edit(draft, &note, |text| {
             block::edit(text, &Note::parse(text), id, action, content)
         }),
     }

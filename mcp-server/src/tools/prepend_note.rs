@@ -19,5 +19,5 @@ pub fn tool() -> Tool {
 
 fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     let note = changes::find_note(draft, &args.path)?;
-    draft.edit(&note, |text| Ok(body::prepend(text, &args.content)))
+    changes::edit(draft, &note, |text| Ok(body::prepend(text, &args.content)))
 }

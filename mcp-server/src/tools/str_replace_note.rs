@@ -41,7 +41,7 @@ fn replace_in_file(draft: &mut Draft<'_>, path: &str, args: &Args) -> Result<()>
     };
 
     let file = changes::find(draft, path)?;
-    draft.edit(&file, |text| {
+    changes::edit(draft, &file, |text| {
         body::replace(text, &args.old, &args.new, which)
     })
 }

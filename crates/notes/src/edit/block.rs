@@ -47,7 +47,7 @@ pub fn edit(text: &str, note: &Note, id: &str, action: Action, content: &str) ->
         Action::Append => target.append(&lines),
     };
 
-    splice_apart(text, note, vec![edit])
+    Ok(splice_apart(text, note, vec![edit]))
 }
 
 /// The block that is being edited.

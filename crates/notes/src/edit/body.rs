@@ -1,16 +1,20 @@
 //! Adding and replacing text in a note's body.
 
+use serde_json::Value;
+
 use super::join::{Gap, fitted_lines, joint, needs_blank_line, without_blank_lines};
+use super::matching::{near_miss, occurrences};
 use super::seam::{keep_apart, keep_out_of_properties};
 use crate::parse::{Frontmatter, Note};
 use crate::text::{
-    Lines, cr_as_lf, insertion, line_ending, listing, nearest, splice, with_line_ending,
-    without_bom,
+    Edit, Lines, cr_as_lf, head, insertion, line_ending, listing, nearest, splice,
+    with_line_ending, without_bom,
 };
 use crate::{Error, Result, Span, bail, error};
 
 const MAX_GROWTH_BYTES: usize = 64 << 20;
 const SUGGESTED_LINES: usize = 3;
+const MAX_QUOTED_CHARS: usize = 500;
 
 /// Adds `content` on a new line at the end of the note's own text, and gives the whole new text.
 pub fn append(text: &str, content: &str) -> String {
@@ -148,7 +152,7 @@ pub fn replace(text: &str, old: &str, new: &str, which: Occurrences) -> Result<S
         }
     }
 
-    replace_spans(text, found, new)
+    Ok(splice(text, replacements(text, found, new)?))
 }
 
 /// A match that starts inside `first`, as the second `aa` in `aaa` does.
@@ -165,26 +169,8 @@ fn overlapping(note: &str, old: &str, first: &Span) -> Option<Span> {
     Some(from + next.start..from + next.end)
 }
 
-/// Where `old` stands in `note`, when LF and CRLF are taken for the same.
-pub(super) fn occurrences(note: &str, old: &str) -> Vec<Span> {
-    let plain_note = note.replace("\r\n", "\n");
-    let plain_old = old.replace("\r\n", "\n");
-
-    // Where each removed `\r` would stand in `plain_note`.
-    let mut removed = Vec::new();
-    for (at, _) in note.match_indices("\r\n") {
-        removed.push(at - removed.len());
-    }
-    let in_note = |at: usize| at + removed.partition_point(|&cr| cr < at);
-
-    let matches = plain_note.match_indices(&plain_old);
-    matches
-        .map(|(at, _)| in_note(at)..in_note(at + plain_old.len()))
-        .collect()
-}
-
-/// Puts `new` at each span, in the line endings of the text that it replaces, or else the note's.
-pub(super) fn replace_spans(note: &str, spans: Vec<Span>, new: &str) -> Result<String> {
+/// The edits that put `new` at each span, in the line endings of the text that it replaces, or else the note's.
+pub(super) fn replacements(note: &str, spans: Vec<Span>, new: &str) -> Result<Vec<Edit>> {
     if spans.len().saturating_mul(new.len()) > MAX_GROWTH_BYTES {
         bail!(
             TooLarge,
@@ -207,11 +193,30 @@ pub(super) fn replace_spans(note: &str, spans: Vec<Span>, new: &str) -> Result<S
         let fitted = if ending == "\n" { &with_lf } else { &with_crlf };
         edits.push((span, fitted.clone()));
     }
-    Ok(splice(note, edits))
+    Ok(edits)
+}
+
+/// Says where `note` has `old` with other quotes, dashes or spaces, and how it is written there.
+pub fn describe_near_miss(note: &str, old: &str) -> Option<String> {
+    let span = near_miss(note, old)?;
+    let line = Lines::new(note).number(span.start);
+    // As JSON, the text can be copied into the next call.
+    let written = Value::from(head(&note[span], MAX_QUOTED_CHARS));
+
+    Some(format!(
+        "line {line} has it with other quotes or spaces: {written}"
+    ))
 }
 
 /// Suggests the lines that resemble the first line of `old` that the note lacks.
 fn not_found(note: &str, old: &str) -> Error {
+    if let Some(place) = describe_near_miss(note, old) {
+        return error!(
+            NotFound,
+            "`old` is not in the note, but {place}; copy it from there"
+        );
+    }
+
     let missing = old.lines().find(|line| !note.contains(line.trim()));
     let wanted = missing.or(old.lines().next()).unwrap_or(old);
 

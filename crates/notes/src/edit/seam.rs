@@ -1,22 +1,18 @@
 //! Keeping the text around an edit what it was.
 
-use std::collections::HashSet;
-
 use super::join::needs_blank_line;
 use crate::parse::{Frontmatter, Note};
 use crate::text::{Edit, bom_len, line_ending, line_start, next_line, splice};
-use crate::{Result, bail};
 
 /// `text` after `edits`, with all around them read as before. `note` was parsed from `text`.
-pub(super) fn splice_apart(text: &str, note: &Note, edits: Vec<Edit>) -> Result<String> {
+pub(super) fn splice_apart(text: &str, note: &Note, edits: Vec<Edit>) -> String {
     let edit_end = edits.iter().map(|(span, _)| span.end).max();
     let edit_end = edit_end.unwrap_or_default();
     let mut edited = splice(text, edits);
 
     keep_apart(text, note, edit_end, &mut edited);
     keep_out_of_properties(text, &mut edited);
-    check_headings_below(text, note, edit_end, &edited)?;
-    Ok(edited)
+    edited
 }
 
 /// Adds a blank line where the heading, rule, definition or plugin's data that follows an edit
@@ -65,24 +61,4 @@ pub(crate) fn keep_out_of_properties(text: &str, edited: &mut String) {
     if is_new_fence || (has_properties(edited) && !has_properties(text)) {
         edited.insert_str(bom_len(edited), line_ending(text));
     }
-}
-
-/// Refuses an edit that hides a later heading, whose section the next edit could then destroy.
-fn check_headings_below(text: &str, note: &Note, edit_end: usize, edited: &str) -> Result<()> {
-    // A heading below the edit is as far from the end of the note as it was before.
-    let mut distances = HashSet::new();
-    for heading in Note::parse(edited).headings {
-        distances.insert(edited.len() - heading.span.end);
-    }
-
-    for heading in &note.headings {
-        let distance = text.len() - heading.span.end;
-        if heading.span.start >= edit_end && !distances.contains(&distance) {
-            bail!(
-                Invalid,
-                "this would hide the headings below; close the code block or comment that `content` opens"
-            );
-        }
-    }
-    Ok(())
 }

@@ -75,7 +75,7 @@ impl Section<'_> {
             Action::Append => vec![self.append(content)?],
         };
 
-        splice_apart(text, note, edits)
+        Ok(splice_apart(text, note, edits))
     }
 
     fn ending(&self) -> &'static str {
@@ -307,7 +307,7 @@ impl Section<'_> {
             return Ok(self.fill(&lines));
         }
 
-        if let Some(table_end) = table::place_for_rows(self.text, own.clone(), &lines) {
+        if let Some(table_end) = table::place_for_rows(self.text, self.note, own.clone(), &lines) {
             return Ok(insertion(table_end, [self.ending(), &lines].concat()));
         }
         let gap = Gap::asked_before(content);

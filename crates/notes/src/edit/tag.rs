@@ -1,4 +1,4 @@
-//! Renaming a tag in one note.
+//! Renaming a tag in one file.
 
 use std::collections::HashSet;
 
@@ -6,27 +6,17 @@ use serde_json::Value;
 
 use super::property::{self, Action};
 use crate::parse::{Frontmatter, Note};
-use crate::text::{line_end, splice};
+use crate::path::Kind;
+use crate::text::{Edit, line_end, splice};
 use crate::yaml::{Context, Node, Quoting, Shape, inline};
-use crate::{path, tags};
+use crate::{nested, path, tags};
 
-/// Renames `from` and the tags nested in it, in the body and in properties. Names are without `#`.
-pub fn rename(text: &str, from: &str, to: &str) -> String {
+/// Renames `from` and the tags nested in it, in a note or on a canvas. Names are without `#`.
+pub fn rename(kind: Kind, text: &str, from: &str, to: &str) -> String {
     let renaming = Renaming { from, to };
     let text = &renaming.without_merged(text);
-    let note = Note::parse(text);
 
-    let mut edits = Vec::new();
-    for span in &note.tags {
-        if let Some(new) = renaming.new_name(&text[span.clone()]) {
-            edits.push((span.clone(), new));
-        }
-    }
-    for item in note.frontmatter.items("tags") {
-        if let Some(new) = renaming.new_item(text, item) {
-            edits.push((item.span.clone(), new));
-        }
-    }
+    let edits = nested::visit_file(kind, text, &mut |text, note| renaming.edits(text, note));
     splice(text, edits)
 }
 
@@ -36,6 +26,21 @@ struct Renaming<'a> {
 }
 
 impl Renaming<'_> {
+    fn edits(&self, text: &str, note: &Note) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for span in &note.tags {
+            if let Some(new) = self.new_name(&text[span.clone()]) {
+                edits.push((span.clone(), new));
+            }
+        }
+        for item in note.frontmatter.items("tags") {
+            if let Some(new) = self.new_item(text, item) {
+                edits.push((item.span.clone(), new));
+            }
+        }
+        edits
+    }
+
     /// `None` if `tag` keeps its name.
     fn new_name(&self, tag: &str) -> Option<String> {
         let is_renamed = tags::is_valid(tag) && tags::matches(tag, self.from);

@@ -1,6 +1,7 @@
 //! Changing one task's status or due date.
 
-use super::property_type::is_date;
+use crate::board::Dates;
+use crate::date::is_date;
 use crate::fold::fold;
 use crate::task_fields::{Field, Format, TaskText};
 use crate::tasks::Task;
@@ -57,14 +58,20 @@ fn describe(tasks: &[&Task<'_>]) -> String {
     listing(tasks.iter().map(line))
 }
 
-/// `status` is `open`, `done` or one character. `due` is a date, or `none` to remove it.
-pub fn update(
-    text: &str,
-    task: &Task<'_>,
-    status: Option<&str>,
-    due: Option<&str>,
-) -> Result<String> {
-    let rewrite = Rewrite::new(task, status, due, Format::of(text))?;
+/// What a caller asks of a task.
+#[derive(Clone, Copy, Default)]
+pub struct Change<'a> {
+    /// `open`, `done` or one character.
+    pub status: Option<&'a str>,
+    /// A date, or `none` to remove it.
+    pub due: Option<&'a str>,
+    /// How dates are written, if the task is on a board.
+    pub board_dates: Option<&'a Dates>,
+}
+
+/// The new text of the note that holds `task`, where no plugin has a say in it.
+pub fn update(text: &str, task: &Task<'_>, change: Change<'_>) -> Result<String> {
+    let rewrite = Rewrite::new(task, change, Format::of(text))?;
     Ok(rewrite.apply(text, task))
 }
 
@@ -81,13 +88,9 @@ pub struct Rewrite<'a> {
 }
 
 impl<'a> Rewrite<'a> {
-    /// `task` with `status` and `due`, as [`update`] takes them. A new due date is in `format`.
-    pub fn new(
-        task: &Task<'a>,
-        status: Option<&'a str>,
-        due: Option<&str>,
-        format: Format,
-    ) -> Result<Rewrite<'a>> {
+    /// `task` after `change`. A new due date is in `format`, or on a board in the board's own.
+    pub fn new(task: &Task<'a>, change: Change<'a>, format: Format) -> Result<Rewrite<'a>> {
+        let Change { status, due, .. } = change;
         if status.is_none() && due.is_none() {
             bail!(
                 Invalid,
@@ -97,11 +100,8 @@ impl<'a> Rewrite<'a> {
         let mark = status.map_or(Ok(task.status), status_mark)?;
 
         let mut text = TaskText::new(task.text);
-        match due {
-            None => {}
-            Some("none") => text.remove(Field::Due),
-            Some(date) if is_date(date) => text.set(Field::Due, date, format),
-            Some(other) => bail!(Invalid, "{other:?} is not a date; write it as YYYY-MM-DD"),
+        if let Some(due) = due {
+            set_due(&mut text, due, change.board_dates, format)?;
         }
 
         Ok(Rewrite {
@@ -145,6 +145,25 @@ impl<'a> Rewrite<'a> {
             format!("{space}{}", self.text.as_str()),
         )
     }
+}
+
+fn set_due(text: &mut TaskText, due: &str, board: Option<&Dates>, format: Format) -> Result<()> {
+    let date = match due {
+        "none" => None,
+        date if is_date(date) => Some(date),
+        other => bail!(Invalid, "{other:?} is not a date; write it as YYYY-MM-DD"),
+    };
+    if let Some(dates) = board
+        && text.set_card_date(date, dates)?
+    {
+        return Ok(());
+    }
+
+    match date {
+        Some(date) => text.set(Field::Due, date, format),
+        None => text.remove(Field::Due),
+    }
+    Ok(())
 }
 
 /// What goes between the brackets.

@@ -2,18 +2,17 @@
 //!
 //! As in Dataview, they count anywhere in the body, even in headings, quotes and code.
 
-mod edit;
 #[cfg(test)]
 mod tests;
 
 use memchr::memmem;
 
-pub use self::edit::{delete, set};
-use crate::parse::{Note, Snippet};
+use crate::parse::Note;
+use crate::spans::Spans;
 use crate::text::{line_end, line_start, next_line, trim_span};
 use crate::{Span, path};
 
-const SEPARATOR: &str = "::";
+pub(crate) const SEPARATOR: &str = "::";
 
 /// One of the three ways to write a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,11 +41,10 @@ pub struct Field {
 }
 
 impl Field {
-    /// Whether it stands in one of a note's [`snippets`](crate::parse::snippets), as `std::vec` may.
-    pub fn is_in_code(&self, code: &[Snippet]) -> bool {
-        let passed = code.partition_point(|snippet| snippet.span.end <= self.value.start);
-        code.get(passed)
-            .is_some_and(|snippet| snippet.span.start <= self.key.start)
+    /// Whether its key and the start of its value lie in the same one of `spans`.
+    pub(crate) fn is_within(&self, spans: &Spans) -> bool {
+        let holder = spans.at(self.key.start);
+        holder.is_some_and(|span| self.value.start < span.end)
     }
 }
 
@@ -165,7 +163,7 @@ fn list_items(text: &str, note: &Note) -> Vec<Item> {
             _ => {
                 items.push(Item {
                     span: item.span.clone(),
-                    marker: marker(text, &item.span),
+                    marker: item.marker(text),
                     status: item.status.clone(),
                     text: Span::default(),
                     parent: item.parent.map(|parent| new_indexes[parent]),
@@ -184,12 +182,6 @@ fn list_items(text: &str, note: &Note) -> Vec<Item> {
         item.text = trim_span(text, start.min(item.span.end)..item.span.end);
     }
     items
-}
-
-fn marker(text: &str, item: &Span) -> Span {
-    let written = &text[item.clone()];
-
-    item.start..item.start + written.find(char::is_whitespace).unwrap_or(written.len())
 }
 
 fn in_lines(text: &str, lines: Span) -> Vec<Field> {

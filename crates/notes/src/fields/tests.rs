@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::edit::pairs;
 use super::*;
 use crate::Code;
+use crate::edit::field::{delete, pairs, set};
 
 fn found(text: &str) -> Vec<(&str, &str)> {
     pairs(text, &Fields::read(text, &Note::parse(text)))

@@ -3,7 +3,7 @@
 use crate::Span;
 use crate::canvas::Canvas;
 use crate::link::{Link, Style};
-use crate::parse::Note;
+use crate::parse::{Note, placed_in_scalar};
 use crate::path::Kind;
 use crate::text::bom_len;
 use crate::yaml::{self, Quoting};
@@ -14,10 +14,17 @@ const LINKING_FUNCTIONS: [&str; 3] = ["link", "file", "hasLink"];
 /// Every link in a note, canvas or base, with spans in the file's own text. Those that only
 /// plugins show are among them.
 pub fn in_file(path: &str, text: &str) -> Vec<Link> {
-    match Kind::of(path) {
-        Kind::Note => in_note(text, Note::parse(text)),
+    in_text(Kind::of(path), text)
+}
+
+pub(super) fn in_text(kind: Kind, text: &str) -> Vec<Link> {
+    match kind {
+        Kind::Note => {
+            let mut note = Note::parse(text);
+            in_note(text, &mut note)
+        }
         Kind::Canvas => match Canvas::parse(text) {
-            Ok(canvas) => canvas.links(),
+            Ok(canvas) => [canvas.links(), canvas.plugin_links()].concat(),
             Err(_) => Vec::new(),
         },
         Kind::Base => in_base(text),
@@ -25,11 +32,11 @@ pub fn in_file(path: &str, text: &str) -> Vec<Link> {
     }
 }
 
-/// As [`in_file`], for a `note` that has been parsed from `text` already.
-pub fn in_note(text: &str, note: Note) -> Vec<Link> {
+/// As [`in_file`], for a `note` that has been parsed from `text` already. It gives up its links.
+pub fn in_note(text: &str, note: &mut Note) -> Vec<Link> {
     let mut links = note.plugin_links(text);
 
-    links.extend(note.links);
+    links.append(&mut note.links);
     links.sort_by_key(|link| link.span.start);
     links
 }
@@ -40,9 +47,14 @@ fn in_base(text: &str) -> Vec<Link> {
     };
 
     let mut links = Vec::new();
-    root.each_string("", &mut |_, _, span, quoting| {
-        links.extend(in_expression(text, span, quoting));
-    });
+    root.each_string(
+        "",
+        &mut |_, value, span, quoting| match Link::parse_whole(value) {
+            // Such as a group's name in `groupOrder`.
+            Some(link) => links.push(placed_in_scalar(link, text, span, quoting)),
+            None => links.extend(in_expression(text, span, quoting)),
+        },
+    );
     links
 }
 
@@ -93,6 +105,7 @@ fn named_link(text: &str, name: Span, quoting: Quoting) -> Link {
     link.quoting = quoting;
     if quoting == Quoting::Single {
         link.path = link.path.replace("''", "'");
+        link.subpath = link.subpath.map(|subpath| subpath.replace("''", "'"));
     }
     link
 }

@@ -1,10 +1,11 @@
 //! Links: where they are written, what they reach, and how they follow a move or a new heading.
 //!
-//! In order: `find`, `broken`, `resolve`, `rewrite`, `relink`, `retitle`.
+//! In order: `find`, `broken`, `parts`, `resolve`, `rewrite`, `moved`, `retitle`.
 
 mod broken;
 mod find;
-mod relink;
+mod moved;
+mod parts;
 mod resolve;
 mod retitle;
 mod rewrite;
@@ -12,11 +13,11 @@ mod rewrite;
 pub use crate::link::{Link, Style};
 pub use broken::{Missing, is_templated, missing_part};
 pub use find::{in_file, in_note};
-pub use relink::Move;
-pub(crate) use relink::Place;
+pub use moved::Move;
+pub(crate) use moved::Place;
+pub use parts::{Fate, Parsed, fate, may_displace};
 pub(crate) use resolve::NameId;
 pub use resolve::Resolver;
 pub(crate) use retitle::Outline;
-pub use retitle::{Retitled, follow_headings};
-pub use rewrite::Relinked;
-pub(crate) use rewrite::encode;
+pub use retitle::{Retitled, Retitles};
+pub use rewrite::{Relinked, Retarget, Spelling, relink, relink_code};

@@ -1,73 +1,108 @@
-//! Rewrites links to a note's headings after the text of some has changed.
+//! How links follow the headings of notes that were edited.
 
-use super::find::in_file;
-use super::rewrite::{Relinked, encode};
-use crate::parse::Note;
-use crate::text::splice;
+use std::collections::{HashMap, HashSet};
+
+use super::parts::{Fate, Parsed, fate, may_displace};
+use super::resolve::Resolver;
+use super::rewrite::{Retarget, Spelling};
+use crate::link::Link;
+use crate::parse::{Frontmatter, Note};
+use crate::text::without_bom;
 use crate::{Result, bail, headings};
 
 /// The characters of a heading that would end a link to it, or split it.
 const UNLINKABLE: [char; 8] = ['#', '|', '^', '\\', '[', ']', '\r', '\n'];
 
-/// Mends the links of the file at `source` to any number of retitled notes, parsing it once.
-///
-/// `change_for` takes the path of a link as it is written, which is empty for a link into the
-/// same note, and gives the change to the note that this reaches. No link is ever withheld.
-pub fn follow_headings<'a>(
-    source: &str,
-    text: &str,
-    change_for: impl Fn(&str) -> Option<&'a Retitled<'a>>,
-) -> Result<Relinked> {
-    let mut edits = Vec::new();
-    for link in in_file(source, text) {
-        if let Some(subpath) = &link.subpath
-            && let Some(change) = change_for(&link.path)
-            && let Some(new) = change.new_subpath(subpath)?
-        {
-            edits.push((link.subpath_span.clone(), encode(&new, &link, text)));
-        }
-    }
-
-    Ok(Relinked {
-        rewritten: edits.len(),
-        text: splice(text, edits),
-        withheld: false,
-    })
+/// Any number of notes whose headings have changed.
+pub struct Retitles<'a> {
+    /// The vault's files.
+    pub files: &'a Resolver,
+    /// The changes, by the note's path.
+    pub notes: HashMap<&'a str, Retitled<'a>>,
 }
 
-/// One note before and after an edit that kept its headings in place.
+impl Retarget for Retitles<'_> {
+    fn retarget(&self, source: &str, link: &Link) -> Result<Spelling> {
+        if let Some(subpath) = &link.subpath
+            && let Some(target) = self.files.resolve(&link.path, source)
+            && let Some(change) = self.notes.get(target)
+            && !(source == target && change.has_new_link_to(subpath))
+            && let Some(new) = change.new_subpath(subpath)?
+        {
+            return Ok(Spelling::New {
+                path: None,
+                subpath: Some(new),
+            });
+        }
+        Ok(Spelling::Same)
+    }
+}
+
+/// One note before and after an edit.
 pub struct Retitled<'a> {
     before: Outline<'a>,
     after: Outline<'a>,
+    pairing: Pairing,
+}
+
+/// How a heading before the edit is known after it.
+#[derive(Clone, Copy, PartialEq)]
+enum Pairing {
+    /// The edit kept every heading in its place.
+    ByPlace,
+    /// The edit may have added, removed or moved any, so each is known by the text under it.
+    ByText,
 }
 
 impl<'a> Retitled<'a> {
-    /// `None` if no heading's text changed, or if the number of headings did.
-    pub fn new(before: &'a str, after: &'a str) -> Option<Retitled<'a>> {
-        let change = Retitled {
-            before: Outline::new(before),
-            after: Outline::new(after),
-        };
+    /// After an edit that only changes words. `None` if no heading's text changed, or if the number
+    /// of headings did.
+    pub fn in_place(before: &'a str, after: &'a str) -> Option<Retitled<'a>> {
+        if !may_change_heading(before, after) {
+            return None;
+        }
+        let change = Retitled::new(before, after, Pairing::ByPlace);
 
         let count = change.before.note.headings.len();
         let is_kept_in_place = count == change.after.note.headings.len();
-        if is_kept_in_place && (0..count).any(|index| change.is_renamed(index)) {
-            Some(change)
-        } else {
-            None
+        (is_kept_in_place && (0..count).any(|index| change.is_renamed(index))).then_some(change)
+    }
+
+    /// After any edit. `None` unless it may have put a heading above its namesake.
+    pub fn displaced(before: &'a str, after: &'a str) -> Option<Retitled<'a>> {
+        if !may_repeat_heading(after) {
+            return None;
+        }
+
+        let change = Retitled::new(before, after, Pairing::ByText);
+        may_displace(change.before.parsed(), change.after.parsed()).then_some(change)
+    }
+
+    fn new(before: &'a str, after: &'a str, pairing: Pairing) -> Retitled<'a> {
+        Retitled {
+            before: Outline::new(before),
+            after: Outline::new(after),
+            pairing,
         }
     }
 
-    /// The mended text of the file at `source`, and how many links changed. `reaches_note` tells
-    /// whether a link's path leads to the note.
-    pub fn relink(
-        &self,
-        source: &str,
-        text: &str,
-        reaches_note: impl Fn(&str) -> bool,
-    ) -> Result<(String, usize)> {
-        let mended = follow_headings(source, text, |path| reaches_note(path).then_some(self))?;
-        Ok((mended.text, mended.rewritten))
+    /// The titles that headings had before they were renamed.
+    pub fn old_titles(&self) -> impl Iterator<Item = &str> {
+        let all = 0..self.before.note.headings.len();
+        let renamed =
+            all.filter(|&index| self.pairing == Pairing::ByPlace && self.is_renamed(index));
+        renamed.map(|index| self.before.title(index))
+    }
+
+    /// Such a link is most likely meant for a heading that came with it.
+    fn has_new_link_to(&self, subpath: &str) -> bool {
+        let count = |outline: &Outline<'_>| {
+            let links = outline.note.links.iter();
+            links
+                .filter(|link| link.subpath.as_deref() == Some(subpath))
+                .count()
+        };
+        self.pairing == Pairing::ByText && count(&self.after) > count(&self.before)
     }
 
     fn is_renamed(&self, index: usize) -> bool {
@@ -76,6 +111,15 @@ impl<'a> Retitled<'a> {
 
     /// `None` if the link can stay.
     fn new_subpath(&self, subpath: &str) -> Result<Option<String>> {
+        if self.pairing == Pairing::ByText {
+            return match fate(self.before.parsed(), self.after.parsed(), subpath) {
+                Fate::Displaced { heading: Some(own) } => {
+                    self.after.shortest_subpath(own).map(Some)
+                }
+                _ => Ok(None),
+            };
+        }
+
         let steps = self.before.follow(subpath);
         let Some(&target) = steps.last() else {
             return Ok(None);
@@ -107,6 +151,36 @@ impl<'a> Retitled<'a> {
     }
 }
 
+/// Most notes have no two lines that could be equal headings, and this saves parsing them.
+fn may_repeat_heading(text: &str) -> bool {
+    let mut seen = HashSet::new();
+    let mut lines = without_bom(text).lines().map(str::trim);
+    let is_repeated = |line: &str| line.starts_with('#') && !seen.insert(headings::link_key(line));
+
+    lines.any(is_repeated) || has_underline(text)
+}
+
+/// Whether any line of the body could make a heading of the text above it.
+fn has_underline(text: &str) -> bool {
+    let body = &text[Frontmatter::locate(text).body_start..];
+    let pairs = body.lines().zip(body.lines().skip(1));
+
+    pairs
+        .map(|(above, line)| (above.trim(), line.trim()))
+        .any(|(above, marks)| {
+            !above.is_empty() && !marks.is_empty() && marks.chars().all(|c| c == '=' || c == '-')
+        })
+}
+
+/// Whether an edit that only changes words may have changed a heading.
+fn may_change_heading(before: &str, after: &str) -> bool {
+    let with_hash = |text| {
+        let lines = without_bom(text).lines();
+        lines.filter(|line| line.trim_start_matches(' ').starts_with('#'))
+    };
+    !with_hash(before).eq(with_hash(after)) || has_underline(after)
+}
+
 /// The headings of a note on one side of the edit.
 pub(crate) struct Outline<'a> {
     text: &'a str,
@@ -117,6 +191,13 @@ impl<'a> Outline<'a> {
     pub fn new(text: &'a str) -> Outline<'a> {
         let note = Note::parse(text);
         Outline { text, note }
+    }
+
+    fn parsed(&self) -> Parsed<'_> {
+        Parsed {
+            text: self.text,
+            note: &self.note,
+        }
     }
 
     fn title(&self, index: usize) -> &str {
@@ -151,7 +232,7 @@ impl<'a> Outline<'a> {
             let Some(parent) = headings::parent(&self.note, outermost) else {
                 bail!(
                     Invalid,
-                    "links could no longer tell {:?} from another heading; choose another name",
+                    "links could no longer tell {:?} from another heading of that name; choose another name, or put it below",
                     self.title(target)
                 );
             };

@@ -1,73 +1,136 @@
-//! The parts of a note that are not prose, though its parser finds no link or tag in them.
+//! Code blocks and code spans, and the text between their fences.
 
-use memchr::memchr2_iter;
-use pulldown_cmark::{Event, Tag};
-
-use super::markdown::events;
 use crate::Span;
+use crate::text::{line_start, trim_span_end};
 
-/// What the name after a query's fence starts with.
-const QUERY_LANGUAGES: [&str; 4] = ["dataview", "base", "tasks", "query"];
-const MIN_FENCE: usize = 3;
+const FENCE_MARKS: [char; 2] = ['`', '~'];
+/// What quotes and lists put before each line of a block.
+pub(crate) const MARGIN_MARKS: [char; 3] = [' ', '\t', '>'];
 
-/// Code, maths, HTML, and links to the web.
-pub fn code_spans(text: &str) -> impl Iterator<Item = Span> {
-    let is_code = |event: &Event<'_>| {
-        matches!(
-            event,
-            Event::Code(_)
-                | Event::InlineMath(_)
-                | Event::DisplayMath(_)
-                | Event::InlineHtml(_)
-                | Event::Start(
-                    Tag::CodeBlock(_) | Tag::HtmlBlock | Tag::Link { .. } | Tag::Image { .. }
-                )
-        )
-    };
-    events(text)
-        .filter(move |(event, _)| is_code(event))
-        .map(|(_, span)| span)
+/// Where one piece of code stands.
+pub(crate) struct Code {
+    pub form: CodeForm,
+    /// With its fences or backticks.
+    pub span: Span,
 }
 
-/// Whether any code in `text` starts as a query does. It is quick, since it parses nothing.
-pub(crate) fn may_have_queries(text: &str) -> bool {
-    memchr2_iter(b'`', b'~', text.as_bytes()).any(|at| {
-        let (up_to_mark, code) = text.split_at(at + 1);
-        let code = code.trim_start();
-
-        (up_to_mark.ends_with('`') && starts_inline_query(code))
-            || (starts_with_language(code) && ends_in_fence(up_to_mark))
-    })
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum CodeForm {
+    Span,
+    Fenced,
+    Indented,
 }
 
-/// No expression starts with `=`, and notes on Markdown often show a `==highlight==` as code.
-fn starts_inline_query(code: &str) -> bool {
-    code.starts_with("$=") || (code.starts_with('=') && !code.starts_with("=="))
+impl Code {
+    /// The first word after the opening fence, which may be empty. `None` without fences.
+    pub fn language<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let info = self.opening_line(text)?.trim_start_matches(FENCE_MARKS);
+        Some(info.split_whitespace().next().unwrap_or_default())
+    }
+
+    /// The Admonition plugin shows an `ad-*` block as Markdown.
+    pub fn is_admonition(&self, text: &str) -> bool {
+        self.language(text)
+            .is_some_and(|name| name.starts_with("ad-"))
+    }
+
+    /// The backticks or tildes that open a fenced block.
+    pub fn fence<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let line = self.opening_line(text)?;
+        let mark = line.chars().next()?;
+        Some(&line[..line.len() - line.trim_start_matches(mark).len()])
+    }
+
+    /// Whether it is a fenced block that runs to the end of what holds it.
+    pub fn is_unclosed(&self, text: &str) -> bool {
+        self.form == CodeForm::Fenced && self.closing_line(text).is_none()
+    }
+
+    fn opening_line<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let lines = text[self.span.clone()].trim_start().lines();
+        lines.take(1).find(|_| self.form == CodeForm::Fenced)
+    }
+
+    /// Where the line of the closing fence starts.
+    fn closing_line(&self, text: &str) -> Option<usize> {
+        let fence = self.fence(text)?;
+        let block = trim_span_end(text, self.span.clone());
+        let (_, last_line) = text[block.clone()].rsplit_once('\n')?;
+
+        let marks = last_line.trim_start_matches(MARGIN_MARKS);
+        let is_fence = marks.starts_with(fence) && marks.trim_matches(FENCE_MARKS).is_empty();
+        is_fence.then_some(block.end - last_line.len())
+    }
+
+    /// What stands between the fences or backticks. An indented block has none.
+    pub fn content<'a>(&self, text: &'a str) -> Option<Content<'a>> {
+        let span = match self.form {
+            CodeForm::Indented => return None,
+            CodeForm::Span => {
+                let opened = text[self.span.clone()].trim_start_matches('`');
+                let start = self.span.end - opened.len();
+                start..start + opened.trim_end_matches('`').len()
+            }
+            CodeForm::Fenced => {
+                let start = self.span.start + text[self.span.clone()].find('\n')? + 1;
+                start..self.closing_line(text).unwrap_or(self.span.end)
+            }
+        };
+
+        Some(Content {
+            written: &text[span.clone()],
+            span,
+            code_start: self.span.start,
+            text,
+        })
+    }
 }
 
-fn starts_with_language(code: &str) -> bool {
-    QUERY_LANGUAGES.iter().any(|language| {
-        let start = code.get(..language.len());
-        start.is_some_and(|start| start.eq_ignore_ascii_case(language))
-    })
+/// The inside of a piece of code.
+pub(crate) struct Content<'a> {
+    pub span: Span,
+    /// With the margins of the quotes and lists around it.
+    pub written: &'a str,
+    code_start: usize,
+    text: &'a str,
 }
 
-fn ends_in_fence(text: &str) -> bool {
-    let last = text.as_bytes().last_chunk::<MIN_FENCE>();
-    last.is_some_and(|marks| marks.iter().all(|mark| b"`~".contains(mark)))
-}
+impl Content<'_> {
+    /// The code as a plugin gets it.
+    pub fn source(&self) -> String {
+        self.lines().into_iter().map(|(_, code)| code).collect()
+    }
 
-#[cfg(test)]
-mod tests {
-    use super::may_have_queries;
+    /// `source` as it must stand in the note. A line that is new gets the margin of the first.
+    pub fn with_margins(&self, source: &str) -> String {
+        let old_lines = self.lines();
+        let new_lines: Vec<&str> = source.split_inclusive('\n').collect();
+        let keeps_lines = new_lines.len() == old_lines.len();
 
-    #[test]
-    fn only_code_that_starts_as_a_query_counts() {
-        for query in ["```base\n", "> ~~~~ DataviewJS", "`= a`", "``\t$= a``"] {
-            assert!(may_have_queries(query), "{query}");
+        let mut written = String::new();
+        for (index, code) in new_lines.into_iter().enumerate() {
+            let model = old_lines.get(if keeps_lines { index } else { 0 });
+            written += model.map_or("", |(margin, _)| margin);
+            written += code;
         }
-        for other in ["`query`", "`base:`", "`==a==`", "~~= a~~", "```js\n"] {
-            assert!(!may_have_queries(other), "{other}");
+        written
+    }
+
+    /// Each line's margin, which is no wider than that of the opening fence, and its code.
+    fn lines(&self) -> Vec<(&str, &str)> {
+        let starts_line = self.text[..self.span.start].ends_with('\n');
+        let is_one_line = !starts_line && !self.written.contains('\n');
+        if is_one_line {
+            return vec![("", self.written)];
         }
+
+        let width = self.code_start - line_start(self.text, self.code_start);
+        let mut lines = Vec::new();
+        for line in self.written.split_inclusive('\n') {
+            let has_margin = starts_line || !lines.is_empty();
+            let marks = line.len() - line.trim_start_matches(MARGIN_MARKS).len();
+            lines.push(line.split_at(if has_margin { marks.min(width) } else { 0 }));
+        }
+        lines
     }
 }

@@ -10,17 +10,18 @@ use crate::Span;
 use crate::link::Link;
 use crate::tags::{is_tag_char, is_valid};
 
-const COMMENT_MARK: &str = "%%";
-const MATHS_MARK: &str = "$$";
+pub(crate) const COMMENT_MARK: &str = "%%";
+pub(super) const MATHS_MARK: &str = "$$";
 
 /// The links of every style, in the order of the text.
 pub(super) fn links(text: &str, start: usize, layout: &Layout) -> Vec<Link> {
     let mut links = wikilinks(text, start, &layout.literal);
     let taken = spans_of(&links);
 
-    for (span, label_end) in &layout.markdown_links {
-        if !covers(&taken, span.start)
-            && let Some(link) = markdown_link::inline(text, span.clone(), *label_end)
+    for found in &layout.markup.links {
+        if !covers(&taken, found.span.start)
+            && let Some(label) = &found.label
+            && let Some(link) = markdown_link::inline(text, found.span.clone(), label.end)
         {
             links.push(link);
         }
@@ -33,6 +34,11 @@ pub(super) fn links(text: &str, start: usize, layout: &Layout) -> Vec<Link> {
 
     links.sort_by_key(|link| link.span.start);
     links
+}
+
+/// All that is written as a wikilink, even in code or HTML, where Obsidian's cache lists none.
+pub(crate) fn all_wikilinks(text: &str, start: usize) -> Vec<Link> {
+    wikilinks(text, start, &[])
 }
 
 fn wikilinks(text: &str, start: usize, literal: &[Span]) -> Vec<Link> {

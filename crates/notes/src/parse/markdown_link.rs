@@ -55,7 +55,7 @@ fn destination(text: &str, within: Span) -> Option<Link> {
     Some(Link::at(text, target, style))
 }
 
-fn is_external(destination: &str) -> bool {
+pub(super) fn is_external(destination: &str) -> bool {
     let is_scheme_char = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
     let after_scheme = destination.trim_start_matches(is_scheme_char);
 

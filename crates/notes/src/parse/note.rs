@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::mem;
 
 use super::frontmatter::Frontmatter;
+use super::markup::Markup;
 use super::parts::{Block, Heading, ListItem};
 use super::plugin_data::Owner;
 use super::{inline, structure};
@@ -35,8 +36,7 @@ pub struct Note {
     pub(crate) data_starts: Vec<usize>,
     /// The rules, such as `---`, outside lists and quotes.
     pub(crate) rules: Vec<Span>,
-    /// The `ad-*` code blocks, which the Admonition plugin shows as Markdown.
-    pub(super) admonitions: Vec<Span>,
+    pub(crate) markup: Markup,
 }
 
 impl Note {
@@ -79,8 +79,14 @@ impl Note {
         }
 
         self.links.extend(inline::links(text, start, &layout));
-        self.admonitions = mem::take(&mut layout.admonitions);
         self.tags = inline::tags(text, start, &layout, &self.links);
+
+        self.markup = mem::take(&mut layout.markup);
+
+        let mark = inline::MATHS_MARK.len();
+        let with_marks = |inside: &Span| inside.start - mark..inside.end + mark;
+        self.markup.maths.extend(maths.iter().map(with_marks));
+        self.markup.maths.sort_by_key(|span| span.start);
 
         // A `%%` block hides all but its links and tags, and ends the lists around it.
         let comments = inline::block_comments(text, start, &layout.literal);
@@ -88,6 +94,7 @@ impl Note {
             layout = structure::read(&masked(text, &comments, ' '), start);
         }
 
+        self.markup.block_comments = comments;
         self.blocks = layout.blocks;
         self.headings = layout.headings;
         self.items = layout.items;
@@ -141,7 +148,7 @@ fn property_links(text: &str, frontmatter: &Frontmatter) -> Vec<Link> {
 }
 
 /// Moves the spans of `link` from a YAML value to `scalar`, where that value is written.
-pub(super) fn placed_in_scalar(link: Link, text: &str, scalar: &Span, quoting: Quoting) -> Link {
+pub(crate) fn placed_in_scalar(link: Link, text: &str, scalar: &Span, quoting: Quoting) -> Link {
     let start = scalar.end.min(scalar.start + quoting.mark().len());
     let offsets = EscapedOffsets::new(&text[start..scalar.end], quoting);
 

@@ -112,6 +112,14 @@ impl ListItem {
         }
     }
 
+    /// `-` or `1.`, say.
+    pub(crate) fn marker(&self, text: &str) -> Span {
+        let written = &text[self.span.clone()];
+        let length = written.find(char::is_whitespace).unwrap_or(written.len());
+
+        self.span.start..self.span.start + length
+    }
+
     /// Ends the item's own text before the nested item that starts at `child`.
     pub(super) fn end_before(&mut self, text: &str, child: usize) {
         let start = self.span.start;

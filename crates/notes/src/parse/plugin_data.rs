@@ -6,7 +6,7 @@ use crate::Span;
 use crate::text::{line_end, line_start, next_line};
 
 const BOARD_KEY: &str = "kanban-plugin";
-const BOARD_SETTINGS: &str = "%% kanban:settings";
+pub(crate) const BOARD_SETTINGS: &str = "%% kanban:settings";
 const ARCHIVE_RULE: &str = "***";
 /// Kanban writes the heading in the app's language.
 const ARCHIVE_TITLES: [&str; 8] = [
@@ -37,7 +37,7 @@ pub enum Owner {
 
 impl Owner {
     /// Reads the keys as text, since a slip elsewhere in the YAML must not expose the data.
-    pub(super) fn of(text: &str, frontmatter: &Frontmatter) -> Option<Owner> {
+    pub(crate) fn of(text: &str, frontmatter: &Frontmatter) -> Option<Owner> {
         for line in text[frontmatter.yaml.clone()?].lines() {
             let key = line.split(':').next().unwrap_or_default();
             match key.trim_end().trim_matches(['"', '\'']) {
@@ -64,7 +64,7 @@ impl Owner {
 }
 
 /// The bold line, such as `**Complete**`, that `lane` starts with. Its word is in the app's language.
-pub(super) fn complete_mark(text: &str, lane: Span) -> Option<Span> {
+pub(crate) fn complete_mark(text: &str, lane: Span) -> Option<Span> {
     let first = lane.end - text[lane.clone()].trim_start().len();
     let line = first..line_end(text, first).min(lane.end);
 

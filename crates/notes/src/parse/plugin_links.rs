@@ -1,9 +1,9 @@
-//! Links that plugins show, and that Obsidian does not index: banners, and admonitions in code blocks.
+//! Links that are shown, and that Obsidian does not index: in banners, admonitions and HTML.
 
+use super::html;
 use super::note::{Note, placed_in_scalar};
-use crate::Span;
 use crate::link::{Link, Style};
-use crate::text::{cr_as_lf, next_line};
+use crate::text::cr_as_lf;
 use crate::yaml::Quoting;
 
 const BANNER_KEY: &str = "banner";
@@ -11,30 +11,35 @@ const PICTURE_ENDINGS: [&str; 8] = [
     ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp",
 ];
 /// Each level of admonitions inside admonitions is parsed once more.
-const MAX_NESTING: usize = 4;
+pub(crate) const MAX_NESTING: usize = 4;
 
 impl Note {
-    /// The links that only plugins show. None of them is among [`Note::links`].
+    /// The links that only plugins and HTML show. None of them is among [`Note::links`].
     pub fn plugin_links(&self, text: &str) -> Vec<Link> {
         let text = &*cr_as_lf(text);
         let mut links = self.pictures_in_properties(text);
 
-        let mut blocks = self.admonitions.clone();
-        for _ in 0..MAX_NESTING {
-            let mut nested = Vec::new();
-            for block in blocks {
-                let inside = inside_fences(text, block);
-                let content = Note::parse_fragment(&text[inside.clone()]);
-                let in_text = |offset: usize| inside.start + offset;
+        links.extend(self.unindexed_links(text, MAX_NESTING));
+        links
+    }
 
-                for link in content.links {
-                    links.push(link.placed(Quoting::Bare, in_text));
-                }
-                for span in content.admonitions {
-                    nested.push(in_text(span.start)..in_text(span.end));
+    fn unindexed_links(&self, text: &str, depth: usize) -> Vec<Link> {
+        let mut links = Vec::new();
+        for span in &self.markup.html {
+            links.extend(html::links(text, span.clone()));
+        }
+
+        for code in &self.markup.code {
+            if depth > 0
+                && code.is_admonition(text)
+                && let Some(content) = code.content(text)
+            {
+                let inner = Note::parse_fragment(content.written);
+                let unindexed = inner.unindexed_links(content.written, depth - 1);
+                for link in inner.links.into_iter().chain(unindexed) {
+                    links.push(link.placed(Quoting::Bare, |at| content.span.start + at));
                 }
             }
-            blocks = nested;
         }
         links
     }
@@ -69,9 +74,4 @@ impl Note {
 fn is_picture_path(value: &str) -> bool {
     let value = value.to_ascii_lowercase();
     !value.contains("://") && PICTURE_ENDINGS.iter().any(|ending| value.ends_with(ending))
-}
-
-/// The block from its second line on. The closing fence only opens an empty block of code there.
-fn inside_fences(text: &str, block: Span) -> Span {
-    next_line(text, block.start).min(block.end)..block.end
 }

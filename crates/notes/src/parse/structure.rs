@@ -2,7 +2,9 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
+use super::code::{Code, CodeForm};
 use super::markdown::events;
+use super::markup::{MarkdownLink, Markup, Table};
 use super::parts::{Block, Heading, ListItem, trailing_id};
 use crate::Span;
 use crate::text::{splice, trim_span_end, without_bom};
@@ -15,16 +17,13 @@ pub(super) struct Layout {
     pub blocks: Vec<Block>,
     /// Code, maths and HTML, in order. Nothing in them is a link or a tag.
     pub literal: Vec<Span>,
-    /// Each `[label](destination)` with the end of its label's text.
-    pub markdown_links: Vec<(Span, usize)>,
+    pub markup: Markup,
     /// Each `[id]: destination` that a `[label][id]` uses.
     pub definitions: Vec<Span>,
     /// The footnote and link definitions at the top level, in order.
     pub outer_definitions: Vec<Span>,
     /// The rules at the top level.
     pub rules: Vec<Span>,
-    /// The `ad-*` code blocks.
-    pub admonitions: Vec<Span>,
     /// What Markdown takes for maths and Obsidian does not, since a digit follows its closing `$`.
     between_prices: Vec<Span>,
 }
@@ -79,6 +78,8 @@ struct Reader<'a> {
     depth: usize,
     /// The index of each list item that is open, the outermost first.
     open_items: Vec<usize>,
+    /// How each link that is open is written, the outermost first.
+    open_links: Vec<LinkType>,
     /// The last top-level block, which an id on a line of its own names.
     previous_block: Option<Span>,
     /// How far the events have come. When a link closes, this is the end of its label.
@@ -98,10 +99,12 @@ impl Reader<'_> {
             Event::InlineMath(_) if self.is_before_digit(&span) => {
                 self.layout.between_prices.push(span);
             }
-            Event::Code(_)
-            | Event::InlineMath(_)
-            | Event::DisplayMath(_)
-            | Event::InlineHtml(_) => self.layout.literal.push(span),
+            Event::Code(_) => self.take_code(CodeForm::Span, span),
+            Event::InlineMath(_) | Event::DisplayMath(_) => {
+                self.layout.markup.maths.push(span.clone());
+                self.layout.literal.push(span);
+            }
+            Event::InlineHtml(_) => self.take_html(span),
             Event::Rule if self.depth == 0 => {
                 self.layout.rules.push(trim_span_end(self.text, span));
             }
@@ -110,12 +113,38 @@ impl Reader<'_> {
         self.position = reached;
     }
 
+    fn take_code(&mut self, form: CodeForm, span: Span) {
+        self.layout.literal.push(span.clone());
+        self.layout.markup.code.push(Code { form, span });
+    }
+
+    fn take_html(&mut self, span: Span) {
+        self.layout.literal.push(span.clone());
+        self.layout.markup.html.push(span);
+    }
+
+    fn take_link(&mut self, span: Span) {
+        let has_label = matches!(
+            self.open_links.pop(),
+            Some(LinkType::Inline | LinkType::Reference)
+        );
+        let bracket = self.text[span.clone()].find('[').filter(|_| has_label);
+        let label = bracket.map(|at| {
+            let start = span.start + at + 1;
+            start..self.position.max(start)
+        });
+
+        self.layout.markup.links.push(MarkdownLink { span, label });
+    }
+
     fn is_before_digit(&self, span: &Span) -> bool {
         self.text[span.end..].starts_with(|c: char| c.is_ascii_digit())
     }
 
     /// A line of prose such as `[10:00]: lunch` is a definition to Markdown, but not to its writer.
     fn take_definition(&mut self, span: Span, destination: &str) {
+        self.layout.markup.link_definitions.push(span.clone());
+
         let used = &self.layout.definitions;
         let is_used = used
             .binary_search_by_key(&span.start, |used| used.start)
@@ -135,18 +164,20 @@ impl Reader<'_> {
         }
         self.depth += 1;
 
-        if let Tag::CodeBlock(CodeBlockKind::Fenced(language)) = tag
-            && language.starts_with("ad-")
-        {
-            self.layout.admonitions.push(span.clone());
-        }
-
         match tag {
-            Tag::CodeBlock(_) | Tag::HtmlBlock => self.layout.literal.push(span),
-            Tag::Link {
-                link_type: LinkType::Autolink,
-                ..
-            } => self.layout.literal.push(span),
+            Tag::CodeBlock(CodeBlockKind::Fenced(_)) => self.take_code(CodeForm::Fenced, span),
+            Tag::CodeBlock(CodeBlockKind::Indented) => self.take_code(CodeForm::Indented, span),
+            Tag::HtmlBlock => self.take_html(span),
+            Tag::Link { link_type, .. } | Tag::Image { link_type, .. } => {
+                self.open_links.push(*link_type);
+                if *link_type == LinkType::Autolink {
+                    self.layout.literal.push(span);
+                }
+            }
+            Tag::Table(columns) => self.layout.markup.tables.push(Table {
+                span: trim_span_end(self.text, span),
+                columns: columns.len(),
+            }),
             Tag::Item => self.open_item(span),
             _ => {}
         }
@@ -159,7 +190,7 @@ impl Reader<'_> {
             TagEnd::Item => {
                 self.open_items.pop();
             }
-            TagEnd::Link | TagEnd::Image => self.layout.markdown_links.push((span, self.position)),
+            TagEnd::Link | TagEnd::Image => self.take_link(span),
             _ => {}
         }
     }
@@ -206,6 +237,10 @@ impl Reader<'_> {
         let mut layout = self.layout;
 
         layout.outer_definitions.sort_by_key(|span| span.start);
+        layout
+            .markup
+            .link_definitions
+            .sort_by_key(|span| span.start);
 
         // Only now is it known where each item's own text ends.
         for item in &layout.items {

@@ -30,8 +30,6 @@ pub enum Part<'a> {
 pub(super) enum Shape {
     Note,
     Section,
-    /// A section of a board.
-    Lane,
     Item,
     Block,
 }
@@ -188,10 +186,7 @@ fn section(text: &str, note: &Note, index: usize) -> Result<Halves> {
     }
 
     Ok(Halves {
-        shape: match note.owner {
-            Some(Owner::Kanban) => Shape::Lane,
-            _ => Shape::Section,
-        },
+        shape: Shape::Section,
         span: start..end,
         piece: text[start..end].to_owned(),
         rest,

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::fields::{Fields, canonical};
-use crate::parse::{Note, snippets};
+use crate::parse::Note;
+use crate::regions::{Region, Regions};
 use crate::text::listing;
 
 /// What to tell the caller, if there are any.
@@ -26,14 +27,14 @@ pub(super) fn remark(target: &str, source: &str) -> Option<String> {
 fn own_keys(text: &str) -> Vec<&str> {
     let note = Note::parse(text);
     let all = Fields::read(text, &note);
-    let code = snippets(text, note.frontmatter.body_start);
+    let code = Regions::of(text, &note).select(&[Region::Code]);
 
     let mut keys = Vec::new();
     for field in &all.fields {
         let is_of_task = field
             .item
             .is_some_and(|index| all.items[index].status.is_some());
-        if !is_of_task && !field.is_in_code(&code) {
+        if !is_of_task && !field.is_within(&code) {
             keys.push(&text[field.key.clone()]);
         }
     }

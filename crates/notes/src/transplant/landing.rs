@@ -5,8 +5,8 @@ use super::lines::{append_apart, ended, is_blank};
 use crate::edit::body;
 use crate::edit::join::without_blank_lines;
 use crate::edit::section::{self, Action};
-use crate::parse::{Note, Owner};
-use crate::{Error, Result, Span, bail, error};
+use crate::parse::Note;
+use crate::{Result, Span, bail};
 
 /// A place in the target. It is told by headings, so it holds while links are rewritten.
 pub(super) struct Landing {
@@ -43,37 +43,7 @@ impl Landing {
             landing.headings_above = last + 1;
         }
 
-        landing.check_plugin_keeps_it(text, note)?;
-        landing.check_nothing_is_open(text, note)?;
         Ok(landing)
-    }
-
-    /// Plain text would vanish into an open code block without a sign, but a heading is missed.
-    fn check_nothing_is_open(&self, text: &str, note: &Note) -> Result<()> {
-        let probed = self.insert(text, "###### Is this a heading?\n", Spacing::Apart)?;
-        if Note::parse(&probed).headings.len() == note.headings.len() {
-            return Err(left_open());
-        }
-        Ok(())
-    }
-
-    /// A plugin writes its note anew from what it understands, and drops the rest.
-    fn check_plugin_keeps_it(&self, text: &str, note: &Note) -> Result<()> {
-        let is_card = self.shape == Shape::Item && self.headings_above > 0;
-        let is_lane = self.shape == Shape::Lane && self.after.is_none();
-        let is_data = |index: usize| note.headings[index].span.start >= note.data_start(text);
-
-        match note.owner {
-            Some(Owner::Kanban) if !is_card && !is_lane => bail!(
-                Invalid,
-                "a board keeps only lanes and their cards, and would drop this; move tasks to Board#Lane"
-            ),
-            Some(Owner::Excalidraw) if self.after.is_some_and(is_data) => bail!(
-                Invalid,
-                "that heading is the drawing's data, where text would be lost; name another"
-            ),
-            _ => Ok(()),
-        }
     }
 
     /// The `target` with the body of `piece` in it.
@@ -99,7 +69,10 @@ impl Landing {
             }
         }
 
-        Err(left_open())
+        bail!(
+            Invalid,
+            "the text would be read differently there; close any code block or comment that is left open in either note"
+        )
     }
 
     fn insert(&self, target: &str, lines: &str, spacing: Spacing) -> Result<String> {
@@ -119,13 +92,6 @@ impl Landing {
         };
         section::edit_heading(target, &Note::parse(target), index, Action::Append, content)
     }
-}
-
-fn left_open() -> Error {
-    error!(
-        Invalid,
-        "the text would be read differently there; close any code block or comment that is left open in either note"
-    )
 }
 
 /// Whether a blank line sets a piece off from the text above it.

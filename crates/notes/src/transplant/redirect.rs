@@ -1,13 +1,15 @@
 //! Rewrites links so that each reaches the same text after a [`Transplant`].
 
+use std::collections::BTreeSet;
+
 use super::cut::{Reach, Shape};
 use super::labels::label;
 use super::moved::Transplant;
 use super::{doubled, properties};
 use crate::link::{Link, Style};
-use crate::links::{Move, Outline, Place, Relinked, Resolver, encode, in_file};
-use crate::text::splice;
-use crate::{Result, bail, headings, path};
+use crate::links::{Move, Outline, Place, Relinked, Resolver, Retarget, Spelling, in_file, relink};
+use crate::path::Kind;
+use crate::{Result, headings, path};
 
 /// The vault's files on either side of the move, which may make one note and remove another.
 #[derive(Clone, Copy)]
@@ -59,6 +61,29 @@ struct Aim {
     subpath: Option<String>,
 }
 
+impl Retarget for Redirect<'_> {
+    fn retarget(&self, source: &str, link: &Link) -> Result<Spelling> {
+        let place = Place {
+            old: source,
+            new: source,
+        };
+        self.spelling(place, link)
+    }
+}
+
+/// The same change, for the links that move along with the piece.
+struct InPiece<'r, 'a>(&'r Redirect<'a>);
+
+impl Retarget for InPiece<'_, '_> {
+    fn retarget(&self, target: &str, link: &Link) -> Result<Spelling> {
+        let way = Place {
+            old: self.0.moved.source.path,
+            new: target,
+        };
+        self.0.spelling(way, link)
+    }
+}
+
 impl<'a> Redirect<'a> {
     /// Reads the outlines of the two notes, before and after.
     pub fn new(moved: &'a Transplant<'a>, files: Files<'a>) -> Redirect<'a> {
@@ -72,13 +97,26 @@ impl<'a> Redirect<'a> {
         }
     }
 
-    /// Mends the links of a file that stays where it is.
-    pub fn relink(&self, path: &str, text: &str) -> Result<Relinked> {
-        let place = Place {
-            old: path,
-            new: path,
-        };
-        self.relink_at(place, text)
+    /// The titles and `^ids` of the headings and blocks that go to another note.
+    pub fn names_that_left(&self) -> Vec<String> {
+        if self.moved.reach == Reach::SameNote {
+            return Vec::new();
+        }
+
+        let headings = self.moved.cut.headings.clone();
+        let titles = headings.map(|index| self.old_source.linkable_title(index));
+        let ids: BTreeSet<String> = self
+            .moved
+            .cut
+            .ids
+            .iter()
+            .map(|id| format!("^{id}"))
+            .collect();
+        titles.chain(ids).collect()
+    }
+
+    fn relink(&self, path: &str, text: &str) -> Result<Relinked> {
+        relink(self, path, Kind::Note, text)
     }
 
     /// Mends the links of the two notes, and puts the part in its place.
@@ -89,11 +127,7 @@ impl<'a> Redirect<'a> {
             cut,
             ..
         } = self.moved;
-        let way = Place {
-            old: source.path,
-            new: target.path,
-        };
-        let piece = self.relink_at(way, &cut.piece)?;
+        let piece = relink(&InPiece(self), target.path, Kind::Note, &cut.piece)?;
         let host = self.relink(target.path, &self.moved.host)?;
 
         let mut finished = Finished {
@@ -135,49 +169,22 @@ impl<'a> Redirect<'a> {
         Some(format!("{path} now embeds itself; remove that embed"))
     }
 
-    /// Mends the links of `text`, which goes from one file to another or stays in its own.
-    fn relink_at(&self, place: Place<'_>, text: &str) -> Result<Relinked> {
-        let mut links = in_file(place.old, text);
-        let mut edits = Vec::new();
-        let mut rewritten = 0;
-        let mut withheld = false;
+    /// For a link that goes from one file to another, or stays in its own.
+    fn spelling(&self, place: Place<'_>, link: &Link) -> Result<Spelling> {
+        let Some(old_file) = self.files.before.resolve(&link.path, place.old) else {
+            return Ok(Spelling::Same);
+        };
+        let aim = self.aim(old_file, link.subpath.as_deref())?;
+        let new_file = aim.as_ref().map_or(old_file, |aim| self.path_of(aim.side));
+        let path = self.new_path(link, place, old_file, new_file);
+        let subpath = aim.and_then(|aim| aim.subpath);
 
-        for link in &mut links {
-            let Some(old_file) = self.files.before.resolve(&link.path, place.old) else {
-                continue;
-            };
-            let aim = self.aim(old_file, link.subpath.as_deref())?;
-            let new_file = aim.as_ref().map_or(old_file, |aim| self.path_of(aim.side));
-            let new_path = self.new_path(link, place, old_file, new_file);
-            let new_subpath = aim.and_then(|aim| aim.subpath);
-
-            if new_path.is_none() && new_subpath.is_none() {
-                continue;
-            }
-            if (self.files.is_secret)(old_file) {
-                withheld = true;
-                continue;
-            }
-
-            rewritten += 1;
-            if let Some(subpath) = new_subpath {
-                edits.push((link.subpath_span.clone(), encode(&subpath, link, text)));
-                link.subpath = Some(subpath);
-            }
-            if let Some(path) = new_path {
-                edits.push((link.path_span.clone(), encode(&path, link, text)));
-                link.path = path;
-            }
-        }
-
-        let text = splice(text, edits);
-        if rewritten > 0 {
-            check_reads_back(place.new, &text, &links)?;
-        }
-        Ok(Relinked {
-            text,
-            rewritten,
-            withheld,
+        Ok(if path.is_none() && subpath.is_none() {
+            Spelling::Same
+        } else if (self.files.is_secret)(old_file) {
+            Spelling::Withheld
+        } else {
+            Spelling::New { path, subpath }
         })
     }
 
@@ -346,18 +353,4 @@ fn subpath_through(outline: &Outline<'_>, chain: &[usize], heading: usize) -> Re
         outermost = parent;
     }
     outline.shortest_subpath(heading)
-}
-
-/// A name can hold characters that end the link, or the string around it.
-fn check_reads_back(path: &str, text: &str, expected: &[Link]) -> Result<()> {
-    let found = in_file(path, text);
-    let found_targets = found.iter().map(Link::target);
-
-    if !found_targets.eq(expected.iter().map(Link::target)) {
-        bail!(
-            Invalid,
-            "a link in {path} cannot hold the new name; choose a note with a plainer one"
-        );
-    }
-    Ok(())
 }

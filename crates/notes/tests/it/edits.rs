@@ -2,6 +2,7 @@
 
 use notes::edit::{block, body, canvas, property, property_type, section, tag, task};
 use notes::parse::Note;
+use notes::path::Kind;
 use notes::{Result, tasks};
 use serde_json::{Value, json};
 
@@ -129,12 +130,6 @@ fn an_edit_keeps_to_its_own_section() {
             edit_section(text, heading, action, content)
         });
     }
-}
-
-#[test]
-fn an_edit_that_would_hide_later_headings_is_refused() {
-    let edited = edit_section("# A\n# B\n", "A", section::Action::Append, "```\nopen");
-    assert!(edited.unwrap_err().message.contains("hide the headings"));
 }
 
 #[test]
@@ -282,7 +277,12 @@ fn tasks_keep_their_style_of_date() {
     ] {
         check(before, after, |text| {
             let tasks = tasks::list(text, &Note::parse(text));
-            task::update(text, &tasks[0], Some("done"), Some(due))
+            let change = task::Change {
+                status: Some("done"),
+                due: Some(due),
+                board_dates: None,
+            };
+            task::update(text, &tasks[0], change)
         });
     }
 }
@@ -291,7 +291,9 @@ fn tasks_keep_their_style_of_date() {
 fn tags_are_renamed_outside_code() {
     let before = "---\ntags:\n  - \"#Job/a\"\n---\n#job #jobs `#job`\n";
     let after = "---\ntags:\n  - \"#仕事/a\"\n---\n#仕事 #jobs `#job`\n";
-    check(before, after, |text| Ok(tag::rename(text, "job", "仕事")));
+    check(before, after, |text| {
+        Ok(tag::rename(Kind::Note, text, "job", "仕事"))
+    });
 }
 
 #[test]
@@ -324,7 +326,9 @@ fn merged_tags_are_listed_once() {
         ),
         ("---\ntags: job\n---\n", "Job", "---\ntags: Job\n---\n"),
     ] {
-        check(before, after, |text| Ok(tag::rename(text, "job", to)));
+        check(before, after, |text| {
+            Ok(tag::rename(Kind::Note, text, "job", to))
+        });
     }
 }
 

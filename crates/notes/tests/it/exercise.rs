@@ -1,9 +1,13 @@
 //! Runs each parser, and what builds on it, on any text. The property tests and the fuzz targets
 //! share this. An edit may be refused, but nothing may panic.
 
-use notes::edit::{block, body, canvas, property, section, tag, task};
-use notes::links::{Move, Resolver, Retitled};
+use notes::board::Board;
+use notes::edit::{block, body, canvas, conform, property, prose, section, tag, task};
+use notes::harm::Edited;
+use notes::links::{Move, Resolver, Retitled, Retitles, relink};
 use notes::parse::Note;
+use notes::path::Kind;
+use notes::queries::{self, Syntax};
 use notes::summary::Summary;
 use notes::tasks;
 use notes::text::Text;
@@ -35,6 +39,7 @@ pub fn note(raw: &str) {
     edit_tasks(text, &note);
     follow_a_move(text);
     edit_whole_file(text);
+    judge_edits(text);
 }
 
 fn edit_section(text: &str, note: &Note, index: usize) {
@@ -47,9 +52,13 @@ fn edit_section(text: &str, note: &Note, index: usize) {
     assert_eq!(edit(section::Action::Replace, own_body).unwrap(), text);
 
     if let Ok(renamed) = edit(section::Action::Rename, "x")
-        && let Some(change) = Retitled::new(text, &renamed)
+        && let Some(change) = Retitled::in_place(text, &renamed)
     {
-        _ = change.relink("A.md", text, |_| true);
+        let retitles = Retitles {
+            files: &Resolver::new(["A.md".into()]),
+            notes: [("A.md", change)].into(),
+        };
+        _ = relink(&retitles, "A.md", Kind::Note, text);
     }
 }
 
@@ -73,9 +82,15 @@ fn edit_properties(text: &str, note: &Note) {
 }
 
 fn edit_tasks(text: &str, note: &Note) {
+    let dates = Board::of(text, note).map(|board| board.dates(text, &json!({})));
     for found in tasks::list(text, note).iter().take(MAX_TARGETS) {
         for due in ["none", "2026-01-01"] {
-            _ = task::update(text, found, Some("done"), Some(due));
+            let change = task::Change {
+                status: Some("done"),
+                due: Some(due),
+                board_dates: dates.as_ref(),
+            };
+            _ = task::update(text, found, change);
         }
     }
 }
@@ -89,7 +104,15 @@ fn follow_a_move(text: &str) {
         is_secret: &|_| false,
     };
     for source in ["A.md", "C.canvas", "D.base"] {
-        _ = moved.relink(source, text);
+        let kind = Kind::of(source);
+        _ = relink(&moved, source, kind, text);
+        _ = tag::rename(kind, text, "a", "b");
+
+        let unchanged = queries::rewrite(kind, text, &Syntax::default(), |_, it| Some(it.into()));
+        assert_eq!(unchanged, text);
+        queries::rewrite(kind, text, &Syntax::default(), |_, it| {
+            Some(format!("{it}\nx"))
+        });
     }
 }
 
@@ -98,6 +121,22 @@ fn edit_whole_file(text: &str) {
     _ = body::prepend(text, "x");
     _ = body::append(text, "x");
     _ = body::replace(text, "a\n", "b", body::Occurrences::All);
-    _ = tag::rename(text, "a", "b");
+    _ = prose::replace(text, "a", "[[b|é]]");
+    _ = prose::replace(text, "é", "");
     _ = canvas::remove(text, canvas::List::Nodes, "1");
+}
+
+/// Takes each half of the text for an edit of the other, and of the whole.
+fn judge_edits(text: &str) {
+    let (first, second) = text.split_at(text.floor_char_boundary(text.len() / 2));
+    for (old, new) in [
+        (first, second),
+        (first, text),
+        (second, text),
+        (text, first),
+    ] {
+        _ = Edited::new("A.md", Some(old), &conform(old, new)).check();
+        _ = Retitled::displaced(old, new);
+    }
+    assert!(Edited::new("A.md", Some(text), text).check().is_ok());
 }

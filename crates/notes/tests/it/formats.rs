@@ -4,6 +4,7 @@ use notes::edit::section::Action::{self, Append, Delete, Prepend, Replace};
 use notes::edit::{block, body, canvas, section, task};
 use notes::links::{self, Missing, Move, Resolver};
 use notes::parse::Note;
+use notes::path::Kind;
 use notes::summary::Summary;
 use notes::text::Text;
 use notes::{Code, tasks};
@@ -202,7 +203,11 @@ fn a_padded_due_field_is_changed_in_place() {
     ] {
         check("- [ ] a ( due:: 2031-02-03 )\n", after, |text| {
             let all = tasks::list(text, &Note::parse(text));
-            task::update(text, &all[0], None, Some(due)).unwrap()
+            let change = task::Change {
+                due: Some(due),
+                ..task::Change::default()
+            };
+            task::update(text, &all[0], change).unwrap()
         });
     }
 }
@@ -238,7 +243,9 @@ fn pictures_that_plugins_show_follow_a_move() {
 
     assert!(Note::parse(&note("a.png")).links.is_empty());
     check(&note("a.png"), &note("b.png"), |text| {
-        moved.relink("N.md", text).unwrap().text
+        links::relink(&moved, "N.md", Kind::Note, text)
+            .unwrap()
+            .text
     });
 }
 
@@ -297,7 +304,7 @@ fn a_summary_keeps_the_queries_of_each_kind_of_file() {
     let canvas = r#"{"nodes":[{"id":"1","type":"text","text":"```tasks\ndone\n```"}]}"#;
 
     let note = "> ```dataview\r> LIST\r> ```\r\r`= a` `b`\r\r    ```base\r";
-    assert_eq!(sources("N.md", note), ["LIST\n", "= a"]);
+    assert_eq!(sources("N.md", note), ["LIST\n", "a"]);
     assert_eq!(sources("C.canvas", canvas), ["done\n"]);
     assert_eq!(sources("B.base", "views: []"), ["views: []"]);
 }

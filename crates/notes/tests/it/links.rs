@@ -1,7 +1,8 @@
 //! What links reach, and how they follow a move or a new heading.
 
 use insta::assert_snapshot;
-use notes::links::{Move, Resolver, Retitled, follow_headings};
+use notes::links::{Move, Resolver, Retitled, Retitles, relink};
+use notes::path::Kind;
 use notes::{Code, Result};
 
 /// `files` are separated by commas.
@@ -78,20 +79,31 @@ fn links_follow_a_move_in_the_style_they_were_written() {
             r#"{"nodes":[{"text":"\u8a9e\n[[b/It's (new)]]"},{"file":"b/It's (new).md"}]}"#,
         ),
         (
+            "S.md",
+            "<img SRC='a/Old.md?v=1'> <a href=a/Old.md#H>x</a> <a href=\"Old.md\"> <!-- <a href=Old> -->",
+            "<img SRC='b/It%27s (new).md?v=1'> <a href=b/It%27s%20(new).md#H>x</a> <a href=\"b/It%27s (new).md\"> <!-- <a href=Old> -->",
+        ),
+        (
             "B.base",
             "filters: 'up == link(\"Old\")'",
             "filters: 'up == link(\"b/It''s (new)\")'",
         ),
     ] {
-        assert_eq!(moved.relink(source, old).unwrap().text, new);
+        assert_eq!(
+            relink(&moved, source, Kind::of(source), old).unwrap().text,
+            new
+        );
     }
 }
 
 /// `links` once the note that they all reach has changed from `before` to `after`.
 fn retitled(before: &str, after: &str, links: &str) -> Result<String> {
-    let change = Retitled::new(before, after).unwrap();
-    let (text, _) = change.relink("L.md", links, |_| true)?;
-    Ok(text)
+    let change = Retitled::in_place(before, after).or(Retitled::displaced(before, after));
+    let retitles = Retitles {
+        files: &resolver("N.md"),
+        notes: [("N.md", change.unwrap())].into(),
+    };
+    Ok(relink(&retitles, "L.md", Kind::Note, links)?.text)
 }
 
 #[test]
@@ -120,12 +132,11 @@ fn a_heading_that_no_link_could_single_out_is_refused() {
 
 #[test]
 fn links_to_several_retitled_notes_each_follow_their_own() {
-    let one = Retitled::new("# A\n# Kept", "# B\n# Kept").unwrap();
-    let two = Retitled::new("# A\n# B", "# C d\n# A").unwrap();
-    let change_for = |path: &str| match path {
-        "One" => Some(&one),
-        "Two" | "Two.md" | "" => Some(&two),
-        _ => None,
+    let one = Retitled::in_place("# A\n# Kept", "# B\n# Kept").unwrap();
+    let two = Retitled::in_place("# A\n# B", "# C d\n# A").unwrap();
+    let retitles = Retitles {
+        files: &resolver("One.md,Two.md"),
+        notes: [("One.md", one), ("Two.md", two)].into(),
     };
     let text = "\
 up [[One#A]] [[One#Kept]] [[One]]
@@ -133,7 +144,7 @@ down [x](Two.md#A) [[Two#B]]
 own [[#A]]
 other [[Three#A]] `[[One#A]]`";
 
-    let mended = follow_headings("Two.md", text, change_for).unwrap();
+    let mended = relink(&retitles, "Two.md", Kind::Note, text).unwrap();
 
     assert_snapshot!(mended.text, @"
     up [[One#B]] [[One#Kept]] [[One]]
@@ -143,4 +154,17 @@ other [[Three#A]] `[[One#A]]`";
     ");
     assert_eq!(mended.rewritten, 4);
     assert!(!mended.withheld);
+}
+
+#[test]
+fn a_link_keeps_its_heading_when_a_namesake_is_put_above_it() {
+    let monday = "# Mon\n## Notes\nrain\n";
+    let links = "[[N#Notes]] [[N#Mon]]";
+
+    let mended = retitled(monday, &format!("# Tue\n## Notes\nsun\n{monday}"), links);
+    assert_eq!(mended.unwrap(), "[[N#Mon#Notes]] [[N#Mon]]");
+
+    let refusal = retitled(monday, &format!("# Mon\nagain\n{monday}"), links).unwrap_err();
+    assert!(refusal.message.contains("could no longer tell \"Mon\""));
+    assert!(Retitled::displaced(monday, &format!("{monday}## Notes\nsun\n")).is_none());
 }

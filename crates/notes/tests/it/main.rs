@@ -5,6 +5,7 @@
 mod edits;
 mod exercise;
 mod formats;
+mod harm;
 mod links;
 mod parse;
 mod paths;

@@ -76,7 +76,7 @@ impl Query {
     }
 }
 
-/// The expression of an inline query, which [`Settings::inline_query_in_span`] finds.
+/// The expression of an inline query, which [`notes::queries::Syntax`] finds.
 #[derive(Debug)]
 pub struct InlineQuery {
     expr: Expr,

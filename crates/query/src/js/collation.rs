@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use unicode_normalization::char::is_combining_mark;
 
 /// In order. Symbols that are not listed, such as emoji, come next.
 const PUNCTUATION: &str = "\t\n\u{b}\u{c}\r _-‐–—・,、;:!¡?¿.。·'‘’\"“”«»()[]{}「」『』【】§¶@*/\\&#%†•\
@@ -49,22 +49,13 @@ pub struct NaturalKey(Vec<Weight>);
 impl NaturalKey {
     /// The key of `text`.
     pub fn of(text: &str) -> NaturalKey {
-        let mut all = Vec::with_capacity(text.chars().count());
-        for c in text.chars() {
-            match c {
-                // Most characters need no taking apart.
-                '\0'..='\x7f' => all.push(weight(c)),
-                '一'..='鿿' => all.push(Kind::Alphanumeric.at(c.into())),
-                _ => decompose_compatible(c, |part| all.extend(weights_of_part(part))),
-            }
-        }
-
+        let all: Vec<Weight> = if text.is_ascii() {
+            text.chars().map(weight).collect()
+        } else {
+            weights(text).collect()
+        };
         let zero = weight('0');
         let is_digit = |of: &Weight| (zero..=weight('9')).contains(of);
-
-        if !all.iter().any(is_digit) {
-            return NaturalKey(all);
-        }
 
         // A number becomes a zero, its count of digits, and those digits.
         let mut key = Vec::with_capacity(all.len());
@@ -109,15 +100,11 @@ pub fn compare(left: &str, right: &str) -> Ordering {
 }
 
 fn weights(text: &str) -> impl Iterator<Item = Weight> {
-    text.nfkd().flat_map(weights_of_part)
-}
-
-/// Those of a character that has been taken apart. A mark has none.
-fn weights_of_part(part: char) -> impl Iterator<Item = Weight> {
-    let base = Some(part).filter(|&c| !is_combining_mark(c));
-    let lower = base.into_iter().flat_map(char::to_lowercase);
-
-    lower.flat_map(base_letters).map(weight)
+    text.nfkd()
+        .filter(|&c| !is_combining_mark(c))
+        .flat_map(char::to_lowercase)
+        .flat_map(base_letters)
+        .map(weight)
 }
 
 /// The letters that Unicode does not take apart, but that sort as others do.

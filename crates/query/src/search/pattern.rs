@@ -118,7 +118,6 @@ impl Pattern {
 
         let found = match &self.0 {
             Matcher::Folded(needle) => lines_where(&fold(text), |line| needle.is_in(line)),
-            Matcher::Regex(regex) => regex.matching_lines(text, meter)?,
             _ => lines_where(text, |line| self.is_in(line, meter)),
         };
         meter.check().map(|()| found)

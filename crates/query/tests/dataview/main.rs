@@ -25,7 +25,7 @@ fn check(vault: &Memory, text: &str) -> String {
 fn transcript(vault: &Memory, text: &str) -> Result<String> {
     let this = Some("Home.md");
     let budget = Budget::unlimited();
-    if let Some(expression) = vault.settings.inline_query_in_span(text) {
+    if let Some((_, expression)) = notes::queries::Syntax::default().query_in(None, text) {
         return InlineQuery::parse(expression)?.run(vault, this, &budget);
     }
 

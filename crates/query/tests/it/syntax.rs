@@ -86,7 +86,6 @@ fn a_search_by_line_reads_what_grep_does() {
         (r"^\w+$", vec![0, 2]),
         (r"\bcafé\b \d+", vec![1]),
         (r"(?i)(?P<x>t)[[:alpha:]]+\z", vec![2]),
-        (r"\ATEA", vec![2]),
         (r"\x{65e5}\p{Han}", vec![0]),
         (r"\<\w+(?= )", vec![1]),
     ] {

@@ -7,7 +7,7 @@ use notes::path::{self, Kind, VaultPath};
 use notes::text::{line_ending, with_line_ending, without_bom};
 use protocol::Switch;
 
-use super::create::{create_blank, report_created};
+use super::create::{add_text_file, create_blank, report_created};
 use super::find::require_note;
 use crate::draft::{Draft, Found};
 use crate::plan::Via;
@@ -21,7 +21,7 @@ pub fn append(draft: &mut Draft<'_>, name: &str, content: &str) -> Result<()> {
             let via = way_to_append(draft, &missing.path)?;
             let place = draft.place_for_new_name(&missing.path)?;
 
-            draft.add_file(&place, content.as_bytes().into(), via)?;
+            add_text_file(draft, &place, content, via)?;
             report_created(draft, &place, &missing);
             return Ok(());
         }

@@ -4,6 +4,7 @@ use notes::path::{self, VaultPath};
 use notes::{Result, bail};
 
 use super::create::{IfExists, NewNote, create};
+use super::follow::add_file;
 use crate::draft::Draft;
 use crate::plan::Via;
 use crate::reading::Literal;
@@ -38,7 +39,7 @@ pub fn save_bytes(
     }
 
     let file = draft.place_for_new_name(&wanted)?;
-    draft.add_file(&file, bytes.into(), Via::Whole)
+    add_file(draft, &file, bytes.into(), Via::Whole)
 }
 
 fn save_as_text(

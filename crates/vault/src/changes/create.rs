@@ -1,11 +1,13 @@
 //! Making a note, or replacing one whole.
 
-use notes::canvas::Canvas;
+use notes::edit::conform;
 use notes::path::{self, Kind};
 use notes::text::{line_ending, listing, with_line_ending, without_bom};
 use notes::{Result, bail};
 use query::template;
 
+use super::edit::edit;
+use super::follow::add_file;
 use crate::draft::{Draft, TemplatedNote};
 use crate::plan::Via;
 use crate::policy::{Readable, Writable};
@@ -106,12 +108,22 @@ fn create_at(draft: &mut Draft<'_>, wanted: &Literal, note: NewNote<'_>) -> Resu
             "{file} would not be text; give its bytes with encoding base64"
         );
     }
-    if file.kind() == Kind::Canvas {
-        Canvas::parse(&text)?;
-    }
 
-    draft.add_file(&file, text.as_bytes().into(), Via::Whole)?;
+    add_text_file(draft, &file, &text, Via::Whole)?;
     Ok(file)
+}
+
+pub(super) fn add_text_file(
+    draft: &mut Draft<'_>,
+    file: &Writable,
+    text: &str,
+    via: Via,
+) -> Result<()> {
+    let text = match file.kind() {
+        Kind::Note => conform("", text),
+        _ => text.into(),
+    };
+    add_file(draft, file, text.as_bytes().into(), via)
 }
 
 fn overwrite(draft: &mut Draft<'_>, file: &Writable, note: NewNote<'_>) -> Result<()> {
@@ -124,7 +136,7 @@ fn overwrite(draft: &mut Draft<'_>, file: &Writable, note: NewNote<'_>) -> Resul
     draft.check_version_to_overwrite(file)?;
 
     let text = starting_text(draft, file, note, None)?;
-    draft.edit(file, |old| Ok(saved_like(old, &text)))
+    edit(draft, file, |old| Ok(saved_like(old, &text)))
 }
 
 /// `text` with the BOM and line endings of `old`, which an agent cannot be expected to repeat.

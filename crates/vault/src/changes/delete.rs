@@ -1,11 +1,16 @@
 //! Moving a file to the trash.
 
+use std::collections::BTreeSet;
+use std::slice;
+
 use notes::path::VaultPath;
+use notes::summary::{Summary, name_hash};
 use notes::text::listing;
-use notes::{Result, bail, links};
+use notes::{Result, bail, error, links};
 use protocol::Switch;
 
-use super::mend::Force;
+use super::follow::remark_on_deleted;
+use super::force::Force;
 use super::source::Source;
 use crate::draft::{Draft, FileText};
 
@@ -17,27 +22,26 @@ pub fn delete(draft: &mut Draft<'_>, name: &str, force: Force) -> Result<()> {
             "{name} is a folder; delete its files one by one, or in a transaction"
         );
     };
-    let policy = &draft.reader.policy;
-    policy.check_switch(Switch::Delete)?;
+    draft.reader.policy.check_switch(Switch::Delete)?;
 
-    let (hidden, visible): (Vec<VaultPath>, Vec<VaultPath>) = files_linking_to(draft, file.path())?
-        .into_iter()
-        .partition(|source| policy.is_hidden(source));
+    if force == Force::Off {
+        let sources = files_linking_to(draft, file.path())?;
+        if !sources.is_empty() {
+            let sources = listing(sources);
+            bail!(
+                Linked,
+                "{file} is linked from {sources}; set `force` to break those links"
+            );
+        }
 
-    if force == Force::Off && !visible.is_empty() {
-        let sources = listing(visible);
-        bail!(
-            Linked,
-            "{file} is linked from {sources}; set `force` to break those links"
-        );
-    }
-    if force == Force::Off && !hidden.is_empty() {
-        bail!(
+        let refusal = error!(
             Linked,
             "{file} is linked from a note that is off limits; set `force` to break that link"
         );
+        draft.guard_hidden_links(slice::from_ref(file.path()), refusal);
     }
 
+    remark_on_deleted(draft, file.path())?;
     draft.trash(&file)
 }
 
@@ -49,7 +53,10 @@ fn files_linking_to(draft: &mut Draft<'_>, target: &VaultPath) -> Result<Vec<Vau
             && links.any(|link| resolver.resolve(&link.path, &file.path) == Some(target))
     };
 
-    let candidates = draft.linkers(std::slice::from_ref(target))?;
+    let name = name_hash(target);
+    let may_link =
+        |_: &VaultPath, summary: &Summary| summary.all_links().any(|link| link.name == name);
+    let candidates = draft.texts_where(BTreeSet::new(), may_link)?;
     Ok(candidates
         .into_iter()
         .filter(links_to_target)

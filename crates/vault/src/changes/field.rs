@@ -1,19 +1,19 @@
 //! Changing an inline field where it stands, in one note or in many.
 
+use notes::date::is_date;
+use notes::edit::field;
 use notes::edit::property::Action;
-use notes::edit::property_type::{is_date, typed};
-use notes::fields::{self, Fields};
+use notes::edit::property_type::typed;
 use notes::links::Link;
-use notes::parse::{Note, snippets};
 use notes::text::listing;
 use notes::{Result, bail, tags};
 use protocol::Switch;
 use serde_json::Value;
 
 use super::find::find_note;
-use super::key_users::has_key;
 use super::many::{NewText, edit_all};
 use super::property::PropertyEdit;
+use super::rekey::has_key;
 use super::selection::Scope;
 use crate::draft::Draft;
 use crate::plan::Via;
@@ -84,13 +84,10 @@ impl<'a> Change<'a> {
     }
 
     fn apply(&self, text: &str) -> Result<String> {
-        let edited = match &self.value {
-            Some(value) => fields::set(text, self.key, value)?,
-            None => fields::delete(text, self.key)?,
-        };
-
-        check_not_code(text, self.key)?;
-        Ok(edited)
+        match &self.value {
+            Some(value) => field::set(text, self.key, value),
+            None => field::delete(text, self.key),
+        }
     }
 }
 
@@ -139,22 +136,6 @@ fn needs_no_quotes(text: &str) -> bool {
     let is_tag = text.strip_prefix('#').is_some_and(tags::is_valid);
 
     is_tag || is_date(text) || Link::parse_whole(text).is_some()
-}
-
-/// To Dataview, `std::vec` in a sample of code is a field too.
-fn check_not_code(text: &str, key: &str) -> Result<()> {
-    let note = Note::parse(text);
-    let all = Fields::read(text, &note);
-    let code = snippets(text, note.frontmatter.body_start);
-
-    let named = all.named(text, key);
-    if named.iter().any(|field| field.is_in_code(&code)) {
-        bail!(
-            Invalid,
-            "the inline field `{key}` stands in code; if that is meant, edit it as text"
-        );
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -1,14 +1,17 @@
-//! One edit of many files, worked out on all cores and added to one plan.
+//! The one loop that rewrites many files, on all cores and in one plan.
+//!
+//! A protected file is never written. One that would change refuses the whole call, unless that
+//! change can be done without; the file is then among those that are left.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use notes::harm::Edited;
 use notes::path::VaultPath;
-use notes::text::listing;
+use notes::text::{Text, listing};
 use notes::{Error, Result, bail};
 use rayon::prelude::*;
 
-use super::mend::Rewritten;
 use crate::draft::{Draft, FileText};
 use crate::plan::Via;
 use crate::policy::Writable;
@@ -17,27 +20,44 @@ use crate::policy::Writable;
 const MAX_NEW_BYTES: usize = 1 << 30;
 /// Broken YAML has another message in each note, and the reply must stay short.
 const MAX_CAUSES_TOLD: usize = 3;
+const LEAVE_OUT: &str = "leave it out of `where` with -path:";
 
 /// A file's new text, and the kind of write that makes it.
-pub(super) struct NewText {
+pub(super) struct NewText<'a> {
     pub text: String,
     pub via: Via,
+    /// How many links it rewrites.
+    pub links: usize,
+    /// What a refusal advises if the file is protected. `None` if the file may then stay as it is.
+    pub if_protected: Option<&'a str>,
 }
 
-impl NewText {
-    pub fn whole(text: String) -> NewText {
+impl NewText<'static> {
+    /// For a note that `where` has picked.
+    pub fn whole(text: String) -> NewText<'static> {
         NewText {
             text,
             via: Via::Whole,
+            links: 0,
+            if_protected: Some(LEAVE_OUT),
         }
     }
 }
 
+/// A file's text before and after a change.
+pub(super) struct Rewritten {
+    pub path: VaultPath,
+    pub old: Text,
+    pub new: String,
+}
+
 /// What came of an edit of many files.
 #[derive(Default)]
-pub(super) struct Edited {
+pub(super) struct Tally {
     /// The files that changed.
     pub written: Vec<Rewritten>,
+    /// The protected files that stay as they are.
+    pub left: Vec<VaultPath>,
     /// Whether some file needed no change.
     has_unchanged: bool,
     /// The files that could not take the edit.
@@ -49,68 +69,91 @@ struct Failed {
     cause: Error,
 }
 
-enum Fate {
+enum Fate<'a> {
     Same,
-    Changed(Writable, Rewritten, Via),
+    Changed(Writable, Text, NewText<'a>),
+    Left(VaultPath),
     Failed(Failed),
 }
 
-/// Plans `edit` for each file. A protected file that would change refuses the whole.
-pub(super) fn edit_all(
+/// Plans `edit` for each file.
+pub(super) fn edit_all<'a>(
     draft: &mut Draft<'_>,
     files: Vec<FileText>,
-    edit: impl Fn(&FileText) -> Result<NewText> + Sync,
-) -> Result<Edited> {
+    edit: impl Fn(&FileText) -> Result<NewText<'a>> + Sync,
+) -> Result<Tally> {
     let new_bytes = AtomicUsize::new(0);
     let judge = |file: FileText| {
         draft.reader.budget().check()?;
-        let new = edit(&file);
+        let new = edit(&file).and_then(|new| harmless(&file, new));
         fate_of(draft, file, new, &new_bytes)
     };
     let fates: Vec<Fate> = files.into_par_iter().map(judge).collect::<Result<_>>()?;
 
-    let mut edited = Edited::default();
+    let mut tally = Tally::default();
     for fate in fates {
         match fate {
-            Fate::Same => edited.has_unchanged = true,
-            Fate::Changed(place, file, via) => {
-                draft.replace(&place, &file.old, &file.new, via)?;
-                edited.written.push(file);
+            Fate::Same => tally.has_unchanged = true,
+            Fate::Changed(place, old, new) => {
+                draft.replace(&place, &old, &new.text, new.via)?;
+                draft.outcome.links_rewritten += new.links;
+                tally.written.push(Rewritten {
+                    path: place.path().clone(),
+                    old,
+                    new: new.text,
+                });
             }
-            Fate::Failed(failed) => edited.failed.push(failed),
+            Fate::Left(path) => tally.left.push(path),
+            Fate::Failed(failed) => tally.failed.push(failed),
         }
     }
-    Ok(edited)
+    Ok(tally)
 }
 
-fn fate_of(
+/// The check of the plan would refuse all files for the sake of this one.
+fn harmless<'a>(file: &FileText, new: NewText<'a>) -> Result<NewText<'a>> {
+    if new.text != *file.text {
+        Edited::new(&file.path, Some(&file.text), &new.text).check()?;
+    }
+    Ok(new)
+}
+
+fn fate_of<'a>(
     draft: &Draft<'_>,
     file: FileText,
-    new: Result<NewText>,
+    new: Result<NewText<'a>>,
     new_bytes: &AtomicUsize,
-) -> Result<Fate> {
+) -> Result<Fate<'a>> {
     let FileText { path, text: old } = file;
-    let NewText { text: new, via } = match new {
+    let new = match new {
         Ok(new) if new.text == *old => return Ok(Fate::Same),
         Ok(new) => new,
         Err(cause) => return Ok(Fate::Failed(Failed { path, cause })),
     };
 
     if !draft.reader.policy.is_writable(&path) {
+        let Some(advice) = new.if_protected else {
+            return Ok(Fate::Left(path));
+        };
         bail!(
             Forbidden,
-            "{path} would change, and the owner has protected it; leave it out of `where` with -path:"
+            "{path} would change, and the owner has protected it; {advice}"
         );
     }
-    if new_bytes.fetch_add(new.len(), Relaxed) > MAX_NEW_BYTES {
-        bail!(TooLarge, "the change would write over 1 GB; narrow `where`");
+    if new_bytes.fetch_add(new.text.len(), Relaxed) > MAX_NEW_BYTES {
+        bail!(TooLarge, "the change would write over 1 GB; do it in parts");
     }
 
-    let place = draft.target(&path)?.path;
-    Ok(Fate::Changed(place, Rewritten { path, old, new }, via))
+    Ok(Fate::Changed(draft.target(&path)?.path, old, new))
 }
 
-impl Edited {
+impl Tally {
+    /// Refuses an edit that some file could not take, unless `may_fail` says so of that file.
+    pub fn check_none_failed(&self, may_fail: impl Fn(&VaultPath) -> bool) -> Result<()> {
+        let first = self.failed.iter().find(|failed| !may_fail(&failed.path));
+        first.map_or(Ok(()), |failed| Err(failed.cause.clone()))
+    }
+
     /// Refuses an edit that no file could take.
     pub fn check_not_all_failed(&self) -> Result<()> {
         let has_success = self.has_unchanged || !self.written.is_empty();
@@ -130,9 +173,10 @@ impl Edited {
 
     /// Names the files that could not take the edit, by cause.
     pub fn remark_on_failed(&self, draft: &mut Draft<'_>) {
-        let mut by_cause: BTreeMap<&str, Vec<&VaultPath>> = BTreeMap::new();
+        let mut by_cause: BTreeMap<String, Vec<&VaultPath>> = BTreeMap::new();
         for Failed { path, cause } in &self.failed {
-            by_cause.entry(&cause.message).or_default().push(path);
+            let cause = cause.message.replace(path.as_str(), "the note");
+            by_cause.entry(cause).or_default().push(path);
         }
 
         let mut groups = by_cause.into_iter();

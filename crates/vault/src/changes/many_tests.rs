@@ -198,8 +198,9 @@ fn what_keeps_the_old_key_is_named() {
 
     assert_eq!(vault.text("Both.md"), both);
     assert_remark(&outcome, "not changed: Both.md");
-    assert_remark(&outcome, "queries: Block.md, Span.md\n");
-    assert_remark(&outcome, "templates: Code.md, Forms/Book.md\n");
+    assert_remark(&outcome, "queries in Block.md, Span.md may");
+    assert_remark(&outcome, "commands in Code.md may");
+    assert_remark(&outcome, "templates: Forms/Book.md\n");
     assert_remark(&outcome, "types.json");
 }
 

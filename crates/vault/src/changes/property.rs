@@ -96,7 +96,7 @@ impl<'a> Setter<'a> {
         }
     }
 
-    fn apply(&self, text: &str) -> Result<NewText> {
+    fn apply(&self, text: &str) -> Result<NewText<'static>> {
         let PropertyEdit {
             key: name, action, ..
         } = *self.edit;
@@ -122,7 +122,10 @@ impl<'a> Setter<'a> {
             action,
             value,
         });
-        Ok(NewText { text, via })
+        Ok(NewText {
+            via,
+            ..NewText::whole(text)
+        })
     }
 
     fn key_among(&self, properties: &Properties) -> Key {

@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use notes::edit::prose;
+use notes::edit::{body, prose};
 use notes::path::VaultPath;
 use notes::text::listing;
 use notes::{Result, bail, error};
 use parking_lot::Mutex;
+use rayon::prelude::*;
 
-use super::headings::mend_heading_links;
+use super::follow::{OffLimits, follow_headings};
 use super::many::{NewText, edit_all};
-use super::mend::{Force, Rewritten, write_mended};
 use super::selection::{Selection, with_remarks};
 use crate::draft::Draft;
+
+const RENAME_FIRST: &str = "that link is to a heading which changes, so narrow `where`, \
+                            or first rename the heading with edit_section and `force`";
 
 /// Replaces every `old` in the prose of the selected notes. Links to changed headings follow.
 pub fn replace_where(
@@ -37,16 +40,28 @@ pub fn replace_where(
 
     edited.check_not_all_failed()?;
     edited.remark_on_failed(draft);
-    remark_on_left(draft, &left.into_inner());
+    let left = left.into_inner();
+    let has_any_match = !left.is_empty();
+    remark_on_left(draft, &left);
     if edited.written.is_empty() && old != new {
-        let cause = error!(
-            NotFound,
-            "`old` is not in the prose of those notes; copy it exactly from search_content"
-        );
+        let advice = match near_miss(draft, selection, old)? {
+            Some(place) if !has_any_match => format!(", but in {place}; copy it from there"),
+            _ => "; copy it exactly from search_content".to_owned(),
+        };
+        let cause = error!(NotFound, "`old` is not in the prose of those notes{advice}");
         return Err(with_remarks(draft, cause));
     }
 
-    follow_headings(draft, &edited.written)
+    follow_headings(draft, &edited.written, OffLimits::Refuse(RENAME_FIRST))
+}
+
+/// The first note that has `old` with other quotes or spaces, and the place in it.
+fn near_miss(draft: &mut Draft<'_>, selection: &Selection, old: &str) -> Result<Option<String>> {
+    let notes = selection.notes(draft)?;
+    Ok(notes.par_iter().find_map_first(|note| {
+        let place = body::describe_near_miss(&note.text, old)?;
+        Some(format!("{}, {place}", note.path))
+    }))
 }
 
 /// `left` has the number of matches in each note that were not replaced.
@@ -54,25 +69,8 @@ fn remark_on_left(draft: &mut Draft<'_>, left: &BTreeMap<VaultPath, usize>) {
     let count: usize = left.values().sum();
     if count > 0 {
         draft.remark(format!(
-            "matches left in link targets, URLs, code, tags, properties and the like: {count}, in {}",
+            "matches left in link targets, URLs, code, tags, properties, fields and the like: {count}, in {}",
             listing(left.keys())
         ));
     }
-}
-
-/// Refuses by itself, since the usual advice names an argument that a replacement does not have.
-fn follow_headings(draft: &mut Draft<'_>, written: &[Rewritten]) -> Result<()> {
-    let mended = mend_heading_links(draft, written)?;
-
-    let policy = &draft.reader.policy;
-    if mended.iter().any(|file| file.is_off_limits(policy)) {
-        bail!(
-            Forbidden,
-            "this would change a heading, and so the links of a note that is off limits; \
-             narrow `where`, or first rename the heading with edit_section and `force`"
-        );
-    }
-
-    write_mended(draft, mended, Force::Off)?;
-    Ok(())
 }

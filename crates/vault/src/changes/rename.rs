@@ -1,18 +1,16 @@
 //! Moving a file or folder, so that every link still reaches what it did.
 
-use std::collections::BTreeSet;
-
 use notes::links::Move;
 use notes::path::{self, VaultPath};
 use notes::{Result, bail};
-use rayon::prelude::*;
+use query::follow::Parts;
 
-use super::followers::{self, MovedPlace};
-use super::headings::follow_headings;
-use super::mend::{Force, Mended, write_mended};
+use super::follow::{Job, place_of, remark_on_settings};
+use super::force::Force;
 use super::source::Source;
-use crate::config::named_paths::pages_that_name;
-use crate::draft::{Draft, FileText};
+use crate::config::folder_notes::FolderNotes;
+use crate::config::named::Name;
+use crate::draft::Draft;
 use crate::policy::Writable;
 use crate::reading::Literal;
 
@@ -37,45 +35,81 @@ pub enum Links {
     Leave,
 }
 
-/// Plans a move, and the edit of each link that it affects.
+/// Plans a move, and the edit of each link and query that it affects.
 pub fn rename(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
     let source = Source::find(draft, request.from)?;
     let destination = destination(draft, &source, request.to)?;
-    let from = source.place().path();
-    let to = destination.path();
+    move_and_follow(draft, source.place(), &destination, request)?;
 
+    match source {
+        Source::File(_) => Ok(()),
+        Source::Folder(folder) => {
+            move_folder_note(draft, folder.path(), destination.path(), request)
+        }
+    }
+}
+
+fn move_and_follow(
+    draft: &mut Draft<'_>,
+    source: &Writable,
+    destination: &Writable,
+    request: &Rename<'_>,
+) -> Result<()> {
+    let (from, to) = (source.path(), destination.path());
     check_symlinks_inside(draft, from, to)?;
-    let affected = affected_files(draft, from, to)?;
+
+    let old_paths = draft.overlay().carried_by(from)?;
     let before = draft.overlay().resolver();
-    draft.move_path(source.place(), &destination)?;
-    let after = draft.overlay().resolver();
-    remark_on_settings(draft, from);
+    draft.move_path(source, destination)?;
+    remark_on_settings(draft, Name::Place(from), from);
     if request.links == Links::Leave {
+        draft.allow_captured_links();
         return Ok(());
     }
 
     let policy = &draft.reader.policy;
-    let is_secret = |path: &str| policy.is_hidden(path);
     let moved = Move {
         from,
         to,
         before: &before,
-        after: &after,
-        is_secret: &is_secret,
+        after: &draft.overlay().resolver(),
+        is_secret: &|path| policy.is_hidden(path),
     };
-    let mend = |file: FileText| {
-        let relinked = moved.relink(&file.path, &file.text);
-        let mut mended = Mended::new(file, relinked, policy, request.force)?;
-        mended.file.path = mended.file.path.after_move(from, to);
-        Ok(mended)
+    let new_paths = old_paths.iter().map(|old| old.after_move(from, to));
+    let targets: Vec<VaultPath> = old_paths.iter().cloned().chain(new_paths.clone()).collect();
+
+    let job = Job {
+        renamed: place_of(draft, &moved, &moved),
+        targets: &targets,
+        // Their own links start from another folder now.
+        also: new_paths.map(|path| (path, Parts::All)).collect(),
+        off_limits: request.force.into(),
     };
-    let mended = affected.into_par_iter().map(mend).collect::<Result<_>>()?;
+    job.plan(draft).map(drop)
+}
 
-    let written = write_mended(draft, mended, request.force)?;
-    // A heading can hold a link, and then changes with it.
-    follow_headings(draft, &written, request.force)?;
+/// After a folder has moved, gives its note the name and the place that Folder notes looks for.
+fn move_folder_note(
+    draft: &mut Draft<'_>,
+    from: &VaultPath,
+    to: &VaultPath,
+    request: &Rename<'_>,
+) -> Result<()> {
+    let Some(plugin) = FolderNotes::read(&draft.reader.parts.config)? else {
+        return Ok(());
+    };
 
-    followers::follow(draft, &MovedPlace::new(draft, &moved))?;
+    for (old, new) in plugin.notes_of(from).zip(plugin.notes_of(to)) {
+        let (note, wanted) = (old?.after_move(from, to), new?);
+        if note != wanted
+            && !draft.reader.policy.is_hidden(&note)
+            && draft.overlay().has_file(&note)?
+        {
+            let source = Source::File(draft.target(&note)?.path);
+            let destination = destination(draft, &source, &wanted)?;
+            move_and_follow(draft, source.place(), &destination, request)?;
+        }
+    }
     Ok(())
 }
 
@@ -133,34 +167,4 @@ fn check_symlinks_inside(draft: &Draft<'_>, from: &VaultPath, to: &VaultPath) ->
         );
     }
     Ok(())
-}
-
-/// The files whose links may lead elsewhere afterwards: those that name a file by its old or its
-/// new name, and the moving files themselves.
-fn affected_files(
-    draft: &mut Draft<'_>,
-    from: &VaultPath,
-    to: &VaultPath,
-) -> Result<Vec<FileText>> {
-    let moving = draft.overlay().carried_by(from)?;
-    let new_paths = moving.iter().map(|old| old.after_move(from, to));
-    let names: Vec<VaultPath> = moving.iter().cloned().chain(new_paths).collect();
-
-    let mut affected = draft.linkers(&names)?;
-    let mut not_yet_read: BTreeSet<VaultPath> = moving.into_iter().collect();
-    for file in &affected {
-        not_yet_read.remove(&file.path);
-    }
-
-    affected.extend(draft.texts_of(not_yet_read)?);
-    affected.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    Ok(affected)
-}
-
-pub(super) fn remark_on_settings(draft: &mut Draft<'_>, moved: &VaultPath) {
-    for page in pages_that_name(&draft.reader.parts.config, moved) {
-        draft.remark(format!(
-            "Obsidian's settings for {page} name a path that moves; ask the user to update them"
-        ));
-    }
 }

@@ -22,6 +22,9 @@ pub(crate) fn replay_step(
     past: &impl Past,
     if_present: IfPresent,
 ) -> Result<Replayed> {
+    // What a stored plan does to links is reported, and an approval compares that with what was shown.
+    draft.allow_captured_links();
+
     // Before any file is read, so that a refusal tells nothing of its content.
     for path in step.paths() {
         draft.target(path)?;

@@ -2,18 +2,18 @@
 
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
-use notes::edit::task::{self, Rewrite};
+use notes::board::Board;
+use notes::edit::task::{self, Change, Rewrite};
 use notes::parse::Note;
 use notes::task_fields::{Field, TaskText};
-use notes::tasks::{self, Task};
-use notes::transplant::Part;
+use notes::tasks::Task;
 use notes::{Error, Result, error};
 use query::recurrence::Rule;
 
-use super::mend::Force;
-use super::transplant::move_part;
+use super::force::Force;
 use crate::config::tasks::{State, TasksPlugin};
 use crate::draft::Draft;
+use crate::plan::Via;
 use crate::policy::Writable;
 
 /// The dates that move when a task recurs. The rule applies to the first that the task has.
@@ -44,66 +44,49 @@ pub struct TaskEdit<'a> {
     pub force: Force,
 }
 
-/// Changes the status or the due date of a task in `note`, and then moves it.
-pub fn update_task(draft: &mut Draft<'_>, note: &Writable, edit: TaskEdit<'_>) -> Result<()> {
-    let text = draft.text(note)?;
-    let all = tasks::list(&text, &Note::parse(&text));
-    let line = edit.line.map(|line| draft.line_as_read(note, line));
-    let found = task::find(&all, line.transpose()?, edit.text)?;
-    let plugin = TasksPlugin::read(&draft.reader.parts.config)?;
-
-    let Some(destination) = edit.move_to else {
-        return change(draft, note, found, edit, plugin.as_ref());
-    };
-
-    let mut line = found.line;
-    if edit.status.is_some() || edit.due.is_some() {
-        change(draft, note, found, edit, plugin.as_ref())?;
-
-        // A next occurrence above the task pushes it down.
-        if plugin.is_some_and(|plugin| !plugin.puts_next_below) {
-            let new_text = draft.text(note)?;
-            line += tasks::list(&new_text, &Note::parse(&new_text))
-                .len()
-                .saturating_sub(all.len());
-        }
-    }
-    move_part(draft, note, Part::Task(line), destination, edit.force)
-}
-
-fn change(
+/// Changes the status or the due date of `task`, which is in `note`. Gives the line that it is on then.
+pub(super) fn change_task(
     draft: &mut Draft<'_>,
     note: &Writable,
-    found: &Task<'_>,
+    task: &Task<'_>,
     edit: TaskEdit<'_>,
-    plugin: Option<&TasksPlugin>,
-) -> Result<()> {
-    if let Some(plugin) = plugin.filter(|plugin| plugin.governs(found)) {
-        let today = ZonedDateTime::now().date();
-        return draft.edit(note, |text| {
-            as_plugin_would(text, found, edit, plugin, today)
-        });
-    }
+) -> Result<usize> {
+    let config = &draft.reader.parts.config;
+    let old = draft.text(note)?;
+    let board = Board::of(&old, &Note::parse(&old));
+    let dates = board.map(|board| board.dates(&old, &config.kanban_settings()));
+    let change = Change {
+        status: edit.status,
+        due: edit.due,
+        board_dates: dates.as_ref(),
+    };
 
-    let is_finished = matches!(edit.status, Some("done" | "x" | "X"));
-    if is_finished && found.recurs() {
-        draft.remark(
-            "this task recurs, and its next occurrence was not created; add it if it is wanted",
-        );
-    }
-    draft.edit(note, |text| {
-        task::update(text, found, edit.status, edit.due)
-    })
+    let Some(plugin) = TasksPlugin::read(config)?.filter(|plugin| plugin.governs(task)) else {
+        if matches!(edit.status, Some("done" | "x" | "X")) && task.recurs() {
+            draft.remark(
+                "this task recurs, and its next occurrence was not created; add it if it is wanted",
+            );
+        }
+        draft.replace(note, &old, &task::update(&old, task, change)?, Via::Whole)?;
+        return Ok(task.line);
+    };
+
+    let new = as_plugin_would(&old, task, change, &plugin, ZonedDateTime::now().date())?;
+    draft.replace(note, &old, &new, Via::Whole)?;
+
+    // A next occurrence above the task pushes it down.
+    let is_pushed_down = !plugin.puts_next_below && new.lines().count() > old.lines().count();
+    Ok(task.line + usize::from(is_pushed_down))
 }
 
 fn as_plugin_would(
     text: &str,
     task: &Task<'_>,
-    edit: TaskEdit<'_>,
+    change: Change<'_>,
     plugin: &TasksPlugin,
     today: Date,
 ) -> Result<String> {
-    let mut rewrite = Rewrite::new(task, edit.status, edit.due, plugin.format)?;
+    let mut rewrite = Rewrite::new(task, change, plugin.format)?;
     let state = plugin.state(rewrite.mark);
     if state == plugin.state(task.status) {
         return Ok(rewrite.apply(text, task));
@@ -194,10 +177,11 @@ fn left_alone(rule: &str, fault: &str) -> Error {
 #[cfg(test)]
 mod tests {
     use jiff::civil::date;
+    use notes::tasks;
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::changes::find_note;
+    use crate::changes::{find_note, update_task};
     use crate::fixture::{Fixture, refusal};
     use crate::queries::tasks::{Filter, list};
     use crate::reading::Folder;
@@ -227,7 +211,11 @@ mod tests {
         let plugin = TasksPlugin::read(&vault.reader().parts.config)?.unwrap();
         let all = tasks::list(note, &Note::parse(note));
 
-        as_plugin_would(note, &all[0], marking(status), &plugin, date(2031, 3, 1))
+        let change = Change {
+            status: Some(status),
+            ..Change::default()
+        };
+        as_plugin_would(note, &all[0], change, &plugin, date(2031, 3, 1))
     }
 
     #[test]

@@ -33,7 +33,7 @@ pub(crate) fn new_note(draft: &mut Draft<'_>, name: &str, content: &str) -> Resu
 
 pub(crate) fn set_text(draft: &mut Draft<'_>, name: &str, text: &str) -> Result<()> {
     let file = find(draft, name)?;
-    draft.edit(&file, |_| Ok(text.to_owned()))
+    edit(draft, &file, |_| Ok(text.to_owned()))
 }
 
 fn forced_move(vault: &Fixture, from: &str, to: &str) -> Result<Outcome> {
@@ -144,10 +144,8 @@ fn a_link_in_a_guarded_note_takes_force_and_stays() {
         let vault = Fixture::limited(&[("T.md", ""), ("Keep/K.md", "[[T]]")], limits);
 
         let refusal = refusal(vault.write(|draft| move_note(draft, "T", "U")));
-        assert!(
-            refusal.starts_with("forbidden") && !refusal.contains("Keep"),
-            "{refusal}"
-        );
+        assert!(refusal.starts_with("forbidden") && refusal.contains("set `force`"));
+        assert_eq!(refusal.matches("Keep").count(), reported, "{refusal}");
 
         assert_eq!(
             forced_move(&vault, "T", "U").unwrap().broken.len(),

@@ -2,8 +2,9 @@
 
 pub(crate) mod calendar;
 mod excluded;
+pub(crate) mod folder_notes;
 mod location;
-pub(crate) mod named_paths;
+pub(crate) mod named;
 pub(crate) mod tasks;
 mod templates;
 
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 pub(crate) use excluded::Excluded;
 use notes::edit::property_type::PropertyType;
+use notes::queries::Syntax;
 use notes::text::without_bom;
 use notes::{Result, bail, error, path};
 use protocol::settings::Settings;
@@ -120,6 +122,34 @@ impl Config {
             Some(enabled) => enabled.iter().any(|enabled| enabled == id),
             None => self.folder.join("plugins").join(id).is_dir(),
         })
+    }
+
+    /// The ids of the plugins of which [`Self::has_plugin`] holds.
+    pub(crate) fn plugins_in_use(&self) -> Vec<String> {
+        let folders = fs::read_dir(self.folder.join("plugins"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut ids: Vec<String> = folders
+            .filter_map(|it| it.file_name().into_string().ok())
+            .collect();
+
+        if let Ok(Some(enabled)) = self.enabled_plugins() {
+            ids.retain(|id| enabled.contains(id));
+        }
+        ids.sort_unstable();
+        ids
+    }
+
+    /// Which code is a query. Dataview, too, takes its defaults where its settings cannot be read.
+    pub(crate) fn query_syntax(&self) -> Syntax {
+        let settings = self.plugin_settings("dataview").unwrap_or_default();
+        Syntax::deserialize(settings).unwrap_or_default()
+    }
+
+    /// Kanban's settings for all boards, or `null`.
+    pub(crate) fn kanban_settings(&self) -> Value {
+        self.plugin_settings("obsidian-kanban").unwrap_or_default()
     }
 
     /// Whether nothing says that a community plugin is off.

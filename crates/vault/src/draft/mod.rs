@@ -3,28 +3,29 @@
 //! Every step enters through one of four methods in `steps.rs`. Each takes a [`Writable`] and
 //! checks the owner's switches, so no tool can forget either.
 
-mod broken_links;
-mod harm;
-mod linkers;
+mod candidates;
+mod check;
 mod outcome;
 mod places;
 mod scripts;
 mod steps;
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
-pub(crate) use linkers::FileText;
+pub(crate) use candidates::FileText;
+use check::LinkTerms;
 use notes::path::{self, Kind, VaultPath};
 use notes::text::{self, Text};
 use notes::{Result, bail};
 pub use outcome::{BrokenLink, Outcome};
 pub(crate) use places::Found;
 use protocol::Version;
-use rayon::prelude::*;
 use scripts::ScriptGuard;
 pub(crate) use scripts::TEMPLATER;
 
+use crate::config::named::NamedInSettings;
 use crate::op_id::OpId;
 use crate::plan::{Plan, Step};
 use crate::policy::{Readable, Writable};
@@ -36,6 +37,9 @@ pub struct Draft<'a> {
     overlay: Overlay<'a>,
     plan: Plan,
     scripts: ScriptGuard,
+    link_terms: LinkTerms,
+    /// Read once, however many steps ask.
+    named_in_settings: OnceLock<NamedInSettings>,
     began: SystemTime,
     changed: BTreeSet<VaultPath>,
     /// How many bytes of new content the draft holds in memory.
@@ -67,6 +71,8 @@ pub(crate) struct Proposal {
     pub undoes: Vec<OpId>,
     /// The waiting operation that the plan carries out.
     pub approves: Option<OpId>,
+    /// The links that it breaks in hidden, protected and reviewed files. No agent may see these.
+    pub guarded: Vec<BrokenLink>,
     /// The text that each edited file is left with.
     pub texts: Vec<String>,
     pub for_templater: Vec<TemplatedNote>,
@@ -79,6 +85,8 @@ impl<'a> Draft<'a> {
             overlay: Overlay::new(reader.parts),
             plan: Plan::default(),
             scripts: ScriptGuard::new(reader)?,
+            link_terms: LinkTerms::default(),
+            named_in_settings: OnceLock::new(),
             began: SystemTime::now(),
             changed: BTreeSet::new(),
             bytes: 0,
@@ -104,12 +112,10 @@ impl<'a> Draft<'a> {
             .filter(|file| edited.contains(&Version::of(file.new)));
         let texts = edited.map(|file| file.new.to_owned()).collect();
 
-        // Undo brings back what was there, sound or not.
-        if self.undoes.is_empty() {
-            let remarks: Result<Vec<_>> = rewrites.par_iter().map(harm::check).collect();
-            self.outcome.remarks.extend(remarks?.into_iter().flatten());
-        }
-        self.outcome.broken = broken_links::find(&self)?;
+        let findings = self.check()?;
+        self.outcome.remarks.extend(findings.remarks);
+        self.outcome.broken = findings.broken;
+        self.outcome.unresolved = findings.unresolved;
         self.outcome.changed = self.changed.into_iter().collect();
 
         Ok(Proposal {
@@ -117,6 +123,7 @@ impl<'a> Draft<'a> {
             outcome: self.outcome,
             undoes: self.undoes,
             approves: None,
+            guarded: findings.guarded,
             texts,
             for_templater: self.for_templater,
         })
@@ -134,6 +141,23 @@ impl<'a> Draft<'a> {
 
     pub(crate) fn overlay(&self) -> &Overlay<'a> {
         &self.overlay
+    }
+
+    pub(crate) fn steps_so_far(&self) -> usize {
+        self.plan.steps().len()
+    }
+
+    /// The old and the new path of each file or folder that a step moves.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = (&VaultPath, &VaultPath)> {
+        self.plan.steps().iter().filter_map(|step| match step {
+            Step::Move { from, to, .. } => Some((from, to)),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn named_in_settings(&self) -> &NamedInSettings {
+        let read = || NamedInSettings::read(&self.reader.parts.config);
+        self.named_in_settings.get_or_init(read)
     }
 
     pub(crate) fn names(&self) -> Names<'_> {

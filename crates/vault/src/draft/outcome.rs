@@ -20,6 +20,8 @@ pub struct Outcome {
     pub links_rewritten: usize,
     /// The links that no longer reach what they did.
     pub broken: Vec<BrokenLink>,
+    /// The targets of the links that the write itself added, and that lead nowhere.
+    pub unresolved: Vec<String>,
     /// The notes that an edit had to make.
     pub created: Vec<VaultPath>,
     /// The ids of what was added to a canvas.
@@ -29,7 +31,7 @@ pub struct Outcome {
 }
 
 /// A link that a write broke.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct BrokenLink {
     /// The file that holds it.
     pub path: VaultPath,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use notes::canvas::Canvas;
+use notes::edit::conform;
 use notes::path::{Kind, VaultPath};
 use notes::text::Text;
 use notes::{Result, bail};
@@ -17,21 +17,6 @@ use crate::policy::Writable;
 const MAX_DRAFT_BYTES: usize = 1 << 30;
 
 impl Draft<'_> {
-    /// Replaces the text of a file with what `change` makes of it.
-    pub fn edit(
-        &mut self,
-        file: &Writable,
-        change: impl FnOnce(&str) -> Result<String>,
-    ) -> Result<()> {
-        let old = self.text(file)?;
-        let new = change(&old)?;
-        if file.kind() == Kind::Canvas {
-            Canvas::parse(&new)?;
-        }
-
-        self.replace(file, &old, &new, Via::Whole)
-    }
-
     /// `old` must be the file's text after the changes so far, and `new` is made from it.
     pub(crate) fn replace(
         &mut self,
@@ -45,7 +30,11 @@ impl Draft<'_> {
             Via::Property(_) if old.has_cr_endings() => Via::Whole,
             via => via,
         };
-        self.replace_raw(file, &old.raw(), &old.raw_of(new), via)
+        let new = match file.kind() {
+            Kind::Note => conform(old, new),
+            _ => new.into(),
+        };
+        self.replace_raw(file, &old.raw(), &old.raw_of(&new), via)
     }
 
     /// As [`Self::replace`], with both texts just as the file holds them.

@@ -11,6 +11,7 @@ use notes::text::is_slip_for;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::named_in_code::without_those_in_code;
 use crate::index::{Entry, Snapshot, SourcedLink, links_in};
 use crate::reading::{Folder, Reader};
 
@@ -174,10 +175,15 @@ pub fn unlinked<'a>(reader: &'a Reader<'_>, kind: Kind, folder: &Folder) -> Vec<
         .files()
         .iter()
         .filter(|entry| entry.kind == kind && folder.holds(&entry.path));
-    candidates
+    let unlinked = candidates
         .map(|entry| &entry.path)
         .filter(|path| !linked.contains(path.as_str()))
-        .collect()
+        .collect();
+
+    match kind {
+        Kind::Attachment => without_those_in_code(reader, unlinked),
+        _ => unlinked,
+    }
 }
 
 /// Orphans are those of Obsidian's graph, but an attachment is in use wherever it is shown.

@@ -1,8 +1,9 @@
 //! Places that name a note without linking to it.
 
 use notes::fold::fold;
-use notes::parse::{Note, code_spans};
+use notes::parse::Note;
 use notes::path::{self, Kind, VaultPath};
+use notes::regions::{Region, Regions};
 use notes::summary::Summary;
 use notes::text::{Lines, splice};
 use notes::{Result, Span};
@@ -13,6 +14,20 @@ use super::included::included;
 use super::links::LinkItem;
 use crate::index::Entry;
 use crate::reading::{Folder, Reader};
+
+/// A name in one of these is no mention.
+const NOT_PROSE: [Region; 10] = [
+    Region::Properties,
+    Region::Code,
+    Region::Maths,
+    Region::Html,
+    Region::Template,
+    Region::LinkTarget,
+    Region::LinkLabel,
+    Region::Address,
+    Region::Tag,
+    Region::FieldKey,
+];
 
 /// The lines of other notes that have the name or an alias of `target` outside links and code.
 pub fn unlinked(reader: &Reader<'_>, target: &VaultPath) -> Result<Vec<LinkItem>> {
@@ -81,13 +96,7 @@ fn mentioning_lines(text: &str, names: &[String]) -> Vec<usize> {
 
 /// What is taken out leaves a mark in its place, and its line breaks.
 fn without_links_and_code(text: &str) -> String {
-    let note = Note::parse(text);
-    let properties = 0..note.frontmatter.body_start;
-    let links = note.links.iter().map(|link| link.span.clone());
-    let spans = std::iter::once(properties)
-        .chain(links)
-        .chain(note.tags.iter().cloned())
-        .chain(code_spans(text));
+    let spans = Regions::of(text, &Note::parse(text)).select(&NOT_PROSE);
 
     let blank = |span: Span| {
         (
@@ -95,10 +104,10 @@ fn without_links_and_code(text: &str) -> String {
             format!("\0{}", "\n".repeat(text[span].matches('\n').count())),
         )
     };
-    splice(text, spans.map(blank))
+    splice(text, spans.iter().cloned().map(blank))
 }
 
-/// `tea` is not mentioned in `steam`, nor in an address. Japanese has no spaces, so there any match counts.
+/// `tea` is not mentioned in `steam`. Japanese has no spaces, so there any match counts.
 fn is_whole_word(text: &str, span: Span) -> bool {
     let is_spaced_letter =
         |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() && c < '\u{2e80}');
@@ -108,11 +117,7 @@ fn is_whole_word(text: &str, span: Span) -> bool {
         is_spaced_letter(before.chars().next_back()) && is_spaced_letter(word.chars().next());
     let runs_on_to_right =
         is_spaced_letter(word.chars().next_back()) && is_spaced_letter(after.chars().next());
-    let is_in_address = before
-        .rsplit(|c: char| !c.is_ascii_graphic())
-        .next()
-        .is_some_and(|run| run.contains("://"));
-    !runs_on_from_left && !runs_on_to_right && !is_in_address
+    !runs_on_from_left && !runs_on_to_right
 }
 
 #[cfg(test)]

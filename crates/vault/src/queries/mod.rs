@@ -13,6 +13,7 @@ pub mod links;
 pub mod listing;
 pub mod mentions;
 pub mod metadata;
+mod named_in_code;
 pub mod outline;
 pub mod overview;
 pub mod pdfs;

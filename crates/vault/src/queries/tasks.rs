@@ -1,6 +1,7 @@
 //! Tasks across the vault.
 
-use notes::edit::property_type::is_date;
+use notes::board::Board;
+use notes::date::is_date;
 use notes::parse::Note;
 use notes::path::VaultPath;
 use notes::tasks::{self, Task};
@@ -8,6 +9,7 @@ use notes::text::Lines;
 use notes::{Result, bail, tags};
 use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::included::included;
 use crate::config::tasks::{State, TasksPlugin};
@@ -60,10 +62,11 @@ pub fn list(reader: &Reader<'_>, filter: &Filter<'_>, folder: &Folder) -> Result
     }
 
     let plugin = TasksPlugin::read(&reader.parts.config)?;
+    let kanban = reader.parts.config.kanban_settings();
     let candidates = included(reader, folder)?.filter(|entry| filter.may_pass(entry));
     let by_note = candidates.map(|entry| {
         reader.budget().check()?;
-        Ok(filter.tasks_in(entry, plugin.as_ref()))
+        Ok(filter.tasks_in(entry, plugin.as_ref(), &kanban))
     });
     Ok(by_note
         .collect::<Result<Vec<_>>>()?
@@ -79,18 +82,27 @@ impl Filter<'_> {
         summary.has_tasks && self.tag.is_none_or(|tag| summary.has_tag(tag))
     }
 
-    fn tasks_in(&self, entry: &Entry, plugin: Option<&TasksPlugin>) -> Vec<TaskItem> {
+    fn tasks_in(
+        &self,
+        entry: &Entry,
+        plugin: Option<&TasksPlugin>,
+        kanban: &Value,
+    ) -> Vec<TaskItem> {
         let text = entry.text().unwrap_or_default();
         let note = Note::parse(&text);
 
         let mut found = tasks::list(&text, &note);
-        found.retain(|task| self.has_status(task, plugin) && self.is_due(task));
+        found.retain(|task| self.has_status(task, plugin));
         if let Some(lines) = self.tag.and_then(|tag| tagged_lines(&text, &note, tag)) {
             found.retain(|task| lines.binary_search(&task.line).is_ok());
         }
-        found
+
+        let dates = Board::of(&text, &note).map(|board| board.dates(&text, kanban));
+        let items = found
             .iter()
-            .map(|task| TaskItem::new(&entry.path, task))
+            .map(|task| TaskItem::new(&entry.path, task, task.due_on(dates.as_ref())));
+        items
+            .filter(|item| self.is_due(item.due.as_deref()))
             .collect()
     }
 
@@ -107,12 +119,12 @@ impl Filter<'_> {
         }
     }
 
-    fn is_due(&self, task: &Task<'_>) -> bool {
+    fn is_due(&self, due: Option<&str>) -> bool {
         self.due_before
-            .is_none_or(|limit| task.due.is_some_and(|due| due < limit))
+            .is_none_or(|limit| due.is_some_and(|due| due < limit))
             && self
                 .due_after
-                .is_none_or(|limit| task.due.is_some_and(|due| due > limit))
+                .is_none_or(|limit| due.is_some_and(|due| due > limit))
     }
 }
 
@@ -136,7 +148,7 @@ fn tagged_lines(text: &str, note: &Note, wanted: &str) -> Option<Vec<usize>> {
 }
 
 impl TaskItem {
-    fn new(path: &VaultPath, task: &Task<'_>) -> TaskItem {
+    fn new(path: &VaultPath, task: &Task<'_>, due: Option<String>) -> TaskItem {
         let status = match task.status {
             " " => "open",
             "x" | "X" => "done",
@@ -148,7 +160,7 @@ impl TaskItem {
             line: task.line,
             text: task.text.to_owned(),
             status: status.to_owned(),
-            due: task.due.map(str::to_owned),
+            due,
         }
     }
 }

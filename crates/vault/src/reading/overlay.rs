@@ -3,12 +3,13 @@
 //! An overlay shows hidden files too, since a move must know of their links. It stays in this
 //! crate, and what a draft gives out of it has passed the policy.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use notes::Result;
 use notes::links::Resolver;
 use notes::path::{self, Kind, VaultPath};
+use notes::summary::Summary;
 
 use super::reader::Parts;
 use crate::index::Snapshot;
@@ -48,6 +49,10 @@ pub(crate) struct Overlay<'a> {
     /// The files that the plan leaves, by [`path::key`], so that any spelling finds them at once.
     by_key: BTreeMap<String, VaultPath>,
     vacated: BTreeSet<VaultPath>,
+    /// Kept, or each step of a long transaction would parse the files of all earlier ones again.
+    summaries: HashMap<VaultPath, OnceLock<Summary>>,
+    /// Made when it is first needed, and then kept in step with the plan.
+    resolver: OnceLock<Resolver>,
     verified: OnceLock<Arc<Snapshot>>,
 }
 
@@ -58,6 +63,8 @@ impl<'a> Overlay<'a> {
             slots: BTreeMap::new(),
             by_key: BTreeMap::new(),
             vacated: BTreeSet::new(),
+            summaries: HashMap::new(),
+            resolver: OnceLock::new(),
             verified: OnceLock::new(),
         }
     }
@@ -133,7 +140,13 @@ impl<'a> Overlay<'a> {
             .take_while(is_below)
             .filter(|path| !self.has_touched(path));
 
-        let planned = self.planned().filter(is_below);
+        let from_folder_on = self
+            .slots
+            .range::<VaultPath, _>(folder..)
+            .map(|(path, _)| path);
+        let planned = from_folder_on
+            .take_while(|path| path.starts_with(folder.as_str()))
+            .filter(|path| is_below(path) && self.is_planned(path));
         untouched.chain(planned).cloned().collect()
     }
 
@@ -160,7 +173,32 @@ impl<'a> Overlay<'a> {
 
     /// Resolves links among all files as the plan leaves them.
     pub fn resolver(&self) -> Resolver {
-        self.resolver_over(self.on_disk())
+        let make = || self.resolver_over(self.on_disk());
+        self.resolver.get_or_init(make).clone()
+    }
+
+    /// Whether another file has the name of `path`. The index may be a moment old for this.
+    pub fn has_namesake(&self, path: &VaultPath) -> bool {
+        let has_other = |files: &Resolver| {
+            files
+                .namesakes(path.name())
+                .iter()
+                .any(|it| *it != path.as_str())
+        };
+        match self.resolver.get() {
+            Some(files) => has_other(files),
+            None => has_other(&self.resolver_over(&self.parts.index.snapshot())),
+        }
+    }
+
+    /// The links, tags and queries of one of the [`Self::planned`] files.
+    pub fn summary(&self, path: &VaultPath) -> Option<&Summary> {
+        let summarize = || match self.text(path) {
+            Some(text) => Summary::new(path, &text),
+            None if path.kind() == Kind::Attachment => Summary::default(),
+            None => Summary::unreadable(String::new()),
+        };
+        Some(self.summaries.get(path)?.get_or_init(summarize))
     }
 
     /// Where the file that the plan leaves at `path` is on disk. `None` if it makes or removes that.
@@ -259,6 +297,10 @@ impl<'a> Overlay<'a> {
     }
 
     fn fill(&mut self, path: VaultPath, slot: Slot) {
+        if let Some(resolver) = self.resolver.get_mut() {
+            resolver.insert(&path);
+        }
+        self.summaries.insert(path.clone(), OnceLock::new());
         self.by_key.insert(path::key(&path), path.clone());
         self.slots.insert(path, slot);
     }
@@ -268,6 +310,10 @@ impl<'a> Overlay<'a> {
         if self.by_key.get(&key) == Some(path) {
             self.by_key.remove(&key);
         }
+        if let Some(resolver) = self.resolver.get_mut() {
+            resolver.remove(path);
+        }
+        self.summaries.remove(path);
         self.vacated.insert(path.clone());
         self.slots.insert(path.clone(), Slot::Gone)
     }

@@ -7,8 +7,8 @@ use notes::path::{self, VaultPath};
 use notes::{Code, Error, Result, error};
 use protocol::Version;
 
-use crate::changes::{Replayed, replay_step};
-use crate::draft::{Draft, Proposal};
+use crate::changes::{Replayed, queries_left_behind, replay_step};
+use crate::draft::{BrokenLink, Draft, Proposal};
 use crate::history::{Author, Held, Journal, Known, Role};
 use crate::op_id::OpId;
 use crate::plan::{Arrival, DiskId, IfPresent};
@@ -19,6 +19,8 @@ pub(super) struct Stacked {
     pub proposal: Proposal,
     pub replaces: Vec<OpId>,
     pub arrivals: Vec<Arrival>,
+    /// The queries that do not follow its moves, if it may have to wait.
+    pub stale_queries: Vec<BrokenLink>,
 }
 
 pub(super) struct Proposer<'a> {
@@ -49,6 +51,14 @@ impl Proposer<'_> {
             let more = take_touching(&mut unrelated, draft.changed());
             if more.is_empty() {
                 let arrivals = arrivals(&draft)?;
+                let is_reviewed = |path| self.reader.policy.is_reviewed(path);
+                let may_wait =
+                    !included.is_empty() || draft.changed().any(|path| is_reviewed(path));
+                let stale_queries = if may_wait {
+                    queries_left_behind(&mut draft)?
+                } else {
+                    Vec::new()
+                };
                 let mut proposal = draft.finish()?;
                 proposal.undoes = [undone_before, proposal.undoes].concat();
 
@@ -57,6 +67,7 @@ impl Proposer<'_> {
                     proposal,
                     replaces,
                     arrivals,
+                    stale_queries,
                 });
             }
             included.extend(more);

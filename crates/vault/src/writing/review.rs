@@ -1,6 +1,6 @@
 //! Changes that wait: storing one, and the owner's verdict on it. No tool reaches the verdicts.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use notes::text::{head, listing};
@@ -11,7 +11,7 @@ use super::batch::store_for;
 use super::proposal::{Stacked, arrivals, replay_held};
 use super::writer::Writer;
 use crate::app::App;
-use crate::changes::meant_by_undo;
+use crate::changes::{meant_by_undo, queries_left_behind};
 use crate::draft::{Draft, Outcome};
 use crate::history::{DiskIds, Held, History, LinkId, Operation, Record, State, Terms};
 use crate::op_id::{OpId, no_such_operation};
@@ -58,6 +58,7 @@ impl Writer<'_> {
             proposal,
             replaces,
             arrivals,
+            stale_queries,
         } = stacked;
         let mut outcome = proposal.outcome;
 
@@ -73,7 +74,12 @@ impl Writer<'_> {
         let mut terms = Terms::new(
             &self.reader.parts.options.limits,
             replaces,
-            outcome.broken.iter().map(LinkId::of).collect(),
+            outcome
+                .broken
+                .iter()
+                .chain(&stale_queries)
+                .map(LinkId::of)
+                .collect(),
         );
         terms.arrivals = arrivals;
         let record = Record::new(operation, proposal.plan);
@@ -116,6 +122,7 @@ impl Reviewer<'_> {
         let mut draft = Draft::new(&reader)?;
         replay_held(&mut draft, writer.journal, &held)?;
         check_links_reach_moved_files(&draft, op)?;
+        check_empties_no_newer_query(&mut draft, &held)?;
         let arrivals = arrivals(&draft)?;
         let mut proposal = draft.finish()?;
         check_does_no_more(&proposal.outcome, &held)?;
@@ -209,6 +216,24 @@ fn check_links_reach_moved_files(draft: &Draft<'_>, op: &OpId) -> Result<()> {
                 );
             }
         }
+    }
+    Ok(())
+}
+
+fn check_empties_no_newer_query(draft: &mut Draft<'_>, held: &Held) -> Result<()> {
+    let stale = queries_left_behind(draft)?;
+    let newer = stale
+        .iter()
+        .filter(|query| !held.terms.breaks.contains(&LinkId::of(query)));
+
+    let files: BTreeSet<_> = newer.map(|query| &query.path).collect();
+    if !files.is_empty() {
+        bail!(
+            Conflict,
+            "{} would leave newer queries in {} with the old path; reject it, and have the agent ask again",
+            held.op(),
+            listing(files)
+        );
     }
     Ok(())
 }

@@ -66,3 +66,60 @@ fn a_match_that_reaches_into_a_link_is_left() {
     let done = replace("see\r\nit", "see\nit", "a\nb").unwrap();
     assert_eq!(done.text, "a\r\nb");
 }
+
+#[test]
+fn the_keys_of_inline_fields_stay() {
+    check("Acme:: ~\n\n- **Acme rate**:: ~\n\nThe ~ [Acme:: ~] (Acme:: ~)\n");
+}
+
+#[test]
+fn the_fields_of_tasks_and_cards_stay() {
+    check("- [ ] ~ 🔁 every Acme 📅 2031-01-01 🆔 Acme ⛔ a,Acme 🏁 Acme\n\n~ 🔁 ~\n");
+    check("- [ ] ~ [repeat:: every Acme] [priority:: Acme] [who:: ~]\n");
+    check("---\nkanban-plugin: board\n---\n## ~\n\n**Acme**\n- [ ] ~ @{Acme} @@{Acme}\n");
+    check("{{yesterday:Acme}} {{Acme}} ~\n");
+}
+
+#[test]
+fn a_link_goes_into_no_label_and_splits_no_cell() {
+    let text = "Ann [[B|Ann]] [Ann](https://e.example)\n\n| a |\n|---|\n| Ann |\n";
+    let done = replace(text, "Ann", "[[A|Ann]]").unwrap();
+
+    assert_eq!(
+        done.text,
+        "[[A|Ann]] [[B|Ann]] [Ann](https://e.example)\n\n| a |\n|---|\n| [[A\\|Ann]] |\n"
+    );
+    assert_eq!(done.left, 2);
+}
+
+#[test]
+fn what_makes_a_line_a_task_or_a_table_stays() {
+    let replaced = |text, old, new| replace(text, old, new).unwrap().text;
+
+    assert_eq!(replaced("- [x] x-ray", "x", "y"), "- [x] y-ray");
+    assert_eq!(replaced("- [ ] a", "[ ]", "[x]"), "- [x] a");
+    assert_eq!(replaced("1. 1", "1", "one"), "1. one");
+    assert_eq!(
+        replaced("- a-b\n\n---\n\n|a-b|\n|-|\n", "-", "–"),
+        "- a–b\n\n---\n\n|a–b|\n|-|\n"
+    );
+    assert_eq!(replaced("## Old", "## Old", "### New"), "### New");
+}
+
+#[test]
+fn decomposed_text_is_the_same_as_composed() {
+    let replaced = |text, old| replace(text, old, "X").unwrap().text;
+
+    assert_eq!(replaced("が か\u{3099} か", "が"), "X X か");
+    assert_eq!(replaced("が か\u{3099} か", "か\u{3099}"), "X X か");
+    assert_eq!(replaced("が か\u{3099} か", "か"), "が か\u{3099} X");
+    assert_eq!(
+        replaced("cafe cafe\u{301} café", "cafe"),
+        "X cafe\u{301} café"
+    );
+    assert_eq!(
+        replaced("\u{1112}\u{1161}\u{11ab} 하", "하"),
+        "\u{1112}\u{1161}\u{11ab} X"
+    );
+    assert_eq!(replaced("\u{fa19} \u{795e}", "\u{795e}"), "\u{fa19} X");
+}

@@ -25,7 +25,7 @@ pub(super) struct Cost {
     /// The classes and groups, which can match in several ways.
     choices: usize,
     /// The table cannot tell where a word ends outside ASCII.
-    pub has_word_boundary: bool,
+    has_word_boundary: bool,
 }
 
 impl Cost {

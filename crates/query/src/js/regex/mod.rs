@@ -59,7 +59,6 @@ pub struct Regex {
     linear: regex::Regex,
     backtracking: Option<Backtracking>,
     group_names: HashMap<String, usize>,
-    is_anchored: bool,
     cost: Cost,
 }
 
@@ -104,7 +103,6 @@ impl Regex {
             linear,
             backtracking: backtracking.transpose()?,
             group_names: translation.group_names,
-            is_anchored: translation.is_anchored,
         })
     }
 
@@ -127,28 +125,6 @@ impl Regex {
 
         meter.spend(self.cost.to_test(text))?;
         Ok(self.linear.is_match(text))
-    }
-
-    /// The lines of `text` that have a match by themselves, counted from 0.
-    pub fn matching_lines(&self, text: &str, meter: &Meter<'_>) -> Result<Vec<usize>> {
-        meter.spend(self.cost.to_test(text))?;
-
-        // Most texts have no match, and one search of the whole is much quicker than one for each
-        // line. Not so with the edge of a word, where one letter outside ASCII slows all of it.
-        let can_test_whole = !self.is_anchored && !self.cost.has_word_boundary;
-        let mut found = Vec::new();
-        if can_test_whole && !self.linear.is_match(text) {
-            return Ok(found);
-        }
-
-        for (index, line) in text.lines().enumerate() {
-            if self.linear.is_match(line)
-                && (self.backtracking.is_none() || self.is_match(line, meter)?)
-            {
-                found.push(index);
-            }
-        }
-        Ok(found)
     }
 
     /// Where the first match is.

@@ -20,8 +20,6 @@ pub(super) struct Translation {
     pub backtracking: Option<String>,
     /// Groups lose their names, since `fancy-regex` cannot mix names with numbered references.
     pub group_names: HashMap<String, usize>,
-    /// Whether it asks for the start or the end of the whole text.
-    pub is_anchored: bool,
 }
 
 pub(super) fn translate(source: &str, flags: Flags) -> Result<Translation, Refusal> {
@@ -45,7 +43,6 @@ pub(super) fn translate(source: &str, flags: Flags) -> Result<Translation, Refus
         linear: translator.linear,
         backtracking: translator.backtracks.then_some(translator.backtracking),
         group_names: translator.group_names,
-        is_anchored: translator.is_anchored,
     })
 }
 
@@ -57,7 +54,6 @@ struct Translator<'a> {
     linear: String,
     backtracking: String,
     backtracks: bool,
-    is_anchored: bool,
     can_repeat: bool,
     open_groups: Vec<OpenGroup>,
     group_count: usize,
@@ -223,10 +219,8 @@ impl Translator<'_> {
         } else if multiline && self.eat("$") {
             ("(?mR:$)", LINE_END)
         } else if self.eat("^") || (grep_syntax && self.eat(r"\A")) {
-            self.is_anchored = true;
             ("^", "^")
         } else if self.eat("$") || (grep_syntax && self.eat(r"\z")) {
-            self.is_anchored = true;
             ("$", "$")
         } else {
             return None;

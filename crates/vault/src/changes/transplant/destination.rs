@@ -9,7 +9,7 @@ use crate::draft::Draft;
 use crate::policy::Writable;
 use crate::reading::Named;
 
-pub(super) struct Destination {
+pub(in crate::changes) struct Destination {
     pub note: Writable,
     pub heading: Option<String>,
 }

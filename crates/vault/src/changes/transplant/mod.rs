@@ -11,18 +11,19 @@ use notes::text::{Text, line_ending, with_line_ending};
 use notes::transplant::{Files, NoteText, Part, Redirect, Transplant};
 use notes::{Result, bail};
 use protocol::Switch;
-use rayon::prelude::*;
+use query::follow::{Heading, Parts, Renamed};
 
 use super::find::{find_note, require_note};
-use super::followers::{self, MovedPlace};
-use super::headings::follow_headings;
-use super::mend::{Force, Mended, Rewritten, guarded_links, write_mended};
-use super::rename::{Links, Rename, remark_on_settings};
+use super::follow::{self, OffLimits, follow_headings, place_of, remark_on_settings};
+use super::force::Force;
+use super::many::Rewritten;
+use super::rename::{Links, Rename};
 use super::source::Source;
-use crate::draft::{Draft, FileText};
+use crate::config::named::Name;
+use crate::draft::Draft;
 use crate::plan::Via;
 use crate::policy::Writable;
-use destination::Destination;
+pub(super) use destination::Destination;
 
 /// Appends the note `from` to the existing note `to`, unites their properties, and trashes it.
 pub fn merge(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
@@ -36,41 +37,36 @@ pub fn merge(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
     };
     require_note(source.path())?;
 
-    let before = draft.overlay().resolver();
     let destination = Destination {
         note: find_note(draft, request.to)?,
         heading: None,
     };
-    remark_on_settings(draft, source.path());
+    remark_on_settings(draft, Name::Place(source.path()), source.path());
 
     let job = Job {
         source: &source,
         part: Part::Whole,
         destination,
-        before,
         links: request.links,
-        force: request.force,
+        off_limits: request.force.into(),
     };
     job.plan(draft)
 }
 
-/// Moves `part` of a note to the end of `to`, which is `Note` or `Note#Heading`. A note or a
-/// heading that is missing is made.
-pub fn move_part(
+/// Moves `part` of a note to the end of `destination`. A heading that is missing is made.
+pub(super) fn transplant(
     draft: &mut Draft<'_>,
     note: &Writable,
     part: Part<'_>,
-    to: &str,
+    destination: Destination,
     force: Force,
 ) -> Result<()> {
-    let before = draft.overlay().resolver();
     let job = Job {
         source: note,
         part,
-        destination: Destination::find(draft, note, to)?,
-        before,
+        destination,
         links: Links::Update,
-        force,
+        off_limits: force.into(),
     };
     job.plan(draft)
 }
@@ -80,10 +76,8 @@ struct Job<'a> {
     source: &'a Writable,
     part: Part<'a>,
     destination: Destination,
-    /// The vault's files before the destination was made, since a new name can capture links.
-    before: Resolver,
     links: Links,
-    force: Force,
+    off_limits: OffLimits<'a>,
 }
 
 impl Job<'_> {
@@ -100,14 +94,13 @@ impl Job<'_> {
 
         let policy = &draft.reader.policy;
         let files = Files {
-            before: &self.before,
+            before: &draft.overlay().resolver(),
             after: &self.files_after(draft),
             is_secret: &|path| policy.is_hidden(path),
         };
         let redirect = Redirect::new(&moved, files);
         let finished = redirect.finish()?;
-        self.check_withheld(finished.withheld)?;
-        let mended = self.mend_others(draft, &redirect)?;
+        self.off_limits.check_withheld(finished.withheld)?;
 
         // The owner's code moves along, and takes the target's line endings.
         let as_in_target = with_line_ending(&old_source, line_ending(&finished.target));
@@ -120,7 +113,6 @@ impl Job<'_> {
             draft.replace(self.source, &old_source, &rest, Via::Whole)?;
             written.push(rewritten(self.source, moved.unmended_source(), rest));
         }
-        written.extend(write_mended(draft, mended, self.force)?);
         if self.part == Part::Whole {
             draft.trash(self.source)?;
         }
@@ -128,30 +120,54 @@ impl Job<'_> {
         draft.outcome.links_rewritten += finished.rewritten;
         draft.outcome.remarks.extend(finished.remarks);
         if self.links == Links::Leave {
+            draft.allow_captured_links();
             return Ok(());
         }
 
+        self.follow(draft, &redirect, files)?;
         // A heading can hold a link, and then changes with it.
-        follow_headings(draft, &written, self.force)?;
-        match self.part {
-            Part::Whole => self.follow_in_queries(draft),
-            _ => followers::remark_on_parts(draft, self.source.path()),
-        }
+        follow_headings(draft, &written, self.off_limits)
     }
 
-    /// To a query, a merge is a move onto the other note.
-    fn follow_in_queries(&self, draft: &mut Draft<'_>) -> Result<()> {
-        let policy = &draft.reader.policy;
-        let moved = Move {
-            from: self.source.path(),
-            to: self.destination.note.path(),
-            before: &self.before,
-            after: &draft.overlay().resolver(),
-            is_secret: &|path| policy.is_hidden(path),
+    /// Follows the part in all other files, and in the queries of the two notes.
+    fn follow(
+        &self,
+        draft: &mut Draft<'_>,
+        redirect: &Redirect<'_>,
+        files: Files<'_>,
+    ) -> Result<()> {
+        let notes = [self.source, &self.destination.note].map(|note| note.path().clone());
+
+        // To a query's `FROM`, a merge is a move onto the other note.
+        let merge = Move {
+            from: &notes[0],
+            to: &notes[1],
+            before: files.before,
+            after: files.after,
+            is_secret: files.is_secret,
+        };
+        let renamed = match self.part {
+            Part::Whole => place_of(draft, &merge, redirect),
+            _ => {
+                let old_names = redirect.names_that_left();
+                for name in &old_names {
+                    let shown = format!("{}#{name}", self.source);
+                    remark_on_settings(draft, Name::Part(self.source.path(), name), &shown);
+                }
+                Renamed::Heading(Heading {
+                    links: redirect,
+                    old_names,
+                })
+            }
         };
 
-        followers::follow(draft, &MovedPlace::new(draft, &moved))?;
-        Ok(())
+        let job = follow::Job {
+            renamed,
+            targets: &notes,
+            also: notes.clone().map(|note| (note, Parts::Queries)).into(),
+            off_limits: self.off_limits,
+        };
+        job.plan(draft).map(drop)
     }
 
     fn files_after(&self, draft: &Draft<'_>) -> Resolver {
@@ -160,31 +176,6 @@ impl Job<'_> {
             files.remove(self.source.path());
         }
         files
-    }
-
-    fn check_withheld(&self, is_withheld: bool) -> Result<()> {
-        if is_withheld && self.force == Force::Off {
-            return Err(guarded_links());
-        }
-        Ok(())
-    }
-
-    /// The other files that link to either note, with those links mended.
-    fn mend_others(&self, draft: &mut Draft<'_>, redirect: &Redirect<'_>) -> Result<Vec<Mended>> {
-        if self.links == Links::Leave {
-            return Ok(Vec::new());
-        }
-
-        let notes = [self.source, &self.destination.note].map(|note| note.path().clone());
-        let mut linkers = draft.linkers(&notes)?;
-        linkers.retain(|file| !notes.contains(&file.path));
-
-        let policy = &draft.reader.policy;
-        let mend = |file: FileText| {
-            let relinked = redirect.relink(&file.path, &file.text);
-            Mended::new(file, relinked, policy, self.force)
-        };
-        linkers.into_par_iter().map(mend).collect()
     }
 }
 

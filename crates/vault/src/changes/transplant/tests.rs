@@ -205,11 +205,13 @@ fn boards_and_drawings_keep_their_data() {
         ("K.md", BOARD),
         ("D.md", DRAWING),
         ("N.md", "# H\n- [ ] new\n"),
+        ("P.md", "# H\nprose\n"),
     ]);
-    for (from, to) in [("K", "N"), ("D", "N"), ("N", "K")] {
-        assert_refused(merged(&vault, from, to), "invalid: a board");
+    for from in ["K", "D"] {
+        assert_refused(merged(&vault, from, "N"), "invalid: a board");
     }
-    assert_refused(moved(&vault, "N#H", "K"), "invalid: a board");
+    assert_refused(merged(&vault, "P", "K"), "invalid: K.md is a board");
+    assert_refused(moved(&vault, "P#H", "K"), "invalid: K.md is a board");
     assert_refused(
         moved(&vault, "D#^aB3dE6gH", "N"),
         "invalid: this part is data",
@@ -217,7 +219,7 @@ fn boards_and_drawings_keep_their_data() {
     assert_refused(moved(&vault, "D#Text Elements", "N"), "invalid");
     assert_refused(
         moved(&vault, "N#H", "D#Text Elements"),
-        "invalid: that heading",
+        "invalid: that place in D.md is the drawing's data",
     );
 
     moved_task(&vault, "N", 2, "K#Do").unwrap();
@@ -235,7 +237,10 @@ fn text_is_not_moved_into_an_open_code_block() {
         ("B.md", "```\ncode\n"),
         ("C.md", "c[^1]\n\n[^1]: x\n"),
     ]);
-    assert_refused(merged(&vault, "A", "B"), "invalid: the text would be read");
+    assert_refused(
+        merged(&vault, "A", "B"),
+        "invalid: the code block or comment on line 1",
+    );
     assert_refused(merged(&vault, "B", "C"), "invalid: the text would be read");
     assert_refused(merged(&vault, "A", "A"), "invalid: a note cannot");
     assert_refused(merged(&vault, "A", "Missing"), "not_found");
@@ -244,10 +249,10 @@ fn text_is_not_moved_into_an_open_code_block() {
 #[test]
 fn links_that_are_off_limits_take_force() {
     let files = [("A.md", "# H\n"), ("B.md", ""), ("Diary/D.md", "[[A#H]]")];
-    for limits in [hiding("Diary"), protecting("Diary")] {
+    for (limits, is_named) in [(hiding("Diary"), false), (protecting("Diary"), true)] {
         let vault = Fixture::limited(&files, limits);
         let refused = refusal(moved(&vault, "A#H", "B"));
-        assert!(refused.starts_with("forbidden") && !refused.contains("Diary"));
+        assert!(refused.starts_with("forbidden") && refused.contains("Diary") == is_named);
         assert_refused(moved(&vault, "A#H", "Diary/New"), "forbidden");
 
         vault
@@ -289,17 +294,16 @@ fn a_hidden_path_is_never_spelled_out() {
 }
 
 #[test]
-fn a_query_that_links_to_a_moved_part_is_named() {
+fn a_query_that_links_to_a_moved_part_follows() {
     let vault = Fixture::new(&[
         ("A.md", "# H\n"),
         ("B.md", "`= [[A]].size`"),
         ("Q.md", "`= [[a#H]]`"),
     ]);
 
-    assert_eq!(
-        moved(&vault, "A#H", "B").unwrap().remarks,
-        ["queries in Q.md may still name a part of A.md that has moved; check them"]
-    );
+    assert_eq!(moved(&vault, "A#H", "B").unwrap().remarks, [""; 0]);
+    assert_eq!(vault.text("Q.md"), "`= [[B#H]]`");
+    assert_eq!(vault.text("B.md"), "`= [[A]].size`\n\n# H\n");
 }
 
 #[test]

@@ -3,10 +3,13 @@
 mod reversal;
 mod whereabouts;
 
+use std::collections::BTreeSet;
+
 use notes::text::listing;
 use notes::{Result, bail, error};
 use reversal::reverse;
 
+use super::follow::queries_left_behind;
 use crate::draft::Draft;
 use crate::history::{History, Logged, Operation, Role, State};
 use crate::moment::TimeRange;
@@ -21,7 +24,7 @@ pub fn undo(draft: &mut Draft<'_>, history: &History<'_>, op: Option<&OpId>) -> 
     let id = operation.id();
 
     match (state, &operation.command) {
-        (State::Done, None) => return reverse(history, draft, vec![operation.op]),
+        (State::Done, None) => return take_back(history, draft, vec![operation.op]),
         (State::Waiting, _) if history.is_own(&operation) => {
             draft.remark(format!("{id} is waiting, and would be withdrawn"));
         }
@@ -84,7 +87,22 @@ pub fn undo_run(
     }
 
     let ops = writes.into_iter().map(|operation| operation.op).collect();
-    reverse(history, draft, ops)
+    take_back(history, draft, ops)
+}
+
+/// Like the links that it breaks, the newer queries that an undo leaves behind are named.
+fn take_back(history: &History<'_>, draft: &mut Draft<'_>, ops: Vec<OpId>) -> Result<()> {
+    reverse(history, draft, ops)?;
+
+    let stale = queries_left_behind(draft)?;
+    let files: BTreeSet<_> = stale.iter().map(|query| &query.path).collect();
+    if !files.is_empty() {
+        let files = listing(files);
+        draft.remark(format!(
+            "queries in {files} name a path that this moves back; check them"
+        ));
+    }
+    Ok(())
 }
 
 /// The operation that [`undo`] is about.

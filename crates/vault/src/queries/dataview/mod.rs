@@ -21,9 +21,9 @@ use crate::policy::Readable;
 use crate::reading::Reader;
 
 /// The language of a block of Dataview's JavaScript.
-pub(super) const SCRIPT_LANGUAGE: &str = "dataviewjs";
+const SCRIPT_LANGUAGE: &str = "dataviewjs";
 /// What a span of it starts with.
-pub(super) const SCRIPT_PREFIX: &str = "$=";
+const SCRIPT_PREFIX: &str = "$=";
 
 const MAX_CAUSE_CHARS: usize = 300;
 

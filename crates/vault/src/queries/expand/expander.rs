@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use notes::links::Link;
 use notes::parse::{Fencing, Snippet};
 use notes::path::{Kind, VaultPath};
+use notes::queries::{Language, Syntax};
 use notes::text::{head, listing};
 use notes::{Result, Span, bail};
 use query::bases::View;
@@ -13,7 +14,6 @@ use super::output::{Output, Shown};
 use super::page::{Candidate, Page};
 use super::runner::Runner;
 use crate::policy::Readable;
-use crate::queries::dataview::{SCRIPT_LANGUAGE, SCRIPT_PREFIX};
 use crate::reading::{Overlay, Reader};
 
 /// How many embeds may be open inside each other.
@@ -66,6 +66,7 @@ struct OpenEmbed {
 pub struct Expander<'a> {
     reader: &'a Reader<'a>,
     runner: Runner<'a>,
+    syntax: Syntax,
     /// Whether a span such as `=A1` is a query. Without the plugin it is only code.
     may_have_dataview: bool,
     /// The outermost first.
@@ -81,6 +82,7 @@ impl<'a> Expander<'a> {
         Expander {
             reader,
             runner: Runner::new(reader),
+            syntax: reader.parts.config.query_syntax(),
             may_have_dataview: reader
                 .parts
                 .config
@@ -157,52 +159,35 @@ impl<'a> Expander<'a> {
     }
 
     fn show_code(&mut self, page: &Page, snippet: &Snippet) -> Result<Shown> {
-        let Fencing::Block(language) = &snippet.fencing else {
-            return self.show_inline_query(page, snippet);
+        let fence = match &snippet.fencing {
+            Fencing::Block(language) => Some(language.as_str()),
+            Fencing::Span => None,
+        };
+        let Some((language, query)) = self.syntax.query_in(fence, &snippet.code) else {
+            return Ok(Shown::AsWritten);
         };
         let source = page.place_of(snippet.span.start);
 
-        match language.as_str() {
-            "dataview" => {
-                let text = self.runner.block(&snippet.code, &page.file)?;
+        match language {
+            Language::Dataview => {
+                let text = self.runner.block(query, &page.file)?;
                 self.result("dataview", source, text)
             }
-            "base" => {
-                let view = View::parse(&snippet.code, None)?;
-                let text = self.runner.base(&view, &page.file)?;
+            Language::Base => {
+                let text = self.runner.base(&View::parse(query, None)?, &page.file)?;
                 self.result("base", source, text)
             }
-            SCRIPT_LANGUAGE => Ok(self.leave(Gap::Script)),
-            "tasks" | "query" => Ok(self.leave(Gap::OtherQuery)),
-            _ => self.show_inline_query(page, snippet),
+            Language::InlineDataview if self.may_have_dataview => {
+                let value = self.runner.inline(query.trim_end(), &page.file)?;
+                self.take_room(value.len())?;
+                Ok(Shown::Value(value))
+            }
+            Language::Script if self.may_have_dataview || fence.is_some() => {
+                Ok(self.leave(Gap::Script))
+            }
+            Language::Tasks | Language::Search => Ok(self.leave(Gap::OtherQuery)),
+            _ => Ok(Shown::AsWritten),
         }
-    }
-
-    fn show_inline_query(&mut self, page: &Page, snippet: &Snippet) -> Result<Shown> {
-        if !self.may_have_dataview {
-            return Ok(Shown::AsWritten);
-        }
-        if snippet.code.trim_start().starts_with(SCRIPT_PREFIX) {
-            return Ok(self.leave(Gap::Script));
-        }
-
-        let settings = match self.runner.settings() {
-            Ok(settings) => settings,
-            // Broken settings are told where a query is likely, and not at all code.
-            Err(cause) if snippet.code.starts_with('=') => return Err(cause),
-            Err(_) => return Ok(Shown::AsWritten),
-        };
-        let expression = match snippet.fencing {
-            Fencing::Span => settings.inline_query_in_span(&snippet.code),
-            Fencing::Block(_) => settings.inline_query_in_block(&snippet.code),
-        };
-        let Some(expression) = expression else {
-            return Ok(Shown::AsWritten);
-        };
-
-        let value = self.runner.inline(expression, &page.file)?;
-        self.take_room(value.len())?;
-        Ok(Shown::Value(value))
     }
 
     fn show_embed(&mut self, page: &Page, link: &Link) -> Result<Shown> {

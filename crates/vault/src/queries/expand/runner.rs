@@ -54,7 +54,7 @@ impl<'a> Runner<'a> {
         self.off_the_clock(|| self.reader.snapshot())
     }
 
-    pub fn settings(&self) -> Result<&Settings> {
+    fn settings(&self) -> Result<&Settings> {
         let settings = self
             .settings
             .get_or_init(|| dataview::settings(self.reader));

@@ -1,13 +1,13 @@
-//! Rewrites links so that each reaches what it reached before, in the style it was written.
+//! How links follow a moved file or folder, in the style that each was written.
 
-use super::find::in_file;
 use super::resolve::{Resolver, is_relative};
-use super::rewrite::{Relinked, encode};
+use super::rewrite::{Retarget, Spelling};
 use crate::link::{Link, Style};
-use crate::text::splice;
-use crate::{Result, bail, path};
+use crate::{Result, path};
 
 /// A file or folder changing its path, with the vault's files on either side of that.
+///
+/// A new file is a move from and to its own path: it, too, can catch the links to a namesake.
 pub struct Move<'a> {
     /// The old path.
     pub from: &'a str,
@@ -28,77 +28,46 @@ pub(crate) struct Place<'a> {
     pub new: &'a str,
 }
 
-impl Move<'_> {
-    /// Mends the links of the file that was at `source`.
-    pub fn relink(&self, source: &str, text: &str) -> Result<Relinked> {
+impl Retarget for Move<'_> {
+    fn retarget(&self, source: &str, link: &Link) -> Result<Spelling> {
         let source = Place {
-            old: source,
-            new: &path::moved(source, self.from, self.to),
+            old: &path::moved(source, self.to, self.from),
+            new: source,
+        };
+        let Some(path) = self.new_path(link, source) else {
+            return Ok(Spelling::Same);
         };
 
-        let mut links = in_file(source.old, text);
-        let mut edits = Vec::new();
-        let mut withheld = false;
-        for link in &mut links {
-            let Some(new_path) = self.new_path(link, source) else {
-                continue;
-            };
-            let old_target = self.before.resolve(&link.path, source.old);
-            if old_target.is_some_and(self.is_secret) {
-                withheld = true;
-                continue;
-            }
-
-            edits.push((link.path_span.clone(), encode(&new_path, link, text)));
-            link.path = new_path;
+        let old_target = self.before.resolve(&link.path, source.old);
+        if old_target.is_some_and(self.is_secret) {
+            return Ok(Spelling::Withheld);
         }
-
-        let rewritten = edits.len();
-        let text = splice(text, edits);
-        if rewritten > 0 {
-            self.check_reads_back(source.old, &text, &links)?;
-        }
-        Ok(Relinked {
-            text,
-            rewritten,
-            withheld,
+        Ok(Spelling::New {
+            path: Some(path),
+            subpath: None,
         })
     }
+}
 
-    /// A name can hold characters that end the link, or the string around it.
-    fn check_reads_back(&self, source: &str, text: &str, expected: &[Link]) -> Result<()> {
-        let found = in_file(source, text);
-        let found_paths = found.iter().map(|link| &link.path);
-        let expected_paths = expected.iter().map(|link| &link.path);
-
-        if !found_paths.eq(expected_paths) {
-            bail!(
-                Invalid,
-                "a link in {source} cannot hold the name {:?}; choose a plainer one",
-                self.to
-            );
-        }
-        Ok(())
-    }
-
-    /// The new path for a link that the parser does not see, in the file that was at `source`.
-    /// `None` if it can stay, or leads to a secret file.
-    pub fn new_link(&self, source: &str, written: &str) -> Option<String> {
-        if (self.is_secret)(self.before.resolve(written, source)?) {
-            return None;
-        }
-
-        let source = Place {
-            old: source,
-            new: &path::moved(source, self.from, self.to),
+impl Move<'_> {
+    /// Whether Obsidian may now take `link`, in a file that has not moved, to the file at `to`.
+    pub fn may_catch(&self, source: &str, link: &Link) -> bool {
+        let Some(old_target) = self.before.resolve(&link.path, source) else {
+            return false;
         };
-        self.new_link_path(written, source)
+
+        // Without the old target's other rivals, a tie can only be with the newcomer.
+        let pair = Resolver::new([old_target, self.to].map(Into::into));
+        link.style != Style::ExactPath
+            && pair.resolve_surely(&link.path, source) != Some(old_target)
     }
 
     /// `None` if the link can stay.
     pub(crate) fn new_path(&self, link: &Link, source: Place<'_>) -> Option<String> {
         match link.style {
-            Style::ExactPath => self.new_exact_path(&link.path),
+            Style::ExactPath => self
+                .new_exact_path(&link.path)
+                .filter(|new| *new != link.path),
             _ => self.new_link_path(&link.path, source),
         }
     }
@@ -123,7 +92,7 @@ impl Move<'_> {
         let slash = written.match_indices('/').nth(depth - 1);
         let (head, rest) = written.split_at(slash.map_or(written.len(), |(at, _)| at));
 
-        if path::key(head) != path::key(self.from) {
+        if self.from == self.to || path::key(head) != path::key(self.from) {
             return None;
         }
         Some(format!("{}{rest}", self.to))

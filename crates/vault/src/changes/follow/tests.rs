@@ -1,5 +1,3 @@
-use serde_json::json;
-
 use crate::changes::tests::move_note;
 use crate::changes::{Force, Selection, rename_property_where, rename_tag};
 use crate::fixture::{Fixture, hiding, protecting};
@@ -101,18 +99,6 @@ fn what_is_not_plainly_a_path_is_named_and_left() {
             ["queries in Q.md may still name Books; check them"]
         );
     }
-}
-
-#[test]
-fn a_query_on_a_canvas_is_named_and_left() {
-    let card = json!({ "id": "1", "type": "text", "text": block(r#"LIST FROM "Books""#) });
-    let canvas = json!({ "nodes": [card] }).to_string();
-    let vault = Fixture::new(&[("Books/Fern.md", ""), ("C.canvas", &canvas)]);
-
-    let outcome = vault.write(|draft| move_note(draft, "Books", "Shelf"));
-
-    assert!(outcome.unwrap().remarks.join("").contains("C.canvas"));
-    assert_eq!(vault.text("C.canvas"), canvas);
 }
 
 #[test]

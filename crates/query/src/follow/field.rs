@@ -1,16 +1,19 @@
 //! How a Dataview query follows a renamed property.
 
 use notes::fields::canonical;
-use query::dataview::{Mention, MentionKind};
+use notes::queries::Language;
 
 use super::dataview::{self, Fate};
-use super::has_word;
+use super::{Names, has_word};
+use crate::bases::Followed;
+use crate::dataview::{Mention, MentionKind};
 
-/// The query with the field `from` named `to`, or as it was if any mention is in doubt.
-pub(in crate::changes) fn with_field_renamed(query: &str, from: &str, to: &str) -> String {
+/// `None` if any mention is in doubt, since a query with both names would mix two properties.
+pub(super) fn in_dataview(names: Names<'_>, language: Language, query: &str) -> Option<Followed> {
+    let Names { from, to } = names;
     let short_name = canonical(from);
     if may_mean_another(query, from) || may_mean_another(query, &short_name) {
-        return query.to_owned();
+        return None;
     }
 
     let fate_of = |mention: &Mention| {
@@ -25,10 +28,7 @@ pub(in crate::changes) fn with_field_renamed(query: &str, from: &str, to: &str) 
         }
     };
 
-    match dataview::rewrite(query, fate_of) {
-        Some(followed) if !followed.may_name_old => followed.text,
-        _ => query.to_owned(),
-    }
+    dataview::rewrite(language, query, fate_of).filter(|followed| !followed.may_name_old)
 }
 
 /// A task has fields of its own, and a query can give a name to a value or to a parameter.

@@ -1,14 +1,13 @@
-//! The files that a change may affect from afar, through their links or tags.
+//! The files that a change may affect from afar, through their links, tags or queries.
 //!
-//! These include hidden notes, since a move must not break their links either. Whatever uses them
-//! must keep their paths and text out of replies.
+//! Hidden files are never among them. What a plan does to their links is for its check to judge.
 
 use std::collections::BTreeSet;
 use std::time::SystemTime;
 
 use notes::canvas::Canvas;
 use notes::path::{Kind, VaultPath};
-use notes::summary::{Summary, name_hash};
+use notes::summary::Summary;
 use notes::text::{Text, listing};
 use notes::{Code, Result};
 use rayon::prelude::*;
@@ -23,25 +22,29 @@ pub(crate) struct FileText {
 }
 
 impl Draft<'_> {
-    /// The files that `is_wanted` picks, and all that the plan has touched, in order of path.
+    /// The visible files whose summaries `is_wanted` picks, and those in `also`, in order of path.
     pub(crate) fn texts_where(
         &mut self,
-        is_wanted: impl Fn(&Summary) -> bool + Sync,
+        also: BTreeSet<VaultPath>,
+        is_wanted: impl Fn(&VaultPath, &Summary) -> bool + Sync,
     ) -> Result<Vec<FileText>> {
-        let picked = self
+        let on_disk = self
             .untouched()
-            .filter(|entry| is_wanted(entry.summary()) || self.is_in_doubt(entry));
-        let mut paths: BTreeSet<VaultPath> = picked.map(|entry| entry.path.clone()).collect();
-        paths.extend(self.overlay.planned().cloned());
+            .filter(|entry| is_wanted(&entry.path, entry.summary()) || self.is_in_doubt(entry));
+
+        let planned: Vec<&VaultPath> = self.overlay.planned().collect();
+        let planned = planned.into_par_iter().filter(|path| {
+            let is_picked = |it: &Summary| is_wanted(path, it) || it.problem.is_some();
+            !also.contains(*path) && self.overlay.summary(path).is_some_and(is_picked)
+        });
+
+        let picked = on_disk.map(|entry| &entry.path).chain(planned);
+        let mut paths: BTreeSet<VaultPath> = picked.cloned().collect();
+        paths.extend(also);
+        paths.retain(|path| !self.reader.policy.is_hidden(path));
 
         self.remark_on_unlisted();
         self.texts_of(paths)
-    }
-
-    /// The files that may link to any of `targets`, in order of path.
-    pub(crate) fn linkers(&mut self, targets: &[VaultPath]) -> Result<Vec<FileText>> {
-        let names: BTreeSet<u32> = targets.iter().map(|target| name_hash(target)).collect();
-        self.texts_where(|summary| summary.all_links().any(|link| names.contains(&link.name)))
     }
 
     /// Those of `paths` that are text. The caller is told of any that cannot be read.

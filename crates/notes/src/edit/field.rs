@@ -1,8 +1,9 @@
 //! Changing or deleting one inline field where it stands.
 
-use super::{Field, Fields, SEPARATOR, Spelling};
-use crate::edit::seam::keep_out_of_properties;
+use super::seam::keep_out_of_properties;
+use crate::fields::{Field, Fields, SEPARATOR, Spelling};
 use crate::parse::Note;
+use crate::regions::{Region, Regions};
 use crate::text::{Lines, line_end, line_start, listing, next_line, removal, splice};
 use crate::{Result, Span, bail};
 
@@ -21,9 +22,7 @@ pub fn set(text: &str, key: &str, value: &str) -> Result<String> {
     let target = Target::find(text, key)?;
     let old = target.value();
 
-    let line = &text[line_start(text, old.start)..old.start];
-    let is_in_table = line.trim_start_matches([' ', '>']).starts_with('|');
-    if is_in_table && value.replace("\\|", "").contains('|') {
+    if target.is_in_table && value.replace("\\|", "").contains('|') {
         bail!(Invalid, "a | would end the table's cell; write it as \\|");
     }
 
@@ -72,6 +71,7 @@ struct Target {
     field: Field,
     /// Before any `^id`, which Dataview reads as part of the value but links depend on.
     end_of_value: usize,
+    is_in_table: bool,
 }
 
 impl Target {
@@ -101,6 +101,16 @@ impl Target {
             );
         }
 
+        // To Dataview, `std::vec` in a sample of code is a field too.
+        let regions = Regions::of(text, &note);
+        if field.is_within(&regions.select(&[Region::Code])) {
+            bail!(
+                Invalid,
+                "the inline field `{key}` stands in code; if that is meant, edit it as text"
+            );
+        }
+        let is_in_table = regions.select(&[Region::Table]).overlaps(&field.span);
+
         let mut blocks = note.blocks.iter();
         let end_of_value = match blocks.find(|block| field.value.contains(&block.id.start)) {
             Some(block) => {
@@ -118,6 +128,7 @@ impl Target {
             index,
             field,
             end_of_value,
+            is_in_table,
         })
     }
 
@@ -185,7 +196,7 @@ impl Target {
     }
 }
 
-pub(super) fn pairs<'a>(text: &'a str, all: &Fields) -> Vec<(&'a str, &'a str)> {
+pub(crate) fn pairs<'a>(text: &'a str, all: &Fields) -> Vec<(&'a str, &'a str)> {
     let pair = |field: &Field| (&text[field.key.clone()], &text[field.value.clone()]);
 
     all.fields.iter().map(pair).collect()

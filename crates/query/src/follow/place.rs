@@ -1,0 +1,71 @@
+//! How queries follow a moved file or folder, besides their links.
+
+use notes::links::{Move, Retarget};
+use notes::path;
+
+use super::{Fate, has_word};
+use crate::bases::{self, Followed};
+use crate::dataview::{Mention, MentionKind};
+
+/// A move, with what the vault's other paths mean for it.
+pub struct Place<'a> {
+    /// The old and the new path.
+    pub moved: &'a Move<'a>,
+    /// How links change. After a merge, that is more than a move tells.
+    pub links: &'a dyn Retarget,
+    /// Whether a folder has the moved note's name. `FROM "Name"` then means the folder.
+    pub is_shadowed: bool,
+    /// The same, for its new name.
+    pub will_be_shadowed: bool,
+    /// Whether another path starts as the old one does, as `Books` does beside `Book`.
+    pub has_longer_namesake: bool,
+}
+
+impl Place<'_> {
+    pub(super) fn in_base(&self, yaml: &str) -> Followed {
+        let mut followed = bases::follow_move(yaml, self.moved.from, self.moved.to);
+
+        // A prefix that has followed the move no longer fits the other path.
+        if self.has_longer_namesake && followed.text != yaml && yaml.contains("startsWith") {
+            followed.may_name_old = true;
+        }
+        followed
+    }
+
+    pub(super) fn in_dataview(&self, mention: &Mention) -> Fate {
+        let new = match mention.kind {
+            MentionKind::Path | MentionKind::Csv => self.new_source(&mention.name),
+            _ => None,
+        };
+        let may_be_path = matches!(mention.kind, MentionKind::Text | MentionKind::Csv);
+
+        match new {
+            Some(new) => Fate::Becomes(new),
+            None if may_be_path && self.may_be_in(&mention.name) => Fate::InDoubt,
+            None => Fate::Stays,
+        }
+    }
+
+    pub(super) fn may_be_in(&self, code: &str) -> bool {
+        let from = path::without_md(self.moved.from);
+        let keeps_name = path::name(from) == path::name(path::without_md(self.moved.to));
+
+        has_word(code, if keeps_name { from } else { path::name(from) })
+    }
+
+    /// What `FROM "written"` must say now. A note may be named without its `.md`.
+    fn new_source(&self, written: &str) -> Option<String> {
+        let Move { from, to, .. } = self.moved;
+        let names_note = path::key(&format!("{written}.md")) == path::key(from);
+
+        if names_note && !self.is_shadowed {
+            let source = if self.will_be_shadowed {
+                to
+            } else {
+                path::without_md(to)
+            };
+            return Some(source.to_owned());
+        }
+        self.moved.new_exact_path(written)
+    }
+}

@@ -1,0 +1,270 @@
+//! Following a rename through the vault: in each link, tag and query that names the old thing.
+//!
+//! [`query::follow`] works out each file. Here the files are found and written, as far as the
+//! owner's limits allow, and the caller is told of all that could not follow.
+
+mod headings;
+mod namesakes;
+mod places;
+#[cfg(test)]
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use notes::path::VaultPath;
+use notes::queries::Language;
+use notes::summary::{Summary, name_hash};
+use notes::text::listing;
+use notes::{Error, Result, error};
+use parking_lot::Mutex;
+use query::follow::{FollowedFile, Parts, Renamed};
+
+pub(super) use self::headings::{follow_headings, follow_retitled};
+pub(super) use self::namesakes::add_file;
+pub(crate) use self::places::queries_left_behind;
+pub(super) use self::places::{place_of, remark_on_deleted};
+use super::force::Force;
+use super::many::{NewText, Tally, edit_all};
+use crate::config::named::Name;
+use crate::draft::{Draft, FileText};
+use crate::plan::Via;
+
+const SET_FORCE: &str = "set `force` to leave that as it is";
+
+/// What becomes of a call that would have to change a file that is off limits.
+#[derive(Clone, Copy)]
+pub(super) enum OffLimits<'a> {
+    /// It is refused, with this advice.
+    Refuse(&'a str),
+    /// The file stays as it is.
+    Leave,
+}
+
+impl From<Force> for OffLimits<'static> {
+    fn from(force: Force) -> OffLimits<'static> {
+        match force {
+            Force::Off => OffLimits::Refuse(SET_FORCE),
+            Force::On => OffLimits::Leave,
+        }
+    }
+}
+
+impl<'a> OffLimits<'a> {
+    fn advice(self) -> Option<&'a str> {
+        match self {
+            OffLimits::Refuse(advice) => Some(advice),
+            OffLimits::Leave => None,
+        }
+    }
+
+    /// Refuses if a link stays as it is only because it leads to a hidden file.
+    pub fn check_withheld(self, is_withheld: bool) -> Result<()> {
+        let advice = self.advice().filter(|_| is_withheld);
+        advice.map_or(Ok(()), |advice| Err(guarded_links(advice)))
+    }
+}
+
+/// All that an agent ever learns of a hidden note.
+fn guarded_links(advice: &str) -> Error {
+    error!(
+        Forbidden,
+        "this would change a link in or to a note that is off limits; {advice}"
+    )
+}
+
+/// One rename to follow.
+pub(super) struct Job<'a> {
+    pub renamed: Renamed<'a>,
+    /// The links to these files, by their old and their new paths, may have to change.
+    pub targets: &'a [VaultPath],
+    /// Files to look at whatever they link to, and which of their parts.
+    pub also: BTreeMap<VaultPath, Parts>,
+    pub off_limits: OffLimits<'a>,
+}
+
+/// What came of following a rename.
+pub(super) struct Following {
+    /// Whether anything has, or may have, named it.
+    pub was_named: bool,
+    /// The files whose queries, scripts or unread properties may still name it.
+    pub in_doubt: BTreeSet<VaultPath>,
+}
+
+impl<'a> Job<'a> {
+    /// For a name that no link holds.
+    pub fn new(renamed: Renamed<'a>, off_limits: OffLimits<'a>) -> Job<'a> {
+        Job {
+            renamed,
+            targets: &[],
+            also: BTreeMap::new(),
+            off_limits,
+        }
+    }
+
+    /// Plans the edits of all that names it.
+    pub fn plan(&self, draft: &mut Draft<'_>) -> Result<Following> {
+        match self.off_limits {
+            OffLimits::Refuse(advice) => {
+                draft.guard_hidden_links(self.targets, guarded_links(advice))
+            }
+            OffLimits::Leave => draft.allow_captured_links(),
+        }
+
+        let (tally, doubts) = self.rewrite(draft)?;
+        let following = Following {
+            was_named: !(tally.written.is_empty() && tally.left.is_empty() && doubts.is_empty()),
+            in_doubt: doubts.iter().map(|(_, path)| path.clone()).collect(),
+        };
+        self.remark_on_rest(draft, &tally.left, &doubts);
+
+        // A heading can hold a link or a tag, and then changes with it.
+        if !matches!(self.renamed, Renamed::Heading(_)) {
+            follow_headings(draft, &tally.written, self.off_limits)?;
+        }
+        Ok(following)
+    }
+
+    /// The files that name it, or may. Nothing is planned.
+    pub fn users(&self, draft: &mut Draft<'_>) -> Result<Vec<VaultPath>> {
+        let syntax = draft.reader.parts.config.query_syntax();
+        let is_user = |file: &FileText| {
+            let followed = query::follow::follow(
+                &self.renamed,
+                &syntax,
+                &file.path,
+                &file.text,
+                Parts::Queries,
+            );
+            !followed.is_ok_and(|it| it.in_doubt.is_empty() && it.text == *file.text)
+        };
+
+        let users = self.candidates(draft)?.into_iter().filter(is_user);
+        Ok(users.map(|file| file.path).collect())
+    }
+
+    fn rewrite(&self, draft: &mut Draft<'_>) -> Result<(Tally, Doubts)> {
+        let syntax = draft.reader.parts.config.query_syntax();
+        let doubts = Mutex::new(Doubts::new());
+
+        let files = self.candidates(draft)?;
+        let tally = edit_all(draft, files, |FileText { path, text }| {
+            let parts = self.also.get(path).copied().unwrap_or(Parts::All);
+            let followed = query::follow::follow(&self.renamed, &syntax, path, text, parts)?;
+            self.off_limits.check_withheld(followed.is_withheld)?;
+
+            let in_doubt = followed
+                .in_doubt
+                .iter()
+                .map(|&language| (Doubt::of(language), path.clone()));
+            doubts.lock().extend(in_doubt);
+            Ok(self.new_text(followed))
+        })?;
+
+        // A file that is left as it is need not be able to hold the new name.
+        let policy = &draft.reader.policy;
+        tally.check_none_failed(|path| {
+            self.off_limits.advice().is_none() && !policy.is_writable(path)
+        })?;
+        Ok((tally, doubts.into_inner()))
+    }
+
+    fn new_text(&self, followed: FollowedFile) -> NewText<'a> {
+        NewText {
+            text: followed.text,
+            via: Via::Whole,
+            links: followed.links,
+            if_protected: self.off_limits.advice().filter(|_| followed.is_needed),
+        }
+    }
+
+    /// The index narrows the choice. Each file is then judged by its text.
+    fn candidates(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
+        let syntax = draft.reader.parts.config.query_syntax();
+        let names: BTreeSet<u32> = self.targets.iter().map(|path| name_hash(path)).collect();
+
+        let has_tag = |summary: &Summary| match &self.renamed {
+            Renamed::Tag(tag) => summary.has_tag_anywhere(tag.from),
+            _ => false,
+        };
+        draft.texts_where(self.also.keys().cloned().collect(), |path, summary| {
+            summary.all_links().any(|link| names.contains(&link.name))
+                || has_tag(summary)
+                || summary
+                    .queries
+                    .iter()
+                    .any(|query| self.renamed.concerns(path, query))
+                || syntax.may_find_more_in(summary.code_initials)
+        })
+    }
+
+    fn remark_on_rest(&self, draft: &mut Draft<'_>, left: &[VaultPath], doubts: &Doubts) {
+        let Some(old) = self.renamed.old_name() else {
+            return;
+        };
+
+        let mut remark = |what: &str, paths: Vec<&VaultPath>, advice: &str| {
+            if !paths.is_empty() {
+                draft.remark(format!(
+                    "{what} {} may still name {old}; {advice}",
+                    listing(paths)
+                ));
+            }
+        };
+        let with = |wanted| {
+            doubts
+                .iter()
+                .filter(move |(doubt, _)| *doubt == wanted)
+                .map(|(_, path)| path)
+        };
+
+        remark("queries in", with(Doubt::Query).collect(), "check them");
+        remark(
+            "Templater's commands in",
+            with(Doubt::Template).collect(),
+            "check them",
+        );
+        remark(
+            "properties that Obsidian cannot read in",
+            with(Doubt::Properties).collect(),
+            "check their YAML, and put each link in quotes by itself",
+        );
+        remark(
+            "the protected",
+            left.iter().collect(),
+            "ask the owner to update that",
+        );
+    }
+}
+
+type Doubts = BTreeSet<(Doubt, VaultPath)>;
+
+/// What may still have the old name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    Query,
+    Template,
+    Properties,
+}
+
+impl Doubt {
+    fn of(language: Language) -> Doubt {
+        match language {
+            Language::Templater => Doubt::Template,
+            Language::UnreadProperties => Doubt::Properties,
+            _ => Doubt::Query,
+        }
+    }
+}
+
+/// Tells the caller of the settings that hold `name`, which it knows as `shown`.
+pub(super) fn remark_on_settings(draft: &mut Draft<'_>, name: Name<'_>, shown: &str) {
+    let holders = draft.named_in_settings().holders_of(name);
+    if !holders.is_empty() {
+        let holders = listing(holders);
+        draft.remark(format!(
+            "Obsidian's settings for {holders} still name {shown}; ask the user to update them"
+        ));
+    }
+}

@@ -1,0 +1,111 @@
+//! The queries that name a file or folder which moves or goes.
+
+use notes::Result;
+use notes::links::{Move, Retarget};
+use notes::path::{self, VaultPath};
+use notes::queries;
+use notes::text::listing;
+use query::follow::{Place, Renamed};
+
+use super::{Job, OffLimits, remark_on_settings};
+use crate::config::named::Name;
+use crate::draft::{BrokenLink, Draft};
+
+/// No path in a vault can be this.
+const NOWHERE: &str = ".trash";
+
+/// A move that has been planned, with what the vault's other paths mean for queries.
+pub(in crate::changes) fn place_of<'a>(
+    draft: &Draft<'_>,
+    moved: &'a Move<'a>,
+    links: &'a dyn Retarget,
+) -> Renamed<'a> {
+    let names_folder = |note: &str| {
+        let namesake = VaultPath::from_listing(path::without_md(note));
+        namesake.is_ok_and(|folder| !draft.overlay().files_in(&folder).is_empty())
+    };
+
+    Renamed::Place(Place {
+        moved,
+        links,
+        is_shadowed: names_folder(moved.from),
+        will_be_shadowed: names_folder(moved.to),
+        has_longer_namesake: has_longer_namesake(draft, moved.from),
+    })
+}
+
+fn has_longer_namesake(draft: &Draft<'_>, place: &str) -> bool {
+    let files = draft.overlay().on_disk().files();
+    let first = files.partition_point(|entry| entry.path.as_str() < place);
+
+    let paths = files[first..].iter().map(|entry| &entry.path);
+    paths
+        .take_while(|other| other.starts_with(place))
+        .any(|other| !path::is_within(other, place) && !draft.reader.policy.is_hidden(other))
+}
+
+/// Tells the caller of the queries, scripts and settings that name a `file` which is about to go.
+pub(in crate::changes) fn remark_on_deleted(draft: &mut Draft<'_>, file: &VaultPath) -> Result<()> {
+    let before = draft.overlay().resolver();
+    let mut after = before.clone();
+    after.remove(file);
+
+    let gone = Move {
+        from: file,
+        to: NOWHERE,
+        before: &before,
+        after: &after,
+        is_secret: &|_| false,
+    };
+    let mut users = Job::new(place_of(draft, &gone, &gone), OffLimits::Leave).users(draft)?;
+    users.retain(|user| user != file);
+
+    if !users.is_empty() {
+        let users = listing(users);
+        draft.remark(format!(
+            "queries, scripts or properties in {users} may still name {file}; check them"
+        ));
+    }
+    remark_on_settings(draft, Name::Place(file), file);
+    Ok(())
+}
+
+/// The queries that would have to follow the plan's moves, and do not. Each is given as a link
+/// whose target is its text, so that an approval can tell the newer ones from those it knew of.
+pub(crate) fn queries_left_behind(draft: &mut Draft<'_>) -> Result<Vec<BrokenLink>> {
+    let moves: Vec<_> = draft
+        .moves()
+        .map(|(from, to)| (from.clone(), to.clone()))
+        .collect();
+    if moves.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let policy = &draft.reader.policy;
+    let syntax = draft.reader.parts.config.query_syntax();
+    let before = draft.overlay().on_disk().resolver().clone();
+    let after = draft.overlay().resolver();
+
+    let mut left_behind = Vec::new();
+    for (from, to) in &moves {
+        let moved = Move {
+            from,
+            to,
+            before: &before,
+            after: &after,
+            is_secret: &|path| policy.is_hidden(path),
+        };
+        let job = Job::new(place_of(draft, &moved, &moved), OffLimits::Leave);
+
+        for file in job.candidates(draft)? {
+            let all = queries::in_file(file.path.kind(), &file.text, &syntax).into_iter();
+            let stale = all.filter(|query| job.renamed.rewrites(&file.path, query));
+            left_behind.extend(stale.map(|query| BrokenLink {
+                path: file.path.clone(),
+                line: 0,
+                target: query.source.into(),
+            }));
+        }
+    }
+    Ok(left_behind)
+}

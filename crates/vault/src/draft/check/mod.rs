@@ -1,0 +1,132 @@
+//! The one check of a plan, whichever tool, approval or undo made it.
+//!
+//! Each file that the plan writes is compared before and after, for [`notes::harm`] and for what it
+//! does to links. Then the links of other files are compared, where the plan may have moved their targets.
+
+mod differences;
+mod strays;
+#[cfg(test)]
+mod tests;
+mod unresolved;
+mod view;
+
+use std::collections::BTreeSet;
+
+use notes::harm::Edited;
+use notes::path::VaultPath;
+use notes::summary::name_hash;
+use notes::text::cr_as_lf;
+use notes::{Error, Result, bail};
+use rayon::prelude::*;
+
+use self::differences::Difference;
+use self::strays::Stray;
+use super::Draft;
+use super::outcome::BrokenLink;
+use crate::reading::Rewrite;
+
+/// What a plan's author has said about the links that it may affect.
+#[derive(Default)]
+pub(super) struct LinkTerms {
+    /// Whether a link may come to reach a namesake of its target.
+    may_capture: bool,
+    guards: Vec<Guard>,
+}
+
+/// The refusal for a plan that breaks a hidden note's link to one of these names.
+struct Guard {
+    names: BTreeSet<u32>,
+    refusal: Error,
+}
+
+/// What the check has to tell of a plan that passed.
+pub(super) struct Findings {
+    pub remarks: Vec<String>,
+    /// In visible files.
+    pub broken: Vec<BrokenLink>,
+    /// In hidden, protected and reviewed files.
+    pub guarded: Vec<BrokenLink>,
+    pub unresolved: Vec<String>,
+}
+
+impl Draft<'_> {
+    /// Lets links come to reach namesakes of their targets. They are then reported as broken.
+    pub(crate) fn allow_captured_links(&mut self) {
+        self.link_terms.may_capture = true;
+    }
+
+    /// Has the plan refused if, as a whole, it breaks a hidden note's link to one of `files`.
+    ///
+    /// Only links that are good before the plan count. A refusal for one step would let a caller
+    /// guess, with notes that are made and deleted again, which names a hidden note links to.
+    pub(crate) fn guard_hidden_links(&mut self, files: &[VaultPath], refusal: Error) {
+        let names = files.iter().map(|file| name_hash(file)).collect();
+        self.link_terms.guards.push(Guard { names, refusal });
+    }
+
+    pub(super) fn check(&self) -> Result<Findings> {
+        let rewrites = self.overlay.rewrites();
+        let judged = rewrites.par_iter().map(|file| self.check_file(file));
+        let (remarks, differences): (Vec<_>, Vec<_>) = judged.collect::<Result<_>>()?;
+
+        let strays = strays::find(self, &differences)?;
+        for stray in &strays {
+            self.check_stray(stray)?;
+        }
+
+        let policy = &self.reader.policy;
+        let links = strays.into_iter().map(|stray| stray.link);
+        let is_guarded =
+            |link: &BrokenLink| !policy.is_writable(&link.path) || policy.is_reviewed(&link.path);
+        let mut broken: Vec<BrokenLink> = links.collect();
+        let guarded = broken
+            .iter()
+            .filter(|link| is_guarded(link))
+            .cloned()
+            .collect();
+        broken.retain(|link| !policy.is_hidden(&link.path));
+
+        Ok(Findings {
+            remarks: remarks.into_iter().flatten().collect(),
+            unresolved: unresolved::find(self, &differences, &broken),
+            broken,
+            guarded,
+        })
+    }
+
+    fn check_file<'p>(&self, file: &Rewrite<'p>) -> Result<(Option<String>, Difference<'p>)> {
+        self.reader.budget().check()?;
+        let (old, new) = (file.old.map(cr_as_lf), cr_as_lf(file.new));
+        let edited = Edited::new(file.path, old.as_deref(), &new);
+
+        // Undo brings back what was there, sound or not.
+        let remark = if self.is_undo() {
+            None
+        } else {
+            edited.check()?
+        };
+        Ok((remark, Difference::of(file.path, edited)))
+    }
+
+    fn check_stray(&self, stray: &Stray) -> Result<()> {
+        let BrokenLink { path, target, .. } = &stray.link;
+        if self.reader.policy.is_hidden(path) {
+            let mut guards = self.link_terms.guards.iter();
+            let guard = guards.find(|guard| guard.names.contains(&stray.name));
+            return guard.map_or(Ok(()), |guard| Err(guard.refusal.clone()));
+        }
+
+        if stray.is_captured && !self.link_terms.may_capture && !self.is_undo() {
+            bail!(
+                Invalid,
+                "the link to {target} in {path} would lead to a namesake of its target; \
+                 give the new heading, block or file another name, or change that link first"
+            );
+        }
+        Ok(())
+    }
+
+    fn is_undo(&self) -> bool {
+        !self.undoes.is_empty()
+    }
+}

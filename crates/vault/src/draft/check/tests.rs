@@ -1,0 +1,267 @@
+use notes::Result;
+
+use crate::Draft;
+use crate::changes::tests::{move_note, new_note, set_text};
+use crate::changes::{Force, append, delete, edit, find};
+use crate::fixture::{Fixture, assert_refused, hiding, protecting, refusal};
+
+/// The links that `plan` breaks in a small vault, as `path:line target`.
+fn broken(plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> Vec<String> {
+    let files = [
+        ("N.md", "# Plan\nfact ^f\n\n[[#Plan]]\n"),
+        (
+            "In.md",
+            "[[N]]\n[[N#Plan]] ![[N#^f]]\n[[N#Never]] [[Nowhere]]\n",
+        ),
+        ("far/N.md", ""),
+        ("Diary/D.md", "[[N#Plan]]"),
+    ];
+    let vault = Fixture::limited(&files, hiding("Diary"));
+
+    let outcome = vault.preview(plan).unwrap();
+    outcome
+        .broken
+        .iter()
+        .map(|link| format!("{}:{} {}", link.path, link.line, link.target))
+        .collect()
+}
+
+#[test]
+fn links_into_a_lost_heading_or_block_are_broken() {
+    assert_eq!(
+        broken(|draft| set_text(draft, "N.md", "Plan\nfact ^f\n\n[[#Plan]]\n")),
+        ["In.md:2 N#Plan", "N.md:4 #Plan"]
+    );
+    assert_eq!(
+        broken(|draft| set_text(draft, "N.md", "# Plan\n")),
+        ["In.md:2 N#^f"]
+    );
+}
+
+#[test]
+fn a_link_that_comes_to_reach_a_namesake_is_broken() {
+    assert_eq!(
+        broken(|draft| delete(draft, "N.md", Force::On)),
+        ["In.md:1 N", "In.md:2 N#Plan", "In.md:2 N#^f"]
+    );
+}
+
+#[test]
+fn a_good_link_that_is_edited_into_a_dangling_one_is_broken() {
+    let edited = "[[Zenith]]\n[[N#Plan]] ![[N#^f]]\n[[N#Never]] [[Nowhere]]\n";
+    assert_eq!(
+        broken(|draft| set_text(draft, "In", edited)),
+        ["In.md:1 Zenith"]
+    );
+}
+
+#[test]
+fn new_removed_and_mended_links_are_not_broken() {
+    assert!(broken(|draft| append(draft, "In", "[[Future]]")).is_empty());
+    assert!(broken(|draft| set_text(draft, "In", "nothing")).is_empty());
+    assert!(broken(|draft| move_note(draft, "In", "deep/In")).is_empty());
+
+    let replace_whole = |draft: &mut Draft<'_>| {
+        delete(draft, "N.md", Force::On)?;
+        new_note(draft, "N", "# Plan\nx ^f")
+    };
+    assert!(broken(replace_whole).is_empty());
+}
+
+#[test]
+fn a_sound_file_is_not_spoiled() {
+    let vault = Fixture::new(&[
+        ("N.md", "---\ntitle: Plan\n---\nx\n"),
+        ("B.base", "views: []\n"),
+        ("d.json", "{}"),
+    ]);
+
+    assert_refused(
+        vault.write(|draft| append(draft, "d.json", "{}")),
+        "invalid",
+    );
+    assert_refused(vault.write(|draft| append(draft, "N", "a\0b")), "invalid");
+    assert_refused(
+        vault.write(|draft| set_text(draft, "N", "---\ntitle: Plan: B\n---\nx\n")),
+        "invalid",
+    );
+    assert_refused(
+        vault.write(|draft| set_text(draft, "N", "---\ntitle: Plan\nx\n")),
+        "invalid",
+    );
+    assert_refused(
+        vault.write(|draft| set_text(draft, "B.base", "views: [\n")),
+        "invalid",
+    );
+    vault.write(|draft| set_text(draft, "N", "x\n")).unwrap();
+}
+
+#[test]
+fn a_note_with_cr_line_ends_is_not_spoiled_either() {
+    let vault = Fixture::new(&[("N.md", "---\rtitle: Plan\rn: 1\r---\rx\r")]);
+
+    let broken = "---\rtitle: Plan: B\rn: 1\r---\rx\r";
+    assert_refused(vault.write(|draft| set_text(draft, "N", broken)), "invalid");
+
+    let sound = "---\rtitle: Plan\rn: 2\r---\r";
+    let outcome = vault.write(|draft| new_note(draft, "M", sound)).unwrap();
+    assert_eq!(outcome.remarks, [""; 0]);
+}
+
+#[test]
+fn a_broken_file_can_be_edited_mended_and_brought_back() {
+    let vault = Fixture::new(&[("N.md", "---\nt: 'oops\n---\n\0")]);
+
+    vault.write(|draft| append(draft, "N", "more")).unwrap();
+    vault
+        .write(|draft| set_text(draft, "N", "---\nt: mended\n---\n"))
+        .unwrap();
+    vault.undo(None).unwrap();
+    assert_eq!(vault.text("N.md"), "---\nt: 'oops\n---\n\0\nmore");
+}
+
+#[test]
+fn a_new_note_with_broken_properties_gets_a_remark() {
+    let outcome = Fixture::new(&[])
+        .write(|draft| new_note(draft, "N", "---\nt: 'oops\n---\n"))
+        .unwrap();
+    assert!(outcome.remarks[0].starts_with("Obsidian cannot read the YAML of N.md"));
+}
+
+#[test]
+fn a_write_names_its_own_links_that_lead_nowhere() {
+    let files = [
+        ("Ann.md", "# Work\n"),
+        ("Old.md", "[[Lost]] [[Ann#Never]]"),
+        ("Diary/Secret.md", ""),
+    ];
+    let vault = Fixture::limited(&files, hiding("Diary"));
+    let unresolved = |plan: &dyn Fn(&mut Draft<'_>) -> Result<()>| {
+        let outcome = vault.preview(plan).unwrap();
+        assert!(outcome.broken.is_empty());
+        outcome.unresolved
+    };
+
+    let content = "[[Ann#Work]] [[Nope]] [[Ann#Play]] [[Nope]] [[Secret]] [[{{date}}]] [[Map]]";
+    assert_eq!(
+        unresolved(&|draft| new_note(draft, "Map", content)),
+        ["Nope", "Ann#Play", "Secret"]
+    );
+    assert_eq!(
+        unresolved(&|draft| append(draft, "Old", "[[Lost]]")),
+        ["Lost"]
+    );
+    assert_eq!(
+        unresolved(&|draft| append(draft, "Old", "[[Ann]]")),
+        [""; 0]
+    );
+    assert_eq!(unresolved(&|draft| move_note(draft, "Ann", "Bea")), [""; 0]);
+}
+
+#[test]
+fn a_new_note_takes_over_no_link_or_query() {
+    let plan = |name: &str| format!("![[{name}]] [[{name}#Total]] `= [[{name}]].sum`\n");
+    let vault = Fixture::new(&[("Lib/Budget.md", "# Total\n"), ("Plan.md", &plan("Budget"))]);
+
+    let outcome = vault.write(|draft| append(draft, "./Far/Away/Budget", "9"));
+    assert_eq!(outcome.unwrap().changed.len(), 1);
+
+    vault
+        .write(|draft| new_note(draft, "Budget", "999"))
+        .unwrap();
+    assert_eq!(vault.text("Plan.md"), plan("Lib/Budget"));
+
+    assert!(vault.undo(None).unwrap().broken.is_empty());
+    assert_eq!(vault.text("Plan.md"), plan("Budget"));
+}
+
+#[test]
+fn a_new_note_that_would_take_over_a_guarded_link_is_refused() {
+    let files = [("Lib/Budget.md", ""), ("Keep/K.md", "[[Budget]]")];
+    for limits in [hiding("Keep"), protecting("Keep"), hiding("Lib")] {
+        let vault = Fixture::limited(&files, limits);
+        let refused = refusal(vault.write(|draft| new_note(draft, "Budget", "")));
+
+        assert!(
+            refused.starts_with("forbidden") && refused.ends_with("choose another name"),
+            "{refused}"
+        );
+        assert!(!refused.contains("Lib"), "{refused}");
+        assert_eq!(vault.changes(), "");
+    }
+}
+
+#[test]
+fn a_plan_does_not_tell_which_names_a_hidden_note_links_to() {
+    let files = [
+        ("A.md", ""),
+        ("Diary/D.md", "[[Lawyer]] [[Lawyer#Fee]] [[Own]]"),
+        ("Diary/Own.md", ""),
+    ];
+    let vault = Fixture::limited(&files, hiding("Diary"));
+
+    for name in ["Lawyer", "Own"] {
+        let made_and_deleted = |draft: &mut Draft<'_>| {
+            new_note(draft, name, "# Fee")?;
+            delete(draft, name, Force::Off)
+        };
+        let moved_twice = |draft: &mut Draft<'_>| {
+            move_note(draft, "A", name)?;
+            move_note(draft, name, "B")
+        };
+        for outcome in [vault.preview(made_and_deleted), vault.preview(moved_twice)] {
+            let outcome = outcome.unwrap();
+            assert!(outcome.broken.is_empty() && outcome.remarks.is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_namesake_takes_no_link_from_a_heading_or_block() {
+    let monday = "# Mon\n## Notes\nrain ^w\n";
+    let vault = Fixture::new(&[("Log.md", monday), ("In.md", "![[Log#Notes]] ![[Log#^w]]")]);
+    let prepend = |top: &str| {
+        vault.write(|draft| {
+            let log = find(draft, "Log")?;
+            edit(draft, &log, |text| Ok(format!("{top}{text}")))
+        })
+    };
+
+    let refused = refusal(prepend("sun ^w\n\n"));
+    assert!(
+        refused.contains("the link to Log#^w in In.md would lead to a namesake"),
+        "{refused}"
+    );
+
+    prepend("# Tue\n## Notes\nsun\n").unwrap();
+    assert_eq!(vault.text("In.md"), "![[Log#Mon#Notes]] ![[Log#^w]]");
+}
+
+#[test]
+fn a_link_is_broken_when_its_heading_goes_and_a_namesake_stays() {
+    let vault = Fixture::new(&[("N.md", "# A\none\n# A\ntwo\n"), ("In.md", "[[N#A]]")]);
+    let broken = |text| {
+        vault
+            .preview(|draft| set_text(draft, "N", text))
+            .unwrap()
+            .broken
+            .len()
+    };
+
+    assert_eq!(broken("# A\ntwo\n"), 1);
+    assert_eq!(broken("# A\none\n"), 0);
+    assert_eq!(broken("# A\ntwo\n# A\ntwo\n"), 0);
+}
+
+#[test]
+fn two_notes_can_swap_names() {
+    let vault = Fixture::new(&[("A.md", "a"), ("B.md", "b"), ("In.md", "[[A]] then [[B]]")]);
+    let swap = |draft: &mut Draft<'_>| {
+        move_note(draft, "A", "C")?;
+        move_note(draft, "B", "A")?;
+        move_note(draft, "C", "B")
+    };
+
+    assert!(vault.write(swap).unwrap().broken.is_empty());
+    assert_eq!(vault.text("In.md"), "[[B]] then [[A]]");
+}
