@@ -109,3 +109,14 @@ test("a file that the disk has no room for rolls the plan back", onLinux, async 
 
   scene.changed({});
 });
+
+test("a request that is too large is told so, and the next one is answered", async (t) => {
+  const scene = await Scene.of(t, FILES);
+  const agent = await scene.server();
+
+  const huge = agent.call("append_note", { path: "A", content: "x".repeat(17 << 20) });
+
+  await assert.rejects(huge, /too_large: the request is over 16 MB/);
+  await agent.ok("list_notes");
+  scene.changed({});
+});

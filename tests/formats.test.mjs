@@ -136,6 +136,20 @@ test("pending, version 1, keeps a later move by the user", onLinux, async (t) =>
   scene.changed({ ...ROLLING_BACK, "Log.md": null, "Diary.md": "- tea\n" });
 });
 
+test("vault.json, version 1, and the last known limits", onLinux, async (t) => {
+  const scene = await Scene.of(t, { "A.md": "a", "日記/D.md": "" });
+  const folder = path.join(scene.state, "vaults/elsewhere");
+  const stored = fs.readFileSync(path.join(V1, "vault.json"), "utf8");
+  fs.cpSync(path.join(V2, "limits.json"), path.join(folder, "limits.json"));
+  // The vault was at this path, and has been restored from a backup without its settings.
+  fs.writeFileSync(path.join(folder, "vault.json"), stored.replace("/home/me/Notes", scene.vault));
+
+  const agent = await scene.server();
+
+  assert.deepEqual(await agent.paths("list_notes"), ["A.md"]);
+  await agent.fails(/^forbidden: .*switched off/, "delete_note", { path: "A" });
+});
+
 test("oauth.json, version 1", async (t) => {
   const scene = await Scene.of(t, { "A.md": "a" });
   copyFixture("oauth.json", scene.state);

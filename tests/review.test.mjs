@@ -120,3 +120,12 @@ test("review hands its address to the system's opener", onLinux, async (t) => {
     assert.match(address, /^http:\/\/127\.0\.0\.1:\d+\/\?key=\w+$/);
   });
 });
+
+test("a waiting move says that a --review flag cannot follow it", async (t) => {
+  const scene = await Scene.of(t, { "Health/N.md": "n" });
+  const agent = await scene.server("--review", "Health");
+
+  await agent.ok("rename_note", { from: "Health", to: "Body" });
+
+  assert.match(scene.cli("review", "--list").stdout, /flag cannot follow this move\. Add Body /);
+});

@@ -63,6 +63,12 @@ pub fn list(server: &Server) -> Result<()> {
 
         for waiting in vault.waiting() {
             print(&entry(&waiting.logged, &waiting.changes.diff()))?;
+            for path in &waiting.leaves_review {
+                print(&format!(
+                    "A --review flag cannot follow this move. Add {} to the server's flags, or changes there will no longer wait.\n\n",
+                    printable(path)
+                ))?;
+            }
             count += 1;
         }
     }

@@ -12,6 +12,7 @@ const HERE = path.join(ROOT, "tests/verify/wine");
 const DEBIAN_PACKAGES = ["wine", "wine64", "gcc-mingw-w64-x86-64-win32"];
 const TESTS = [
   "tests/verify/wine/names.test.mjs",
+  "tests/verify/wine/replacing.test.mjs",
   "tests/verify/wine/sharing.test.mjs",
   "tests/limits.test.mjs",
   "tests/writing.test.mjs",

@@ -34,7 +34,8 @@ impl Key {
         }
     }
 
-    pub(super) fn as_str(&self) -> &str {
+    /// The folded path.
+    pub fn as_str(&self) -> &str {
         &self.text
     }
 

@@ -56,7 +56,11 @@ fn folder_named(draft: &Draft<'_>, name: &str, written: &VaultPath) -> Result<Op
         return Ok(None);
     }
 
-    if !name.ends_with(['/', '\\']) && draft.overlay().has_file(&written.with_md())? {
+    let note = draft
+        .reader
+        .policy
+        .readable(draft.overlay(), &written.with_md())?;
+    if !name.ends_with(['/', '\\']) && note.is_some() {
         bail!(
             Ambiguous,
             "{written} is both a folder and a note; write {written}/ or {written}.md"

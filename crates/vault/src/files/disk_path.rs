@@ -59,6 +59,13 @@ impl DiskPath {
         Some(DiskPath::of(anchor).with_inside(inside.to_owned()))
     }
 
+    /// A file that is no note, wherever symlinks lead to it.
+    pub fn anywhere(path: &Path) -> io::Result<DiskPath> {
+        let real = dunce::canonicalize(path)?;
+        let folder = Anchor::new(real.parent().unwrap_or(&real).to_owned());
+        Ok(DiskPath::of(&folder).join(real.file_name().unwrap_or_default()))
+    }
+
     pub(super) fn of(anchor: &Arc<Anchor>) -> DiskPath {
         DiskPath {
             anchor: Arc::clone(anchor),

@@ -1,5 +1,6 @@
 //! What the disk knows a file or folder by, whatever its name.
 
+use std::fs::Metadata;
 use std::io;
 use std::path::Path;
 use std::time::SystemTime;
@@ -11,6 +12,8 @@ pub(crate) struct Identity {
     /// Its number on that disk. FAT and some network disks give a new one at each mount.
     pub inode: u64,
     pub created: Option<SystemTime>,
+    /// Wine and some shares give the time of the last change where they know no creation time.
+    pub created_may_drift: bool,
     /// How many hard links it has.
     pub names: u64,
 }
@@ -25,6 +28,7 @@ impl Identity {
             device: metadata.dev(),
             inode: metadata.ino(),
             created: metadata.created().ok(),
+            created_may_drift: may_drift(&metadata),
             names: metadata.nlink(),
         })
     }
@@ -41,16 +45,24 @@ impl Identity {
             .access_mode(0)
             .custom_flags(BACKUP_SEMANTICS)
             .open(path)?;
+        let metadata = file.metadata()?;
         let information = winapi_util::file::information(&file)?;
         Ok(Identity {
             device: information.volume_serial_number(),
             inode: information.file_index(),
-            created: file.metadata()?.created().ok(),
+            created: metadata.created().ok(),
+            created_may_drift: may_drift(&metadata),
             names: information.number_of_links(),
         })
     }
 
     pub fn is_same_as(&self, other: &Identity) -> bool {
-        (self.device, self.inode, self.created) == (other.device, other.inode, other.created)
+        let is_as_old =
+            self.created == other.created || (self.created_may_drift && other.created_may_drift);
+        (self.device, self.inode) == (other.device, other.inode) && is_as_old
     }
+}
+
+fn may_drift(metadata: &Metadata) -> bool {
+    metadata.created().ok() == metadata.modified().ok()
 }

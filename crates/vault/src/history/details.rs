@@ -1,13 +1,15 @@
 //! Operations with all that they do, for the owner to judge.
 
 use notes::Result;
+use protocol::settings::{Move, PathList};
 
 use super::journal::Journal;
 use super::texts::Texts;
 use super::view::{History, Logged};
+use super::waiting::Held;
 use crate::draft::{Draft, Outcome};
 use crate::op_id::OpId;
-use crate::plan::{Arrival, FileChange, Plan};
+use crate::plan::{Arrival, FileChange, Plan, Step};
 
 /// What an operation does to the files.
 pub struct Changes {
@@ -25,6 +27,9 @@ pub struct Detailed {
     pub changes: Changes,
     /// How many links it would break. Known only while it waits.
     pub links_broken: usize,
+    /// The new paths of what it moves away from a `--review` flag, which cannot follow. Known only
+    /// while it waits.
+    pub leaves_review: Vec<String>,
 }
 
 /// What one of the owner's own writes would do.
@@ -65,6 +70,7 @@ impl Journal {
         for held in self.waiting().into_iter().rev() {
             all.push(Detailed {
                 logged: held.logged(),
+                leaves_review: leaving_review(&held),
                 changes: Changes {
                     arrivals: held.terms.arrivals,
                     ..Changes::new(held.record.plan(), self)
@@ -76,6 +82,23 @@ impl Journal {
     }
 }
 
+fn leaving_review(held: &Held) -> Vec<String> {
+    let flags = &held.terms.limits.review;
+    let changed = &held.record.operation.changed;
+
+    let mut followed = flags.clone();
+    for step in held.record.steps() {
+        if let Step::Move { from, to, .. } = step {
+            let is_folder = changed.binary_search(from).is_err();
+            followed = Move::new(from, to, is_folder, None::<&str>).applied_to(&followed, "");
+        }
+    }
+
+    let covered = PathList::new(flags, "");
+    followed.retain(|path| !flags.contains(path) && !covered.covers(path));
+    followed
+}
+
 impl History<'_> {
     /// One operation, with its changes.
     pub fn in_detail(&self, op: &OpId) -> Result<Detailed> {
@@ -84,6 +107,7 @@ impl History<'_> {
             logged,
             changes: Changes::new(record.plan(), self.journal),
             links_broken: 0,
+            leaves_review: Vec::new(),
         })
     }
 

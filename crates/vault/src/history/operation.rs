@@ -84,6 +84,9 @@ pub(crate) struct Traces {
     /// The Unix permissions of the files that it trashed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub modes: BTreeMap<VaultPath, u32>,
+    /// The inodes of the files that it trashed, by which they are found in the trash.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inodes: BTreeMap<VaultPath, u64>,
 }
 
 impl Operation {

@@ -159,11 +159,12 @@ impl Policy {
     }
 
     fn restricts_commands(&self) -> bool {
-        self.is_off(Switch::Delete)
-            || self.is_off(Switch::Rename)
-            || !self.hidden.is_empty()
-            || !self.protected.is_empty()
-            || !self.reviewed.is_empty()
+        self.is_off(Switch::Delete) || self.is_off(Switch::Rename) || self.limits_paths()
+    }
+
+    /// Whether anything is hidden, protected or reviewed.
+    pub(crate) fn limits_paths(&self) -> bool {
+        !self.hidden.is_empty() || !self.protected.is_empty() || !self.reviewed.is_empty()
     }
 
     /// Every entry of the owner's lists, with how many of `paths` it covers.

@@ -325,3 +325,15 @@ fn a_move_never_takes_a_symlink_for_what_it_leads_to() {
     .unwrap();
     assert!(vault.file("../shared/Public.md").exists());
 }
+
+#[test]
+fn a_folder_moves_alike_whether_or_not_a_hidden_note_has_its_name() {
+    let vault = Fixture::limited(&[("Diary.md", ""), ("Diary/a.md", "")], hiding("Diary.md"));
+
+    let moved = vault.write(|draft| move_note(draft, "Diary", "Log"));
+
+    assert_eq!(
+        moved.unwrap().changed,
+        [path("Diary/a.md"), path("Log/a.md")]
+    );
+}

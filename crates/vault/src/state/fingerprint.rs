@@ -19,6 +19,7 @@ pub(super) struct Fingerprint {
     inode: u64,
     /// When the folder was made, in nanoseconds since 1970, if the disk tells.
     created: Option<String>,
+    created_may_drift: bool,
     /// The name of Obsidian's folder in it, if there is one.
     pub config_dir: Option<String>,
     /// A hash of the plugin's token, which a backup or a copy has too.
@@ -46,6 +47,7 @@ impl Fingerprint {
             path: root.to_string_lossy().into_owned(),
             inode: identity.inode,
             created: nanoseconds(identity.created),
+            created_may_drift: identity.created_may_drift,
             config_dir: config_dir.map(|name| name.to_string_lossy().into_owned()),
             token: (!settings.token.is_empty()).then(|| Version::of(settings.token)),
             names,
@@ -64,9 +66,15 @@ impl Fingerprint {
     /// Whether the folder that is `now` at `root` is this very folder, under any path.
     pub fn is_same_folder(&self, now: &Fingerprint, root: &Path) -> bool {
         // An inode's number is used again, so without a creation time it proves too little.
+        let is_as_old = self.created.is_some() && self.created == now.created;
+        let is_age_unknown = |it: &Fingerprint| it.created.is_none() || it.created_may_drift;
+        let looks_alike = || {
+            self.shares_names_with(root)
+                || (self.has_path_of(now) && self.config_dir.is_some() && now.config_dir.is_some())
+        };
+
         let is_same = self.inode == now.inode
-            && self.created == now.created
-            && (self.created.is_some() || self.shares_names_with(root));
+            && (is_as_old || (is_age_unknown(self) && is_age_unknown(now) && looks_alike()));
         is_same && (self.has_path_of(now) || !self.is_snapshot_source_of(root))
     }
 

@@ -106,8 +106,13 @@ impl VaultState {
         let Some(settings) = config.saved_settings()? else {
             return self.last_limits.recall();
         };
-        self.last_limits.remember(&settings);
+        self.remember(&settings);
         Ok(settings)
+    }
+
+    /// Takes these for the last known limits.
+    pub fn remember(&self, settings: &Settings) {
+        self.last_limits.remember(settings);
     }
 
     /// Reading goes on without a state folder, and a write says itself that it needs one.

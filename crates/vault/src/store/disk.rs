@@ -4,20 +4,16 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use notes::path::{self, VaultPath};
+use notes::path::VaultPath;
 use notes::{Error, Result, bail, error};
 use parking_lot::Mutex;
 use protocol::Version;
 use rayon::prelude::*;
 
 use super::replace::{Replaced, replace};
-use super::{Applied, Failure, Store, staged};
+use super::{Applied, Failure, Store, staged, trash};
 use crate::files::{DiskPath, Files, flush_folder, io_error, rename_if_free, while_in_use};
 use crate::plan::{Edit, Step};
-
-const TRASH: &str = ".trash";
-/// How much of a long name is kept when a number is added to it in the trash.
-const MAX_NUMBERED_STEM_BYTES: usize = 200;
 
 pub(crate) struct DiskStore<'a> {
     files: &'a Files,
@@ -138,7 +134,7 @@ impl<'a> DiskStore<'a> {
         let source = self.files.locate(path)?.disk;
 
         let _turn = self.trash_turn.lock();
-        let target = self.free_name_in_trash(path);
+        let target = trash::free_name(self.files, path);
         self.if_still_at(path, expected, || move_file(&source, &target))?;
         Ok(vec![source, target])
     }
@@ -162,21 +158,6 @@ impl<'a> DiskStore<'a> {
             return Err(changed(path));
         }
         Ok(())
-    }
-
-    /// The file's own name, or else `Name 2.md`, `Name 3.md` and so on.
-    fn free_name_in_trash(&self, path: &VaultPath) -> DiskPath {
-        let trash = self.files.top().join(TRASH);
-        let (stem, extension) = path.name().split_at(path::stem(path).len());
-        let stem = &stem[..stem.floor_char_boundary(MAX_NUMBERED_STEM_BYTES)];
-
-        let mut candidate = trash.join(path.name());
-        let mut number = 1;
-        while candidate.exists() {
-            number += 1;
-            candidate = trash.join(format!("{stem} {number}{extension}"));
-        }
-        candidate
     }
 }
 

@@ -5,10 +5,12 @@ mod disk;
 pub(crate) mod folders;
 mod replace;
 mod staged;
+pub(crate) mod trash;
 
 pub(crate) use app::AppStore;
 pub(crate) use disk::DiskStore;
 use notes::Error;
+pub(crate) use replace::{Replaced, replace};
 
 use crate::plan::Step;
 

@@ -3,8 +3,9 @@
 use notes::{Error, error};
 
 use super::batch::apply_batch;
+use super::lists::ListChanges;
 use super::rollback::{Mender, RolledBack, keep_if_torn};
-use super::traces;
+use super::{hard_links, traces};
 use crate::draft::{Outcome, Proposal};
 use crate::history::{Author, DiskIds, Journal, Operation, Pending, Record};
 use crate::plan::Step;
@@ -28,6 +29,9 @@ pub(super) fn apply(
         ..
     } = proposal;
 
+    hard_links::check(reader, &plan)?;
+    let lists = ListChanges::begin(reader.parts, reader.policy.settings(), &plan)?;
+
     let mut operation = Operation::new(journal.next_id()?, author, outcome.changed.clone());
     operation.set_undone(undoes);
     operation.approves = approves;
@@ -40,7 +44,10 @@ pub(super) fn apply(
     let mut applied = Vec::new();
     if let Err(failure) = apply_and_commit(reader, &pending, store, &record, &mut applied) {
         return Err(match take_back(reader, &pending, &record, &applied) {
-            Ok(()) => failure,
+            Ok(()) => {
+                lists.take_back(reader.parts);
+                failure
+            }
             Err(stuck) => {
                 keep_if_torn(reader, &pending, &record.operation, &failure);
                 half_applied(&failure.cause, &stuck)
@@ -48,6 +55,7 @@ pub(super) fn apply(
         });
     }
 
+    lists.finish(reader.parts);
     journal.drop_replaced_texts(&record, &texts);
     for undone in record
         .operation

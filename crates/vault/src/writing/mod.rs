@@ -3,6 +3,8 @@
 mod apply;
 mod batch;
 mod commands;
+mod hard_links;
+mod lists;
 mod lock;
 mod proposal;
 mod recover;

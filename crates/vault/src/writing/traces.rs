@@ -1,15 +1,15 @@
 //! What reversing an operation restores besides the files' bytes: folders, the spelling of names,
-//! and permissions.
+//! permissions, and the identity of what it trashed.
 
 use std::collections::BTreeSet;
 
 use notes::path::{self, VaultPath};
 
-use crate::files::{DiskPath, Files};
+use crate::files::{DiskPath, Files, Identity};
 use crate::history::Traces;
 use crate::plan::{Plan, Step};
 use crate::reading::Parts;
-use crate::store::folders;
+use crate::store::{folders, trash};
 
 /// What `plan` is about to change besides bytes.
 pub(super) fn left_by(files: &Files, plan: &Plan) -> Traces {
@@ -31,10 +31,14 @@ pub(super) fn left_by(files: &Files, plan: &Plan) -> Traces {
         {
             traces.spellings.push(path::join(path::parent(path), name));
         }
-        if let Step::Trash { .. } = step
-            && let Some(mode) = mode_of(&place.disk)
-        {
-            traces.modes.insert(path.clone(), mode);
+        if let Step::Trash { .. } = step {
+            let inode = Identity::of(&place.disk.full()).ok().map(|it| it.inode);
+            traces
+                .inodes
+                .extend(inode.map(|inode| (path.clone(), inode)));
+            traces
+                .modes
+                .extend(mode_of(&place.disk).map(|mode| (path.clone(), mode)));
         }
     }
     traces
@@ -61,6 +65,10 @@ pub(super) fn remove(parts: &Parts, traces: &Traces) {
         if let Ok(place) = parts.files.locate(folder) {
             folders::remove_if_empty(&place.disk);
         }
+    }
+    trash::reinstate(&parts.files, &traces.inodes);
+    for path in traces.inodes.keys() {
+        parts.index.mark_stale(path);
     }
     for spelled in &traces.spellings {
         restore_spelling(parts, spelled);

@@ -34,6 +34,7 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
         (diff.paged())
         @if logged.state == State::Waiting {
             (parts::broken_links(visit, detailed.links_broken))
+            (parts::leaves_review(visit, &detailed.leaves_review))
             (parts::verdict(visit, operation))
         }
     })

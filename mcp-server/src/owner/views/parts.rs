@@ -72,6 +72,20 @@ pub fn broken_links(visit: &Visit<'_>, count: usize) -> Markup {
     }
 }
 
+/// The lists in the plugin's settings follow a move, and a flag cannot.
+pub fn leaves_review(visit: &Visit<'_>, paths: &[String]) -> Markup {
+    html! {
+        @for path in paths {
+            p.caution {
+                (visit.pick(
+                    format!("A --review flag cannot follow this move. Add {path} to the server's flags, or changes there will no longer wait."),
+                    format!("--review の指定はこの移動に追従しません。サーバーの指定に {path} を追加しないと、そこへの変更は承認制でなくなります。"),
+                ))
+            }
+        }
+    }
+}
+
 pub fn reason_field(label: &str) -> Markup {
     html! {
         input name="why" aria-label=(label) placeholder=(label) autocomplete="off"

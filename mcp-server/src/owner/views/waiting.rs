@@ -81,6 +81,7 @@ fn change(visit: &Visit<'_>, waiting: &Detailed) -> Markup {
             }
             (diff.brief())
             (parts::broken_links(visit, waiting.links_broken))
+            (parts::leaves_review(visit, &waiting.leaves_review))
             (parts::verdict(visit, operation))
             p.if-gone {
                 (visit.pick(

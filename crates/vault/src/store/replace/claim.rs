@@ -7,7 +7,7 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use cap_std::fs::OpenOptions;
 
@@ -54,6 +54,10 @@ impl Claim {
             self.file.set_len(content.len() as u64)?;
         }
         flush(&self.file)
+    }
+
+    pub fn touch(&self) -> io::Result<()> {
+        self.file.set_modified(SystemTime::now())
     }
 
     /// Windows cannot replace a file that is open, so there the claim ends.

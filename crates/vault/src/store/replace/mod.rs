@@ -30,7 +30,7 @@ use crate::files::{DiskPath, while_in_use};
 const MAX_CATCH_UPS: usize = 3;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Replaced {
+pub(crate) enum Replaced {
     Done,
     /// The file no longer had the old content, and is as another program left it.
     Changed,
@@ -44,7 +44,7 @@ enum Swap {
 }
 
 /// Replaces the content of `file`, if that is still `old`. After an error it still is.
-pub(super) fn replace(file: &DiskPath, old: &[u8], new: &[u8]) -> io::Result<Replaced> {
+pub(crate) fn replace(file: &DiskPath, old: &[u8], new: &[u8]) -> io::Result<Replaced> {
     let swapper = Swapper::new(file)?;
     write_stand_in(&swapper, new)?;
 
@@ -70,6 +70,17 @@ pub(super) fn resume(file: &DiskPath, leftovers: &[String]) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Makes `original`, which is on the same disk, the file that has the name and content of `file`.
+pub(super) fn reinstate(file: &DiskPath, original: &DiskPath) -> io::Result<()> {
+    let swapper = Swapper::new(file)?;
+    let (folder, slot) = (original.parent().open_folder()?, Slot::Original);
+    folder.rename(original.name(), swapper.folder(), swapper.name_of(slot))?;
+
+    // A sync tool would take an older file for the one that it has seen deleted.
+    claim_slot(&swapper, slot)?.touch()?;
+    catch_up(&swapper, slot)
 }
 
 /// Whether a temporary file may be the only copy of a note.

@@ -56,6 +56,7 @@ mod on_linux {
     use rustix::fs::{XattrFlags, getxattr, setxattr};
 
     use super::*;
+    use crate::changes::{Force, delete};
 
     const ACL: &str = "system.posix_acl_access";
 
@@ -89,7 +90,7 @@ mod on_linux {
     }
 
     #[test]
-    fn an_edit_and_its_undo_keep_the_inode_and_the_acl() {
+    fn an_edit_and_an_undo_keep_the_inode_and_the_acl() {
         let vault = Fixture::new(&[("N.md", "a")]);
         let file = vault.file("N.md");
         setxattr(&file, ACL, &acl(), XattrFlags::empty()).unwrap();
@@ -103,6 +104,11 @@ mod on_linux {
         assert_eq!(identity(), before);
         vault.undo(None).unwrap();
         assert_eq!(identity(), before);
+
+        vault.write(|draft| delete(draft, "N", Force::Off)).unwrap();
+        vault.undo(None).unwrap();
+        assert_eq!(identity(), before);
+        assert_eq!(vault.changes(), "");
     }
 
     #[test]
