@@ -141,8 +141,8 @@ test("log goes on past a note that was later moved out of sight", async (t) => {
   const { status, stdout } = scene.cli("log", "--hide", "Secret");
 
   assert.equal(status, 0);
-  assert.match(stdout, /create_note[^]*append_note[^]*^\+more$/m);
-  assert.doesNotMatch(stdout, /okapi|Secret/);
+  assert.match(stdout, /append_note[^]*^\+more$/m);
+  assert.doesNotMatch(stdout, /create_note|okapi|Secret/);
 });
 
 test("history narrows an operation's diff to a path", async (t) => {

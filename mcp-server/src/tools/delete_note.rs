@@ -5,7 +5,7 @@ use vault::{Draft, changes};
 
 use crate::framework::Tool;
 
-/// Move a note or attachment to the trash.
+/// Move a note or attachment to the trash, or remove an empty folder.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     path: String,

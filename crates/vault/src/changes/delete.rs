@@ -9,18 +9,20 @@ use notes::text::listing;
 use notes::{Result, bail, error, links};
 use protocol::Switch;
 
+use super::delete_folder::{delete_folder, emptied_folder};
 use super::follow::remark_on_deleted;
 use super::force::Force;
 use super::source::Source;
 use crate::draft::{Draft, FileText};
 
-/// Trashes the file `name`. One that other notes link to takes `force`.
+/// Trashes the file `name`, or removes that empty folder. A file that other notes link to takes `force`.
 pub fn delete(draft: &mut Draft<'_>, name: &str, force: Force) -> Result<()> {
-    let Source::File(file) = Source::find(draft, name)? else {
-        bail!(
-            Invalid,
-            "{name} is a folder; delete its files one by one, or in a transaction"
-        );
+    if let Some(folder) = emptied_folder(draft, name)? {
+        return delete_folder(draft, &folder);
+    }
+    let file = match Source::find(draft, name)? {
+        Source::File(file) => file,
+        Source::Folder(folder) => return delete_folder(draft, &folder),
     };
     draft.reader.policy.check_switch(Switch::Delete)?;
 

@@ -4,6 +4,7 @@ mod append;
 mod attachment;
 mod create;
 mod delete;
+mod delete_folder;
 mod edit;
 mod field;
 mod find;

@@ -68,6 +68,8 @@ fn add_step(draft: &mut Draft<'_>, step: Step) -> Result<()> {
         }
         Step::Move { to, .. } => draft.move_path(&file, &exactly(&to)?),
         Step::Trash { .. } => draft.trash(&file),
+        Step::MakeFolder { .. } => draft.make_folder(&file),
+        Step::RemoveFolder { .. } => draft.remove_folder(&file),
     }
 }
 
@@ -78,6 +80,10 @@ impl Today for Draft<'_> {
 
     fn is_taken(&self, path: &VaultPath) -> Result<bool> {
         self.overlay().has_file(path)
+    }
+
+    fn holds_files(&self, folder: &VaultPath) -> bool {
+        !self.overlay().files_in(folder).is_empty()
     }
 
     fn disk_id(&self, path: &VaultPath) -> Option<DiskId> {

@@ -1,6 +1,6 @@
 //! A plan being made.
 //!
-//! Every step enters through one of four methods in `steps.rs`. Each takes a [`Writable`] and
+//! Every step enters through one of the methods in `steps.rs`. Each takes a [`Writable`] and
 //! checks the owner's switches, so no tool can forget either.
 
 mod candidates;

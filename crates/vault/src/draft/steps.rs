@@ -1,4 +1,4 @@
-//! The four ways in which a step enters a plan.
+//! The ways in which a step enters a plan.
 
 use std::sync::Arc;
 
@@ -135,6 +135,24 @@ impl Draft<'_> {
             self.overlay.move_file(&old, new.clone());
             self.changed.extend([old, new]);
         }
+        Ok(())
+    }
+
+    pub(crate) fn make_folder(&mut self, folder: &Writable) -> Result<()> {
+        let path = folder.path().clone();
+        self.add_folder_step(Step::MakeFolder { path })
+    }
+
+    /// The plan must have left it empty.
+    pub(crate) fn remove_folder(&mut self, folder: &Writable) -> Result<()> {
+        let path = folder.path().clone();
+        self.add_folder_step(Step::RemoveFolder { path })
+    }
+
+    fn add_folder_step(&mut self, step: Step) -> Result<()> {
+        let step = self.allowed(step)?;
+        self.changed.insert(step.path().clone());
+        self.plan.push(step);
         Ok(())
     }
 

@@ -57,6 +57,8 @@ pub(crate) fn touches(record: &Record) -> Vec<Touch> {
         match step {
             Step::Create { content, .. } => touch(index, None, here(content.version()), false),
             Step::Trash { content, .. } => touch(index, here(content.version()), None, false),
+            Step::MakeFolder { path } => touch(index, None, at(path, None), false),
+            Step::RemoveFolder { path } => touch(index, at(path, None), None, false),
             Step::Edit { edit, .. } => {
                 touch(
                     index,
@@ -138,7 +140,7 @@ fn ids_of(files: &Files, record: &Record) -> BTreeMap<VaultPath, DiskId> {
     let mut paths: BTreeSet<VaultPath> = record.operation.changed.iter().cloned().collect();
     for step in record.steps() {
         paths.extend(step.paths().into_iter().cloned());
-        if let Step::Trash { path, .. } = step {
+        if let Step::Trash { path, .. } | Step::RemoveFolder { path } = step {
             paths.extend(path.folders_above());
         }
     }

@@ -142,11 +142,18 @@ fn an_agent_sees_only_what_can_be_traced_to_a_visible_place() {
         let server = vault.other_server(hiding("Private"));
         assert_eq!(is_shown(&server, &op), expected, "case {number}");
         assert!(is_shown(&vault.vault, &op), "nothing is hidden");
-
-        let reader = reader_of(&server);
-        let for_owner = server.history(&reader).asked_by(&Author::owner());
-        assert!(for_owner.with_diff(&op, None).is_ok());
     }
+}
+
+#[test]
+fn the_owner_still_sees_the_history_of_a_note_that_is_gone() {
+    let vault = Fixture::limited(&[], hiding("Private"));
+    let op = op_of(&vault, |draft| new_note(draft, "N", "kiwi"));
+    fs::remove_file(vault.file("N.md")).unwrap();
+
+    let reader = vault.reader();
+    let history = vault.vault.history(&reader).asked_by(&Author::owner());
+    assert!(history.with_diff(&op, None).unwrap().1.contains("+kiwi"));
 }
 
 #[test]

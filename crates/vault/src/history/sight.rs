@@ -17,7 +17,7 @@ use crate::op_id::OpId;
 /// What a caller may know of the operations from some point on.
 pub(crate) struct Sight<'a> {
     history: &'a History<'a>,
-    /// `None` if all need no tracing.
+    /// `None` while nothing is hidden.
     traced: Option<HashSet<OpId>>,
 }
 
@@ -31,7 +31,7 @@ impl Sight<'_> {
 impl History<'_> {
     /// For the operation `oldest` and all after it, or else for the whole history.
     pub(crate) fn sight(&self, oldest: Option<&OpId>) -> Result<Sight<'_>> {
-        let must_trace = self.caller.role == Role::Agent && self.reader.policy.hides_anything();
+        let must_trace = self.reader.policy.hides_anything();
 
         Ok(Sight {
             history: self,
@@ -47,9 +47,10 @@ impl History<'_> {
     fn traced_from(&self, oldest: Option<&OpId>) -> Result<HashSet<OpId>> {
         let journal = self.journal;
         let is_wanted = |operation: &Operation| Some(&operation.op) >= oldest;
-        let is_visible = |fate: &Fate| {
-            fate.path()
-                .is_some_and(|path| !self.reader.policy.is_hidden(path))
+        let is_visible = |fate: &Fate| match fate.path() {
+            Some(path) => !self.reader.policy.is_hidden(path),
+            // The owner may need the history of a note that is gone.
+            None => self.caller.role == Role::Owner,
         };
 
         let mut held = journal.waiting();

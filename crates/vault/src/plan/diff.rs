@@ -1,5 +1,7 @@
 //! Steps as a diff for people and agents to read.
 
+use notes::text::cr_as_lf;
+
 use super::content::Content;
 use super::edit::Edit;
 use super::files::Arrival;
@@ -16,6 +18,8 @@ pub(super) fn of_step(step: &Step) -> String {
             format!("--- {path}\n+++ /dev/null\n{}", whole('-', content))
         }
         Step::Move { from, to, .. } => format!("rename from {from}\nrename to {to}\n"),
+        Step::MakeFolder { path } => format!("make folder {path}\n"),
+        Step::RemoveFolder { path } => format!("remove folder {path}\n"),
         Step::Edit { edit, .. } => of_edit(edit),
     }
 }
@@ -48,5 +52,8 @@ fn whole(sign: char, content: &Content) -> String {
 }
 
 fn signed(sign: char, text: &str) -> String {
-    text.lines().map(|line| format!("{sign}{line}\n")).collect()
+    cr_as_lf(text)
+        .lines()
+        .map(|line| format!("{sign}{line}\n"))
+        .collect()
 }

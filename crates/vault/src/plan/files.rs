@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use notes::path::{self, VaultPath};
+use notes::text::cr_as_lf;
 use protocol::Version;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,10 @@ pub enum ChangeKind {
     Edit,
     /// It goes to the trash.
     Trash,
+    /// It is an empty folder that is made.
+    MakeFolder,
+    /// It is an empty folder that is removed.
+    RemoveFolder,
     /// It moves to this path.
     Move(VaultPath),
     /// Only its links change, to follow the move that is listed before it.
@@ -57,7 +62,7 @@ impl Arrival {
     pub fn as_change(&self) -> FileChange {
         let whole = |text: &String| Replacement {
             line: 1,
-            new: text.clone(),
+            new: cr_as_lf(text).into(),
             ..Replacement::default()
         };
         let text = self.text.as_ref().map(whole);
@@ -105,6 +110,8 @@ impl Plan {
             let (kind, passages) = match step {
                 Step::Create { content, .. } => (ChangeKind::Create, vec![made(content)]),
                 Step::Trash { content, .. } => (ChangeKind::Trash, vec![trashed(content)]),
+                Step::MakeFolder { .. } => (ChangeKind::MakeFolder, Vec::new()),
+                Step::RemoveFolder { .. } => (ChangeKind::RemoveFolder, Vec::new()),
                 Step::Move { to, .. } => {
                     moves.nearest = Some(index);
                     (ChangeKind::Move(to.clone()), Vec::new())
@@ -163,7 +170,9 @@ impl Moves {
         let mut cause = self.nearest?;
 
         for hunk in &edit.hunks {
-            for Retargeted { old, new } in retargeted_links(&hunk.old, &hunk.new)? {
+            for Retargeted { old, new } in
+                retargeted_links(&cr_as_lf(&hunk.old), &cr_as_lf(&hunk.new))?
+            {
                 let renaming = Renaming::new(&old, &new);
                 if renaming.old != renaming.new {
                     cause = *self.renames.get(&renaming)?;
@@ -203,7 +212,7 @@ fn made(content: &Content) -> Passage {
     match content.text() {
         Some(text) => Passage::Text(Replacement {
             line: 1,
-            new: text.to_owned(),
+            new: cr_as_lf(text).into(),
             ..Replacement::default()
         }),
         None => Passage::Binary(content.0.len()),
@@ -214,7 +223,7 @@ fn trashed(content: &Content) -> Passage {
     match content.text() {
         Some(text) => Passage::Text(Replacement {
             line: 1,
-            old: text.to_owned(),
+            old: cr_as_lf(text).into(),
             ..Replacement::default()
         }),
         None => Passage::Binary(content.0.len()),
@@ -222,16 +231,17 @@ fn trashed(content: &Content) -> Passage {
 }
 
 fn passages_of(edit: &Edit, text_after: Option<&str>) -> Vec<Passage> {
-    let lines: Vec<&str> = text_after.unwrap_or_default().lines().collect();
+    let text_after = cr_as_lf(text_after.unwrap_or_default());
+    let lines: Vec<&str> = text_after.lines().collect();
     let line = |number: usize| Some((*lines.get(number.checked_sub(1)?)?).to_owned());
 
     let passage = |hunk: &Hunk| {
         Passage::Text(Replacement {
             line: hunk.line,
-            old: hunk.old.clone(),
-            new: hunk.new.clone(),
+            old: cr_as_lf(&hunk.old).into(),
+            new: cr_as_lf(&hunk.new).into(),
             above: line(hunk.line.saturating_sub(1)),
-            below: line(hunk.line + hunk.new.lines().count()),
+            below: line(hunk.line + cr_as_lf(&hunk.new).lines().count()),
         })
     };
     edit.hunks.iter().map(passage).collect()

@@ -24,12 +24,8 @@ impl DiskId {
     }
 
     pub fn of(file: &Path) -> Option<DiskId> {
-        let metadata = file.symlink_metadata().ok()?;
-        let created = metadata
-            .created()
-            .ok()
-            .and_then(|time| time.try_into().ok());
-        Some(DiskId(Identity::of(file).ok()?.inode, created))
+        let Identity { inode, created, .. } = Identity::of(file).ok()?;
+        Some(DiskId(inode, created.and_then(|time| time.try_into().ok())))
     }
 
     /// `None` on a disk that does not keep it.

@@ -21,6 +21,8 @@ pub(crate) trait Today {
     /// Whether a file is there, in any spelling.
     fn is_taken(&self, path: &VaultPath) -> Result<bool>;
 
+    fn holds_files(&self, folder: &VaultPath) -> bool;
+
     fn disk_id(&self, path: &VaultPath) -> Option<DiskId>;
 
     /// `from` if nothing is there to move, or `to` if something is in the way.
@@ -80,7 +82,12 @@ impl Step {
     pub fn fitted_to(&self, today: &impl Today, fitting: Fitting<'_>) -> Result<Fit> {
         let obstacle = match self {
             Step::Edit { edit, via } => return fit_edit(edit, via, today, fitting),
-            Step::Create { path, .. } => today.is_taken(path)?.then_some(path),
+            Step::Create { path, .. } | Step::MakeFolder { path } => {
+                today.is_taken(path)?.then_some(path)
+            }
+            Step::RemoveFolder { path } => {
+                (today.is_taken(path)? || today.holds_files(path)).then_some(path)
+            }
             Step::Trash { path, content } => {
                 let has_changed = Version::of_file(today.bytes(path)?) != content.version();
                 has_changed.then_some(path)

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use notes::Span;
-use notes::text::{Lines, next_line};
+use notes::text::{Lines, cr_as_lf, line_ending, next_line};
 use serde::{Deserialize, Serialize};
 
 /// A hunk is widened to whole lines, but by no more than this on each side.
@@ -65,6 +65,22 @@ pub(super) fn kept(runs: &[Run], count: usize) -> impl Iterator<Item = (usize, u
 
 /// The hunks that turn `old` into `new`, in order.
 pub(super) fn between(old: &str, new: &str) -> Vec<Hunk> {
+    let has_cr_endings = |text: &str| line_ending(text) == "\r";
+    if old.contains('\n') || new.contains('\n') || !(has_cr_endings(old) || has_cr_endings(new)) {
+        return between_lines(old, new);
+    }
+
+    // A stored hunk has the file's own bytes.
+    let with_cr = |hunk: Hunk| Hunk {
+        old: hunk.old.replace('\n', "\r"),
+        new: hunk.new.replace('\n', "\r"),
+        ..hunk
+    };
+    let hunks = between_lines(&cr_as_lf(old), &cr_as_lf(new));
+    hunks.into_iter().map(with_cr).collect()
+}
+
+fn between_lines(old: &str, new: &str) -> Vec<Hunk> {
     let (old_span, new_span) = differing_spans(old, new);
     let old_lines: Vec<&str> = old[old_span].split_inclusive('\n').collect();
     let new_lines: Vec<&str> = new[new_span.clone()].split_inclusive('\n').collect();
@@ -111,7 +127,7 @@ fn same_length(a: impl Iterator<Item = u8>, b: impl Iterator<Item = u8>) -> usiz
 
 /// The hunks that turn the new text back into the old one.
 pub(super) fn inverse(hunks: &[Hunk]) -> Vec<Hunk> {
-    let line_count = |text: &str| text.matches('\n').count();
+    let line_count = |text: &str| cr_as_lf(text).matches('\n').count();
 
     // How far the hunks so far have moved what follows them. Wrapping lets that be backwards.
     let mut byte_shift = 0usize;

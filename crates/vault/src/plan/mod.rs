@@ -69,7 +69,7 @@ impl Plan {
     }
 
     /// The stored form: the steps, grouped so that the disk alone tells which of a batch's steps
-    /// happened. That takes different files within a batch, and a batch of its own for each move.
+    /// happened. That takes different files within a batch, and a batch of its own for each move or folder.
     pub fn into_batches(self) -> Vec<Vec<Step>> {
         let mut batches: Vec<Vec<Step>> = Vec::new();
         let mut touched = HashSet::new();
@@ -79,7 +79,7 @@ impl Plan {
             let is_touched = path::ancestors(&key).any(|above| touched.contains(above));
 
             match batches.last_mut() {
-                Some(batch) if !is_touched && !step.is_move() && !batch[0].is_move() => {
+                Some(batch) if !is_touched && !step.stands_alone() && !batch[0].stands_alone() => {
                     batch.push(step)
                 }
                 _ => {

@@ -36,6 +36,14 @@ pub(crate) enum Step {
         path: VaultPath,
         content: Content,
     },
+    /// Brings back an empty folder. One that files need is made with them.
+    MakeFolder {
+        path: VaultPath,
+    },
+    /// Removes a folder that holds nothing.
+    RemoveFolder {
+        path: VaultPath,
+    },
 }
 
 /// The kind of write, which decides its switch and its endpoint. All leave the same bytes on disk.
@@ -69,6 +77,7 @@ impl Step {
     pub fn path(&self) -> &VaultPath {
         match self {
             Step::Create { path, .. } | Step::Trash { path, .. } => path,
+            Step::MakeFolder { path } | Step::RemoveFolder { path } => path,
             Step::Edit { edit, .. } => &edit.path,
             Step::Move { from, .. } => from,
         }
@@ -81,12 +90,12 @@ impl Step {
         }
     }
 
-    /// The version that the step leaves its file at. A move does not say.
+    /// The version that the step leaves its file at. A move does not say, and a folder has none.
     pub fn version_after(&self) -> Option<Version> {
         match self {
             Step::Create { content, .. } => Some(content.version()),
             Step::Edit { edit, .. } => Some(edit.after.clone()),
-            Step::Move { .. } => None,
+            Step::Move { .. } | Step::MakeFolder { .. } | Step::RemoveFolder { .. } => None,
             Step::Trash { .. } => Some(Version::absent()),
         }
     }
@@ -107,6 +116,11 @@ impl Step {
         matches!(self, Step::Move { .. })
     }
 
+    /// Whether it can bear on other paths than its own, and so needs a batch to itself.
+    pub fn stands_alone(&self) -> bool {
+        self.is_move() || matches!(self, Step::MakeFolder { .. } | Step::RemoveFolder { .. })
+    }
+
     /// The owner's switch that governs the step, which also names its endpoint.
     pub fn switch(&self) -> Switch {
         match self {
@@ -116,14 +130,14 @@ impl Step {
             | Step::Edit {
                 via: Via::Append, ..
             } => Switch::Append,
-            Step::Create { .. } => Switch::Create,
+            Step::Create { .. } | Step::MakeFolder { .. } => Switch::Create,
             Step::Edit {
                 via: Via::Property(_),
                 ..
             } => Switch::Frontmatter,
             Step::Edit { .. } => Switch::Rewrite,
             Step::Move { .. } => Switch::Rename,
-            Step::Trash { .. } => Switch::Delete,
+            Step::Trash { .. } | Step::RemoveFolder { .. } => Switch::Delete,
         }
     }
 
@@ -142,6 +156,8 @@ impl Step {
                 to: from.clone(),
                 file: file.clone(),
             },
+            Step::MakeFolder { path } => Step::RemoveFolder { path: path.clone() },
+            Step::RemoveFolder { path } => Step::MakeFolder { path: path.clone() },
             Step::Trash { path, content } => Step::Create {
                 path: path.clone(),
                 content: content.clone(),

@@ -64,6 +64,16 @@ fn the_inverse_runs_backwards_with_the_lines_of_the_old_text() {
 }
 
 #[test]
+fn lines_that_end_in_cr_alone_are_shown_as_lines() {
+    let plan = Plan::from_iter([edit("A.md", "a\rb\rc\rd\r", "x\ry\ra\rb\rC\rd\r")]);
+
+    assert_eq!(
+        plan.inverse().diff(),
+        "--- A.md\n+++ A.md\n@@ line 1 @@\n-x\n-y\n@@ line 3 @@\n-C\n+c\n"
+    );
+}
+
+#[test]
 fn a_stored_plan_reads_back_the_same() {
     let stored = serde_json::to_string(&sample().into_batches()).unwrap();
     let read: Vec<Vec<Step>> = serde_json::from_str(&stored).unwrap();
@@ -151,7 +161,7 @@ fn a_file_that_comes_or_goes_is_shown_from_its_first_line() {
 
 fn text() -> impl Strategy<Value = String> {
     let piece = prop::sample::select(vec![
-        "a", "b", "語", "諸", "\n", "\r\n", "\u{feff}", "line\n",
+        "a", "b", "語", "諸", "\n", "\r\n", "\r", "\u{feff}", "line\n",
     ]);
     prop::collection::vec(piece, 0..30).prop_map(|pieces| pieces.concat())
 }

@@ -34,7 +34,9 @@ struct Texts {
 
 impl Store for AppStore<'_> {
     fn apply(&self, step: &Step) -> Applied {
-        if makes_name_that_obsidian_refuses(step) {
+        // No editor can have an empty folder open, and Obsidian sees it come and go by itself.
+        let is_folder = matches!(step, Step::MakeFolder { .. } | Step::RemoveFolder { .. });
+        if is_folder || makes_name_that_obsidian_refuses(step) {
             return DiskStore::new(self.files).apply(step);
         }
 
@@ -54,7 +56,7 @@ impl Store for AppStore<'_> {
 fn makes_name_that_obsidian_refuses(step: &Step) -> bool {
     match step {
         Step::Create { path, .. } | Step::Move { to: path, .. } => path.contains(':'),
-        Step::Edit { .. } | Step::Trash { .. } => false,
+        _ => false,
     }
 }
 
@@ -104,6 +106,10 @@ impl AppStore<'_> {
                     },
                 )
             }
+            Step::MakeFolder { path } | Step::RemoveFolder { path } => Err(error!(
+                Internal,
+                "the plugin has no endpoint for the folder {path}"
+            )),
             Step::Trash { path, .. } => self.post(
                 step,
                 &Delete {
@@ -212,7 +218,7 @@ fn expected_version(step: &Step) -> Option<Version> {
     match step {
         Step::Create { .. } => Some(Version::absent()),
         Step::Edit { edit, .. } => Some(edit.before.clone()),
-        Step::Move { .. } => None,
+        Step::Move { .. } | Step::MakeFolder { .. } | Step::RemoveFolder { .. } => None,
         Step::Trash { content, .. } => Some(content.version()),
     }
 }

@@ -64,6 +64,31 @@ impl<'a> DiskStore<'a> {
             Step::Edit { edit, .. } => self.edit(edit),
             Step::Move { from, to, .. } => self.rename(from, to),
             Step::Trash { path, content } => self.trash(path, &content.version()),
+            Step::MakeFolder { path } => self.make_folder(path),
+            Step::RemoveFolder { path } => self.remove_folder(path),
+        }
+    }
+
+    fn make_folder(&self, path: &VaultPath) -> Result<Touched> {
+        let folder = self.files.locate(path)?.disk;
+        folder
+            .create_folder()
+            .map_err(|cause| io_error(path, &cause))?;
+        Ok(vec![folder])
+    }
+
+    fn remove_folder(&self, path: &VaultPath) -> Result<Touched> {
+        let folder = self.files.locate(path)?.disk;
+
+        match while_in_use(|| folder.parent().open_folder()?.remove_dir(folder.name())) {
+            Err(cause) if cause.kind() == io::ErrorKind::DirectoryNotEmpty => {
+                bail!(
+                    Conflict,
+                    "{path} is no longer empty, so it stays; look at what it holds"
+                )
+            }
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(io_error(path, &cause)),
+            _ => Ok(vec![folder]),
         }
     }
 

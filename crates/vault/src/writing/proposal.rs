@@ -1,17 +1,19 @@
 //! Making a plan, on top of what the same client already has waiting for those files.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::mem;
 
 use notes::path::{self, VaultPath};
-use notes::{Code, Error, Result, error};
+use notes::text::listing;
+use notes::{Code, Error, Result, bail, error};
 use protocol::Version;
 
 use crate::changes::{Replayed, queries_left_behind, replay_step};
 use crate::draft::{BrokenLink, Draft, Proposal};
-use crate::history::{Author, Held, Journal, Known, Role};
+use crate::history::{Author, Held, Journal, Known, LinkId, Role};
 use crate::op_id::OpId;
 use crate::plan::{Arrival, DiskId, IfPresent};
+use crate::policy::Policy;
 use crate::reading::Reader;
 
 /// A plan, with the waiting plans that it includes.
@@ -60,6 +62,7 @@ impl Proposer<'_> {
                     Vec::new()
                 };
                 let mut proposal = draft.finish()?;
+                self.check_guarded_links(&proposal, &included)?;
                 proposal.undoes = [undone_before, proposal.undoes].concat();
 
                 let replaces = included.iter().map(|held| held.op().clone()).collect();
@@ -76,13 +79,52 @@ impl Proposer<'_> {
 
     /// Whether the owner must see `stacked` before it lands.
     pub fn must_wait(&self, stacked: &Stacked) -> bool {
-        let proposal = &stacked.proposal;
-        let named = proposal.plan.steps().iter().flat_map(|step| step.paths());
-        let is_reviewed = named
-            .chain(&proposal.outcome.changed)
-            .any(|path| self.reader.policy.is_reviewed(path));
+        self.author.role == Role::Agent
+            && (self.reaches_reviewed(&stacked.proposal) || !stacked.replaces.is_empty())
+    }
 
-        self.author.role == Role::Agent && (is_reviewed || !stacked.replaces.is_empty())
+    fn reaches_reviewed(&self, proposal: &Proposal) -> bool {
+        let named = proposal.plan.steps().iter().flat_map(|step| step.paths());
+        named
+            .chain(&proposal.outcome.changed)
+            .any(|path| self.reader.policy.is_reviewed(path))
+    }
+
+    /// A stored plan knows nothing of newer links, and has no `force` to break those that are guarded.
+    fn check_guarded_links(&self, proposal: &Proposal, included: &[Held]) -> Result<()> {
+        let policy = &self.reader.policy;
+        let will_wait = !included.is_empty() || self.reaches_reviewed(proposal);
+        let is_new = |link: &&BrokenLink| {
+            let id = LinkId::of(link);
+            let is_shown_to_owner = will_wait && policy.is_writable(&link.path);
+            !is_shown_to_owner && !included.iter().any(|held| held.terms.breaks.contains(&id))
+        };
+
+        let new: Vec<&BrokenLink> = proposal.guarded.iter().filter(is_new).collect();
+        if new.is_empty() || self.author.role == Role::Owner {
+            return Ok(());
+        }
+        if !proposal.undoes.is_empty() {
+            bail!(
+                Linked,
+                "undoing this would break a newer link in {}; use rename_note or delete_note, or ask the owner to undo it",
+                sources(policy, new)
+            );
+        }
+        if included.is_empty() {
+            return Ok(());
+        }
+
+        let by_waiting = self.draft_on(included)?.finish()?.guarded;
+        let by_waiting: Vec<&BrokenLink> = by_waiting.iter().filter(is_new).collect();
+        if !by_waiting.is_empty() {
+            bail!(
+                Linked,
+                "your change that waits would now break a newer link in {}; withdraw it with undo, and ask again",
+                sources(policy, by_waiting)
+            );
+        }
+        Ok(())
     }
 
     /// Oldest first, without those that the vault has left behind.
@@ -170,6 +212,15 @@ pub(super) fn arrivals(draft: &Draft<'_>) -> Result<Vec<Arrival>> {
         });
     }
     Ok(arrivals)
+}
+
+/// The files that hold `links`, without the names of hidden ones.
+pub(super) fn sources(policy: &Policy, links: Vec<&BrokenLink>) -> String {
+    let name = |link: &BrokenLink| match policy.is_hidden(&link.path) {
+        true => "a note that is off limits".to_owned(),
+        false => link.path.to_string(),
+    };
+    listing(links.into_iter().map(name).collect::<BTreeSet<_>>())
 }
 
 /// A waiting undo must not take an operation back twice.

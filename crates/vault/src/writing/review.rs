@@ -8,14 +8,15 @@ use notes::{Result, bail, links};
 
 use super::apply::apply;
 use super::batch::store_for;
-use super::proposal::{Stacked, arrivals, replay_held};
+use super::proposal::{Stacked, arrivals, replay_held, sources};
 use super::writer::Writer;
 use crate::app::App;
 use crate::changes::{meant_by_undo, queries_left_behind};
-use crate::draft::{Draft, Outcome};
+use crate::draft::{Draft, Outcome, Proposal};
 use crate::history::{DiskIds, Held, History, LinkId, Operation, Record, State, Terms};
 use crate::op_id::{OpId, no_such_operation};
 use crate::plan::Arrival;
+use crate::policy::Policy;
 use crate::reading::Reader;
 
 /// The owner's say over waiting changes, under the write lock. Tools get a [`Writer`] at most.
@@ -77,6 +78,12 @@ impl Writer<'_> {
             outcome
                 .broken
                 .iter()
+                .chain(
+                    proposal
+                        .guarded
+                        .iter()
+                        .filter(|link| self.reader.policy.is_hidden(&link.path)),
+                )
                 .chain(&stale_queries)
                 .map(LinkId::of)
                 .collect(),
@@ -125,7 +132,7 @@ impl Reviewer<'_> {
         check_empties_no_newer_query(&mut draft, &held)?;
         let arrivals = arrivals(&draft)?;
         let mut proposal = draft.finish()?;
-        check_does_no_more(&proposal.outcome, &held)?;
+        check_does_no_more(&reader.policy, &proposal, &held)?;
         check_arrive_as_shown(&arrivals, &held)?;
 
         proposal.approves = Some(op.clone());
@@ -260,7 +267,8 @@ fn check_arrive_as_shown(arrivals: &[Arrival], held: &Held) -> Result<()> {
 }
 
 /// A folder may have gained files, and a note links, since the owner was shown the plan.
-fn check_does_no_more(outcome: &Outcome, held: &Held) -> Result<()> {
+fn check_does_no_more(policy: &Policy, proposal: &Proposal, held: &Held) -> Result<()> {
+    let outcome = &proposal.outcome;
     let op = held.op();
     let shown = &held.record.operation.changed;
 
@@ -277,18 +285,15 @@ fn check_does_no_more(outcome: &Outcome, held: &Held) -> Result<()> {
         );
     }
 
-    let mut sources: Vec<_> = outcome
-        .broken
-        .iter()
+    let broken = outcome.broken.iter().chain(&proposal.guarded);
+    let newer: Vec<_> = broken
         .filter(|link| !held.terms.breaks.contains(&LinkId::of(link)))
-        .map(|link| &link.path)
         .collect();
-    sources.dedup();
-    if !sources.is_empty() {
+    if !newer.is_empty() {
         bail!(
             Conflict,
             "{op} would now break newer links in {}; reject it, and have the agent ask again",
-            listing(sources)
+            sources(policy, newer)
         );
     }
     Ok(())

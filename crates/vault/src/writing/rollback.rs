@@ -108,6 +108,8 @@ impl<'a> Mender<'a> {
         let files = &self.reader.parts.files;
         match step {
             Step::Edit { .. } => matches!(self.fit(step), Ok(Fit::Done)),
+            Step::MakeFolder { path } => files.is_folder(path),
+            Step::RemoveFolder { path } => !files.is_folder(path),
             Step::Move { from, to, .. } => files.shows_move(from, to),
             Step::Create { path, .. } | Step::Trash { path, .. } => {
                 files.version(path).ok() == step.version_after()
@@ -226,6 +228,13 @@ impl Today for Files {
 
     fn is_taken(&self, path: &VaultPath) -> Result<bool> {
         Ok(self.locate(path)?.disk.is_file())
+    }
+
+    fn holds_files(&self, folder: &VaultPath) -> bool {
+        let entries = self
+            .exactly(folder)
+            .and_then(|disk| disk.full().read_dir().ok());
+        entries.is_some_and(|mut entries| entries.next().is_some())
     }
 
     fn disk_id(&self, path: &VaultPath) -> Option<DiskId> {

@@ -170,6 +170,8 @@ impl Diff<'_> {
                 @match change.kind {
                     ChangeKind::Create => span.badge.good { (visit.pick("New", "新規")) },
                     ChangeKind::Trash => span.badge.bad { (visit.pick("To trash", "ゴミ箱へ")) },
+                    ChangeKind::MakeFolder => span.badge.good { (visit.pick("New folder", "フォルダを作成")) },
+                    ChangeKind::RemoveFolder => span.badge.bad { (visit.pick("Remove empty folder", "空のフォルダを削除")) },
                     ChangeKind::Move(_) => span.badge.open { (visit.pick("Move", "移動")) },
                     ChangeKind::Edit => span.badge { (visit.pick("Edit", "編集")) },
                     ChangeKind::Arrive => span.badge.open { (visit.pick("Comes under review", "承認制の対象に入る")) },

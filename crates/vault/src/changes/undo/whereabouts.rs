@@ -13,8 +13,10 @@ pub(super) fn inverse_after<'a>(
     let mut inverse = step.inverse();
     match &mut inverse {
         Step::Edit { edit, .. } => edit.path = of_file(&edit.path, later),
-        Step::Trash { path, .. } => *path = of_file(path, later),
-        Step::Create { path, .. } => *path = of_empty_place(path, later),
+        Step::Trash { path, .. } | Step::RemoveFolder { path } => *path = of_file(path, later),
+        Step::Create { path, .. } | Step::MakeFolder { path } => {
+            *path = of_empty_place(path, later)
+        }
         Step::Move { from, to, .. } => {
             *from = of_file(from, later.clone());
             *to = of_empty_place(to, later);

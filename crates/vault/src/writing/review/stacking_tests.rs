@@ -6,9 +6,11 @@ use query::Budget;
 
 use super::tests::{approve, owner, reviewing, states, waiting};
 use crate::changes::tests::{move_note, new_note, set_text};
-use crate::changes::{IfExists, NewNote, TaskEdit, append, create, find_note, update_task};
-use crate::fixture::{Fixture, assert_refused};
-use crate::{Author, Draft, OpId, Outcome, State};
+use crate::changes::{
+    Force, IfExists, NewNote, TaskEdit, append, create, delete, find_note, update_task,
+};
+use crate::fixture::{Fixture, assert_refused, hiding, protecting};
+use crate::{Author, Draft, Limits, OpId, Outcome, State};
 
 fn move_task(draft: &mut Draft<'_>, name: &str, line: usize) -> Result<()> {
     let note = find_note(draft, name)?;
@@ -171,4 +173,61 @@ fn a_note_that_moves_under_review_is_shown_and_lands_only_as_shown() {
         vault.put("Inbox/X.md", "Pay 100\n");
         approve(&vault, &op).unwrap();
     }
+}
+
+#[test]
+fn an_agents_undo_breaks_no_guarded_link_and_the_owners_may() {
+    for (limits, source) in [
+        (hiding("Keep"), "a note that is off limits"),
+        (protecting("Keep"), "Keep/K.md"),
+        (reviewing("Keep"), "Keep/K.md"),
+    ] {
+        let vault = Fixture::limited(&[("Old.md", "")], limits);
+        vault.write(|draft| move_note(draft, "Old", "New")).unwrap();
+        vault.put("Keep/K.md", "[[New]]");
+        assert_refused(
+            vault.undo(None),
+            &format!("linked: undoing this would break a newer link in {source};"),
+        );
+
+        let writer = vault
+            .vault
+            .writer(Author::owner(), &Budget::unlimited())
+            .unwrap();
+        let history = vault
+            .vault
+            .history(writer.reader())
+            .asked_by(&Author::owner());
+        writer
+            .write(|draft| crate::changes::undo(draft, &history, None))
+            .unwrap();
+        assert!(vault.file("Old.md").exists());
+    }
+}
+
+#[test]
+fn a_waiting_change_breaks_no_hidden_link_but_those_that_were_forced() {
+    let limits = || Limits {
+        hide: vec!["Keep".to_owned()],
+        ..reviewing("**")
+    };
+
+    let vault = Fixture::limited(&[("Old.md", "")], limits());
+    let op = waiting(&vault, |draft| move_note(draft, "Old", "New"));
+    vault.put("Keep/K.md", "[[Old]]");
+    assert_refused(
+        approve(&vault, &op),
+        &format!("conflict: {op} would now break newer links in a note that is off limits"),
+    );
+    assert_refused(
+        vault.write(|draft| append(draft, "New", "x")),
+        "linked: your change that waits would now break",
+    );
+
+    let vault = Fixture::limited(&[("Old.md", ""), ("Keep/K.md", "[[Old]]")], limits());
+    approve(
+        &vault,
+        &waiting(&vault, |draft| delete(draft, "Old", Force::On)),
+    )
+    .unwrap();
 }
