@@ -108,8 +108,13 @@ export class Scene extends ScratchVault {
     return this.connect(new StdioClientTransport(launch(flags, this.#environment())));
   }
 
-  async connect(transport) {
-    const client = new Client({ name: "tests", version: "1" });
+  /** The same for a client of another name. */
+  serverFor(name, ...flags) {
+    return this.connect(new StdioClientTransport(launch(flags, this.#environment())), name);
+  }
+
+  async connect(transport, name = "tests") {
+    const client = new Client({ name, version: "1" });
     await client.connect(transport);
 
     this.#cleanUps.push(() => client.close());

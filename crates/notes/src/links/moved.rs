@@ -100,10 +100,17 @@ impl Move<'_> {
 
     /// Whether the move has nothing to do with the link, which then stays even if it is ambiguous.
     fn is_untouched(&self, written: &str, source: Place<'_>, target: Place<'_>) -> bool {
+        // A namesake that has moved may now be just as near as the target.
+        let is_newly_tied = || {
+            self.before.resolve_surely(written, source.old).is_some()
+                && !self.reaches(written, source, target)
+        };
+
         target.old == target.new
             && source.old == source.new
             && self.before.namesakes(written).len() == self.after.namesakes(written).len()
             && self.after.resolve(written, source.old) == Some(target.new)
+            && !is_newly_tied()
     }
 
     /// Whether the link reaches its target as it is. A name that changes only in case would, but

@@ -168,3 +168,16 @@ fn a_link_keeps_its_heading_when_a_namesake_is_put_above_it() {
     assert!(refusal.message.contains("could no longer tell \"Mon\""));
     assert!(Retitled::displaced(monday, &format!("{monday}## Notes\nsun\n")).is_none());
 }
+
+#[test]
+fn a_link_is_spelled_out_when_a_namesake_comes_just_as_near() {
+    let moved = Move {
+        from: "Work",
+        to: "Old",
+        before: &resolver("Lib/Plan.md,Work/Plan.md"),
+        after: &resolver("Lib/Plan.md,Old/Plan.md"),
+        is_secret: &|_| false,
+    };
+    let relinked = relink(&moved, "S.md", Kind::Note, "[[Plan]]").unwrap();
+    assert_eq!(relinked.text, "[[Lib/Plan]]");
+}
