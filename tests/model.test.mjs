@@ -187,7 +187,7 @@ class Run {
 }
 
 test("no sequence of writes strays a link, empties a query or moves an owner's line", async (t) => {
-  const landed = new Set();
+  const landed = [];
 
   for (const seed of range(SEEDS)) {
     await t.test(`seed ${seed}`, async (t) => {
@@ -205,12 +205,12 @@ test("no sequence of writes strays a link, empties a query or moves an owner's l
           throw failure;
         }
       }
-      run.landed.forEach((tool) => landed.add(tool));
+      landed.push(...run.landed);
     });
   }
 
   // A run in which all is refused would prove nothing.
   const tools = `append_note approve create_note delete_note edit_canvas edit_section prepend_note
     rename_note rename_tag set_frontmatter str_replace_note transaction undo update_task`;
-  assert.deepEqual([...landed].sort(), tools.split(/\s+/));
+  assert.deepEqual([...new Set(landed)].sort(), tools.split(/\s+/));
 });

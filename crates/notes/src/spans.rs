@@ -1,5 +1,7 @@
 //! Sets of places in a text.
 
+use memchr::memmem;
+
 use crate::Span;
 
 /// Spans in order, with those that overlap made one.
@@ -53,12 +55,12 @@ impl FromIterator<Span> for Spans {
 
 /// From each `opening` to the next `closing`, with both.
 pub(crate) fn between(text: &str, within: Span, opening: &str, closing: &str) -> Vec<Span> {
-    let text = &text[..within.end];
+    let bytes = &text.as_bytes()[..within.end];
     let mut spans = Vec::new();
     let mut done = within.start;
-    while let Some(offset) = text[done..].find(opening)
+    while let Some(offset) = memmem::find(&bytes[done..], opening.as_bytes())
         && let inside = done + offset + opening.len()
-        && let Some(length) = text[inside..].find(closing)
+        && let Some(length) = memmem::find(&bytes[inside..], closing.as_bytes())
     {
         let end = inside + length + closing.len();
         spans.push(done + offset..end);

@@ -24,7 +24,11 @@ pub(in crate::changes) fn follow_headings(
         .par_iter()
         .filter(|file| file.path.kind() == Kind::Note);
     let changes = notes.filter_map(|Rewritten { path, old, new }| {
-        let change = Retitled::in_place(old, new).or_else(|| Retitled::displaced(old, new))?;
+        let has_new_lines = || new.lines().count() > old.lines().count();
+        let change = match Retitled::in_place(old, new) {
+            None if has_new_lines() => Retitled::displaced(old, new)?,
+            change => change?,
+        };
         Some((path, change))
     });
     follow_retitled(draft, changes.collect(), off_limits)

@@ -40,7 +40,9 @@ pub(super) fn find(draft: &Draft<'_>, files: &[Difference<'_>]) -> Result<Vec<St
         let mut links = entry.summary().all_links();
         links.any(|link| names.contains(&link.name))
     });
-    sources.par_extend(linkers.map(|entry| &entry.path));
+    if !names.is_empty() {
+        sources.par_extend(linkers.map(|entry| &entry.path));
+    }
 
     let moves = overlay
         .moves()
