@@ -26,7 +26,6 @@ mod tests {
 
     use super::*;
     use crate::fixture::{Fixture, hiding, path};
-    use crate::queries::listing::skipped;
 
     const SHIFT_JIS: &[u8] = b"\x93\xfa\x96\x7b";
 
@@ -62,6 +61,8 @@ mod tests {
     fn names_that_no_path_reaches_count_unless_they_are_hidden() {
         use std::ffi::OsStr;
         use std::os::unix::ffi::OsStrExt;
+
+        use crate::queries::listing::skipped;
 
         let files = [
             ("é.md", "composed"),
