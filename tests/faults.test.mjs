@@ -120,3 +120,14 @@ test("a request that is too large is told so, and the next one is answered", asy
   await agent.ok("list_notes");
   scene.changed({});
 });
+
+test("a move that another plugin has just made counts as done", async (t) => {
+  const plugins = { ".obsidian/community-plugins.json": ["folder-notes"] };
+  const scene = await Scene.of(t, { ...plugins, "Old/Old.md": "o" }, "app");
+  await scene.app.tell({ followWith: "New/Old.md", to: "New/New.md", after: "Old" });
+  const agent = await scene.server();
+
+  await agent.ok("rename_note", { from: "Old/", to: "New" });
+
+  scene.changed({ "Old/Old.md": null, "New/New.md": "o" });
+});

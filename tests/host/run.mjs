@@ -92,6 +92,17 @@ const actions = {
     await host.app.vault.rename(file, to);
   },
 
+  /** Makes a move of its own as soon as `after` has moved, as the Folder notes plugin does. */
+  followWith({ followWith: from, to, after }) {
+    host.app.vault.on("rename", (/** @type {unknown} */ _file, /** @type {string} */ old) => {
+      const file = host.tree.byPath.get(from);
+      if (old === after && file) {
+        host.disk.move(from, to);
+        host.tree.moved(file, to);
+      }
+    });
+  },
+
   store({ store: values }) {
     Object.assign(host.localStorage, values);
   },

@@ -47,6 +47,14 @@ impl Store for AppStore<'_> {
             Err(cause) if matches!(cause.code, Code::AppClosed | Code::Internal) => {
                 self.find_out(step, &texts, cause, deadline)
             }
+            // A plugin such as Folder notes may just have made the same move by itself.
+            Err(cause)
+                if matches!(cause.code, Code::NotFound | Code::Exists)
+                    && step.is_move()
+                    && self.shows(step) =>
+            {
+                Ok(())
+            }
             outcome => Ok(outcome?),
         }
     }

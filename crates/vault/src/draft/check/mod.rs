@@ -5,6 +5,7 @@
 
 mod differences;
 mod strays;
+mod switches;
 #[cfg(test)]
 mod tests;
 mod unresolved;
@@ -66,6 +67,11 @@ impl Draft<'_> {
 
     pub(super) fn check(&self) -> Result<Findings> {
         let rewrites = self.overlay.rewrites();
+        switches::check(self, &rewrites)?;
+        for (from, to) in self.overlay.moves() {
+            self.scripts.check_move(from, to)?;
+        }
+
         let judged = rewrites.par_iter().map(|file| self.check_file(file));
         let (remarks, differences): (Vec<_>, Vec<_>) = judged.collect::<Result<_>>()?;
 

@@ -277,7 +277,7 @@ fn the_cache_is_private() {
     search(&server(&vault), "kiwi");
 
     let files = files_below(&vault.state_dir());
-    assert_eq!(files.len(), 4);
+    assert_eq!(files.len(), 5);
     for file in files {
         assert_eq!(file.metadata().unwrap().mode() & 0o077, 0, "{file:?}");
     }

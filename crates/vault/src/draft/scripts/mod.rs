@@ -1,14 +1,22 @@
-//! Code in notes that a plugin would run: Templater's commands and Dataview's JavaScript.
+//! Code in notes that a plugin would run: Templater's commands, and JavaScript for Dataview,
+//! Excalidraw and Tasks.
 //!
 //! Such code can do anything, so an agent that may not run Templater may not write any either.
 //! Whether it would run now cannot be known: the setting lives in each device's app, and a note is
 //! synced to all of them. So the test is only whether the plugin could be there.
 
+mod excalidraw;
+mod tasks;
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashSet;
 
+use excalidraw::Excalidraw;
 use notes::canvas::Canvas;
+use notes::parse::Frontmatter;
 use notes::path::{Kind, VaultPath};
-use notes::{Result, bail};
+use notes::{Error, Result, error};
 
 use crate::config::{Config, text_setting};
 use crate::reading::Reader;
@@ -35,6 +43,8 @@ struct Languages {
     script_blocks: Vec<String>,
     /// What a code span that holds JavaScript starts with.
     script_prefixes: Vec<String>,
+    excalidraw: Option<Excalidraw>,
+    has_tasks: bool,
 }
 
 impl ScriptGuard {
@@ -68,11 +78,20 @@ impl ScriptGuard {
             .iter()
             .any(|script| !self.known.contains(script))
         {
-            bail!(
-                Forbidden,
-                "this would put code for Templater or Dataview into {path}, which could get around the owner's limits; \
-                 leave the code out, or they can allow it with --allow-command {TEMPLATER}"
-            );
+            return Err(no_code(path));
+        }
+        Ok(())
+    }
+
+    /// Some files are code because of where they are, or what they are called.
+    pub fn check_move(&self, from: &VaultPath, to: &VaultPath) -> Result<()> {
+        let Some(languages) = &self.languages else {
+            return Ok(());
+        };
+
+        let gains_code = tasks::is_code_in_path(to) && !tasks::is_code_in_path(from);
+        if languages.is_script_file(to) || (languages.has_tasks && gains_code) {
+            return Err(no_code(to));
         }
         Ok(())
     }
@@ -84,6 +103,14 @@ impl ScriptGuard {
         }
         Ok(())
     }
+}
+
+fn no_code(path: &VaultPath) -> Error {
+    error!(
+        Forbidden,
+        "this would put code for Templater, Dataview, Excalidraw or Tasks into {path}, which could get \
+         around the owner's limits; leave the code out, or they can allow it with --allow-command {TEMPLATER}"
+    )
 }
 
 /// Templater kept this in its `data.json` until 2.21. Since then only the running app knows it.
@@ -106,6 +133,8 @@ impl Languages {
             dynamic_commands: has_templater || config.may_have_plugin(TEMPLATER_PLUGIN)?,
             script_blocks: Vec::new(),
             script_prefixes: Vec::new(),
+            excalidraw: Excalidraw::of(config)?,
+            has_tasks: config.may_have_plugin(tasks::PLUGIN)?,
         };
         if config.may_have_plugin(DATAVIEW_PLUGIN)? {
             languages.add_dataview(config)?;
@@ -128,12 +157,41 @@ impl Languages {
         Ok(())
     }
 
+    fn is_script_file(&self, path: &VaultPath) -> bool {
+        self.excalidraw
+            .as_ref()
+            .is_some_and(|it| it.is_script(path))
+    }
+
     fn scripts_in_file(&self, path: &VaultPath, text: &str) -> Vec<String> {
-        match path.kind() {
+        let mut scripts = match path.kind() {
             Kind::Canvas => Canvas::parse(text)
                 .map_or_else(|_| Vec::new(), |canvas| self.scripts_in(&canvas.prose())),
             Kind::Note | Kind::Base | Kind::Attachment => self.scripts_in(text),
+        };
+        if path.kind() == Kind::Note {
+            scripts.extend(self.scripts_in_properties(text));
         }
+
+        if self.is_script_file(path) {
+            scripts.push(format!("{path}\n{text}"));
+        }
+        if self.has_tasks && tasks::is_code_in_path(path) {
+            scripts.push(path.to_string());
+        }
+        scripts
+    }
+
+    fn scripts_in_properties(&self, text: &str) -> Vec<String> {
+        let front = Frontmatter::parse(text);
+        let mut scripts = Vec::new();
+        if self.excalidraw.is_some() {
+            scripts.extend(Excalidraw::scripts_in(text, &front));
+        }
+        if self.has_tasks {
+            scripts.extend(tasks::scripts_in_properties(text, &front));
+        }
+        scripts
     }
 
     /// This errs towards finding code, since Obsidian's Markdown is not quite any other parser's.
@@ -153,31 +211,21 @@ impl Languages {
                     .filter(|command| is_dynamic(command)),
             );
         }
-        scripts.extend(self.script_blocks_in(&shown));
+        scripts.extend(fenced_blocks(&shown, |info, content| {
+            self.is_script_block(info) || self.is_script(content)
+        }));
         scripts.extend(self.script_spans_in(&shown));
-        scripts
+        let mut scripts: Vec<String> = scripts
             .into_iter()
             .map(|script| script.replace("\r\n", "\n"))
-            .collect()
-    }
+            .collect();
 
-    /// Fenced blocks at any depth of quotes and lists, each up to the first fence that could end it.
-    fn script_blocks_in<'a>(&self, text: &'a str) -> Vec<&'a str> {
-        let mut blocks = Vec::new();
-        let mut start = 0;
-        for line in text.split_inclusive('\n') {
-            if let Some(at) = line.find("```").or(line.find("~~~")) {
-                let (indent, from_fence) = line.split_at(at);
-                let info = from_fence.trim_start_matches(['`', '~']);
-                let fence = &from_fence[..from_fence.len() - info.len()];
-
-                if self.is_script_block(info) || self.is_script(&text[start + line.len()..]) {
-                    blocks.push(up_to(&text[start..], &format!("\n{indent}{fence}\n")));
-                }
-            }
-            start += line.len();
+        if self.has_tasks {
+            let text = text.replace("\r\n", "\n").replace('\r', "\n");
+            let queries = fenced_blocks(&text, |info, _| is_tasks_block(info));
+            scripts.extend(queries.into_iter().flat_map(tasks::scripts_in_query));
         }
-        blocks
+        scripts
     }
 
     /// Code spans, in Markdown or HTML.
@@ -225,6 +273,31 @@ impl Languages {
     }
 }
 
+/// The fenced blocks that are wanted for their first line or for what follows it, at any depth of
+/// quotes and lists. Each goes up to the first fence that could end it.
+fn fenced_blocks(text: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<&str> {
+    let mut blocks = Vec::new();
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        if let Some(at) = line.find("```").or(line.find("~~~")) {
+            let (indent, from_fence) = line.split_at(at);
+            let info = from_fence.trim_start_matches(['`', '~']);
+            let fence = &from_fence[..from_fence.len() - info.len()];
+
+            if is_wanted(info, &text[start + line.len()..]) {
+                blocks.push(up_to(&text[start..], &format!("\n{indent}{fence}\n")));
+            }
+        }
+        start += line.len();
+    }
+    blocks
+}
+
+fn is_tasks_block(info: &str) -> bool {
+    let info = html_escape::decode_html_entities(info);
+    info.trim_start().to_lowercase().starts_with("tasks")
+}
+
 /// Each `<% … %>`. One that is not closed does not run, and closing it makes a new one.
 fn commands_in(text: &str) -> Vec<&str> {
     let mut commands = Vec::new();
@@ -264,132 +337,5 @@ fn up_to<'a>(text: &'a str, end: &str) -> &'a str {
     match text.split_once(end) {
         Some((before, _)) => before,
         None => text.strip_suffix(end.trim_end()).unwrap_or(text),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use notes::transplant::Part;
-
-    use crate::changes::append;
-    use crate::changes::tests::{new_note, set_text};
-    use crate::changes::{Force, move_part};
-    use crate::fixture::{Fixture, assert_refused, hiding};
-    use crate::{Draft, Limits};
-
-    const PLUGINS: (&str, &str) = (
-        ".obsidian/community-plugins.json",
-        r#"["templater-obsidian","dataview"]"#,
-    );
-    const CODE: [&str; 11] = [
-        "<% tp.user.run() %>",
-        "<%+ run() %>",
-        "&lt;%+ run() %&gt;",
-        "\\<%_ *+ run() %>",
-        "```dataviewjs\nrun()\n```",
-        "> - ~~~~ DataviewJS\n>   run()",
-        "```dataview&#106;s\nrun()\n```",
-        "`$= run()`",
-        "```\n$= run()\n```",
-        "<code>$= run()</code>",
-        "<CODE><b></b>$= run()</CODE>",
-    ];
-
-    #[test]
-    fn an_agent_under_limits_writes_no_code_by_any_road() {
-        let vault = Fixture::limited(&[PLUGINS, ("N.md", "n\n")], hiding("Diary"));
-        for code in CODE {
-            let card =
-                serde_json::json!({ "nodes": [{ "id": "1", "type": "text", "text": code }] })
-                    .to_string();
-
-            assert_refused(
-                vault.write(|draft| new_note(draft, "New", code)),
-                "forbidden",
-            );
-            assert_refused(vault.write(|draft| append(draft, "N", code)), "forbidden");
-            assert_refused(
-                vault.write(|draft| new_note(draft, "C.canvas", &card.replace('<', "\\u003c"))),
-                "forbidden",
-            );
-        }
-    }
-
-    #[test]
-    fn code_cannot_be_put_together_or_changed_in_steps() {
-        let block = "```dataviewjs\nown()\n```\n``$= `a` ``\n";
-        let vault = Fixture::limited(
-            &[PLUGINS, ("N.md", "<% run()"), ("Own.md", block)],
-            hiding("Diary"),
-        );
-
-        assert_refused(vault.write(|draft| append(draft, "N", "%>")), "forbidden");
-        for (old, new) in [
-            ("own()", "own(); run()"),
-            ("own()\n", "own()\n    ```\nrun()\n"),
-            ("`a` ", "`a`; run() "),
-        ] {
-            assert_refused(
-                vault.write(|draft| set_text(draft, "Own", &block.replace(old, new))),
-                "forbidden",
-            );
-        }
-    }
-
-    #[test]
-    fn the_owners_code_stays_and_comes_with_a_template() {
-        let own = "<% tp.date.now() %>\r\n```dataviewjs\r\nown()\r\n```";
-        let daily = (".obsidian/daily-notes.json", r#"{"template":"Own"}"#);
-        let vault = Fixture::limited(&[PLUGINS, daily, ("Own.md", own)], hiding("Diary"));
-
-        vault
-            .write(|draft| append(draft, "Own", "`= this.file.name` costs $5"))
-            .unwrap();
-        vault
-            .write(|draft| append(draft, "daily:2031-02-03", "tea"))
-            .unwrap();
-        vault.undo(None).unwrap();
-
-        vault.put(
-            ".obsidian/plugins/templater-obsidian/data.json",
-            r#"{"trigger_on_file_creation":true}"#,
-        );
-        assert_refused(
-            vault.write(|draft| append(draft, "daily:2031-02-03", "tea")),
-            "forbidden",
-        );
-    }
-
-    #[test]
-    fn the_owners_code_cannot_be_moved_into_a_note_that_would_run_it() {
-        let trigger = (
-            ".obsidian/plugins/templater-obsidian/data.json",
-            r#"{"trigger_on_file_creation":true}"#,
-        );
-        let own = ("Own.md", "- [ ] <% tp.date.now() %>\n");
-        let vault = Fixture::limited(&[PLUGINS, trigger, own], hiding("Diary"));
-
-        let moved = vault.write(|draft| {
-            let note = crate::changes::find_note(draft, "Own")?;
-            move_part(draft, &note, Part::Task(1), "New", Force::Off)
-        });
-        assert_refused(moved, "forbidden");
-    }
-
-    #[test]
-    fn code_is_only_text_where_it_is_allowed_or_cannot_run() {
-        let allowed = Limits {
-            allow_commands: vec!["templater".to_owned()],
-            ..hiding("Diary")
-        };
-        let write_all = |draft: &mut Draft<'_>| new_note(draft, "New", &CODE.join("\n\n"));
-
-        Fixture::new(&[PLUGINS]).write(write_all).unwrap();
-        Fixture::limited(&[PLUGINS], allowed)
-            .write(write_all)
-            .unwrap();
-        Fixture::limited(&[(PLUGINS.0, "[]")], hiding("Diary"))
-            .write(write_all)
-            .unwrap();
     }
 }
