@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::canvas::Canvas;
 use crate::links::{self, Link, NameId};
-use crate::parse::Note;
+use crate::parse::{Note, pieces};
 use crate::path::Kind;
 use crate::queries::{self, Initials, Language, Query, Syntax};
 use crate::text::{Edit, Lines, cr_as_lf};
@@ -53,22 +53,44 @@ impl Summary {
 
     fn of_note(path: &str, text: &str) -> Summary {
         let text = &*cr_as_lf(text);
-        let note = Note::parse(text);
+        let mut first = None;
         let mut nested = Nested::default();
-        nested::visit_note(text, &note, &mut |text, note| nested.add(text, note));
-        // The note's own tags come first.
-        nested.tags.drain(..note.tags.len());
+        let (mut links, mut plugin_links, mut tags) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_tasks = false;
 
-        let aliases = note.frontmatter.aliases();
-        let json = serde_json::to_string(&note.frontmatter.properties()).unwrap_or_default();
+        let mut lines_above = 0;
+        for piece in pieces(text) {
+            let note = Note::parse(piece);
+            let own_tags = nested.tags.len()..nested.tags.len() + note.tags.len();
+            nested::visit_note(piece, &note, &mut |text, note| nested.add(text, note));
+            // The note's own tags come first.
+            nested.tags.drain(own_tags);
 
+            let placed = |links: &[Link]| {
+                let in_piece = summarize_links(path, piece, links).into_vec();
+                in_piece.into_iter().map(move |link| LinkSummary {
+                    line: link.line + lines_above,
+                    ..link
+                })
+            };
+            links.extend(placed(&note.links));
+            plugin_links.extend(placed(&note.plugin_links(piece)));
+            tags.extend(note.all_tags(piece).into_iter().map(Box::from));
+            has_tasks |= note.items.iter().any(|item| item.status.is_some());
+
+            lines_above += memchr::memchr_iter(b'\n', piece.as_bytes()).count() as u32;
+            first.get_or_insert(note.frontmatter);
+        }
+
+        let frontmatter = first.unwrap_or_default();
+        let json = serde_json::to_string(&frontmatter.properties()).unwrap_or_default();
         Summary {
-            links: summarize_links(path, text, &note.links),
-            plugin_links: summarize_links(path, text, &note.plugin_links(text)),
-            tags: note.all_tags(text).into_iter().map(Box::from).collect(),
-            aliases: aliases.into_iter().map(Box::from).collect(),
-            has_tasks: note.items.iter().any(|item| item.status.is_some()),
-            yaml_error: note.frontmatter.error.map(|cause| cause.message.into()),
+            links: links.into(),
+            plugin_links: plugin_links.into(),
+            tags: tags.into(),
+            aliases: frontmatter.aliases().into_iter().map(Box::from).collect(),
+            has_tasks,
+            yaml_error: frontmatter.error.map(|cause| cause.message.into()),
             properties: json.as_str().into(),
             ..nested.into_summary()
         }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::join::{Gap, fitted_lines, joint, needs_blank_line, without_blank_lines};
 use super::matching::{near_miss, occurrences};
 use super::seam::{keep_apart, keep_out_of_properties};
-use crate::parse::{Frontmatter, Note};
+use crate::parse::{Frontmatter, Note, split_last_piece};
 use crate::text::{
     Edit, Lines, cr_as_lf, head, insertion, line_ending, listing, nearest, splice,
     with_line_ending, without_bom,
@@ -18,6 +18,11 @@ const MAX_QUOTED_CHARS: usize = 500;
 
 /// Adds `content` on a new line at the end of the note's own text, and gives the whole new text.
 pub fn append(text: &str, content: &str) -> String {
+    let (above, last_piece) = split_last_piece(text);
+    [above, &append_to_piece(last_piece, content)].concat()
+}
+
+fn append_to_piece(text: &str, content: &str) -> String {
     let parsed = Note::parse(text);
     let end = if is_only_definitions(content) {
         parsed.data_start(text)

@@ -1,7 +1,7 @@
 //! Reads a note as Obsidian's metadata cache does. Parsing never fails.
 //!
 //! In order: `frontmatter`, `markdown`, `code`, `markup`, `parts`, `markdown_link`, `html`,
-//! `structure`, `inline`, `plugin_data`, `note`, `ends`, `plugin_links`, `snippets`.
+//! `structure`, `inline`, `plugin_data`, `note`, `ends`, `pieces`, `plugin_links`, `snippets`.
 
 mod code;
 mod ends;
@@ -13,6 +13,7 @@ mod markdown_link;
 mod markup;
 mod note;
 mod parts;
+mod pieces;
 mod plugin_data;
 mod plugin_links;
 mod snippets;
@@ -27,6 +28,7 @@ pub use note::Note;
 pub(crate) use note::placed_in_scalar;
 pub use parts::{Block, Heading, ListItem};
 pub(crate) use parts::{is_id_char, trailing_id};
+pub use pieces::{pieces, split_last_piece};
 pub use plugin_data::Owner;
 pub(crate) use plugin_data::{BOARD_SETTINGS, complete_mark};
 pub(crate) use plugin_links::MAX_NESTING;

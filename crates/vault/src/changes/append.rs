@@ -87,6 +87,35 @@ mod tests {
     }
 
     #[test]
+    fn a_very_long_note_is_judged_and_indexed_as_any_other() {
+        const LINES: usize = 1_200;
+        let log = format!("- {}\n", "word ".repeat(200)).repeat(LINES);
+        let vault = Fixture::new(&[
+            ("N.md", &format!("{log}\n[^1]: n\n")),
+            ("Open.md", &format!("```\n{log}")),
+        ]);
+
+        let outcome = vault.write(|draft| append(draft, "N", "- [[Nope]]"));
+        assert_eq!(outcome.unwrap().unresolved, ["Nope"]);
+        assert!(vault.text("N.md") == format!("{log}- [[Nope]]\n\n[^1]: n\n"));
+        let reader = vault.reader();
+        let links = &reader.snapshot().get("N.md").unwrap().summary().links;
+        assert_eq!(links[0].line as usize, LINES + 1);
+
+        crate::fixture::assert_refused(
+            vault.write(|draft| append(draft, "N", "```")),
+            &format!(
+                "invalid: this would leave the code block or comment on line {}",
+                LINES + 3
+            ),
+        );
+        crate::fixture::assert_refused(
+            vault.write(|draft| append(draft, "Open", "- x")),
+            "invalid: the code block or comment on line 1 ",
+        );
+    }
+
+    #[test]
     fn a_note_made_by_a_slip_is_reported_with_the_near_name() {
         let vault = Fixture::new(&[("Garden.md", "")]);
         let outcome = vault.write(|draft| append(draft, "Gardne", "x")).unwrap();

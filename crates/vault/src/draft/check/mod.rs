@@ -4,6 +4,7 @@
 //! does to links. Then the links of other files are compared, where the plan may have moved their targets.
 
 mod differences;
+mod long_notes;
 mod strays;
 mod switches;
 #[cfg(test)]
@@ -70,6 +71,9 @@ impl Draft<'_> {
         switches::check(self, &rewrites)?;
         for (from, to) in self.overlay.moves() {
             self.scripts.check_move(from, to)?;
+        }
+        if let Some(findings) = self.check_ends_only(&rewrites) {
+            return Ok(findings);
         }
 
         let judged = rewrites.par_iter().map(|file| self.check_file(file));
