@@ -11,6 +11,7 @@ import { Scene } from "../support/scene.mjs";
 import { dataview } from "./dataview.mjs";
 import { HUB, generate } from "./generate.mjs";
 import { load } from "./load.mjs";
+import { longNote } from "./long-note.mjs";
 import { many } from "./many.mjs";
 import { BYTES_PER_MB } from "./measure.mjs";
 import { pdfs } from "./pdfs.mjs";
@@ -19,7 +20,7 @@ import { rename } from "./rename.mjs";
 import { search } from "./search.mjs";
 import { vectors } from "./vectors.mjs";
 
-const PARTS = { search, pdfs, plugin, rename, many, vectors, dataview, load };
+const PARTS = { search, pdfs, plugin, rename, many, longNote, vectors, dataview, load };
 const PART_NAMES = Object.keys(PARTS);
 const LOAD_SECONDS = 60;
 
@@ -38,6 +39,7 @@ if (options.vault) {
     "search",
     "rename",
     "many",
+    "longNote",
     "vectors",
     "dataview",
   ]);

@@ -1,5 +1,6 @@
 //! The lines in which two texts differ.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -11,6 +12,8 @@ use serde::{Deserialize, Serialize};
 const MAX_CONTEXT_BYTES: usize = 400;
 /// After this, the rest of a diff is one coarse hunk, which is still exact.
 const DIFF_TIME: Duration = Duration::from_secs(1);
+/// A diff takes time for each pair of changed lines, so past this many they are set aside first.
+const MAX_LINES_WITHOUT_MATCH: usize = 500;
 
 /// One run of lines that an edit replaces.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,6 +34,43 @@ pub(super) struct Run {
 
 /// The runs in which two lists of lines differ, in order.
 pub(super) fn runs(old: &[&str], new: &[&str]) -> Vec<Run> {
+    if old.len() + new.len() <= MAX_LINES_WITHOUT_MATCH {
+        return diff(old, new);
+    }
+    let (old_shared, new_shared) = (also_in(old, new), also_in(new, old));
+    if old.len() - old_shared.len() + new.len() - new_shared.len() <= MAX_LINES_WITHOUT_MATCH {
+        return diff(old, new);
+    }
+
+    let old_lines: Vec<&str> = old_shared.iter().map(|&line| old[line]).collect();
+    let new_lines: Vec<&str> = new_shared.iter().map(|&line| new[line]).collect();
+    let among_shared = diff(&old_lines, &new_lines);
+    let matches =
+        kept(&among_shared, old_lines.len()).map(|(was, is)| (old_shared[was], new_shared[is]));
+
+    let mut runs = Vec::new();
+    let (mut old_at, mut new_at) = (0, 0);
+    for (was, is) in matches.chain([(old.len(), new.len())]) {
+        if (was, is) != (old_at, new_at) {
+            runs.push(Run {
+                old: old_at..was,
+                new: new_at..is,
+            });
+        }
+        (old_at, new_at) = (was + 1, is + 1);
+    }
+    runs
+}
+
+/// The indices of those `lines` that `others` have too.
+fn also_in(lines: &[&str], others: &[&str]) -> Vec<usize> {
+    let others: HashSet<&str> = others.iter().copied().collect();
+    (0..lines.len())
+        .filter(|&line| others.contains(lines[line]))
+        .collect()
+}
+
+fn diff(old: &[&str], new: &[&str]) -> Vec<Run> {
     let diff = similar::TextDiff::configure()
         .timeout(DIFF_TIME)
         .diff_slices(old, new);

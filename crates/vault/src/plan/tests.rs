@@ -125,6 +125,20 @@ fn an_edit_applies_only_to_the_version_that_it_was_made_for() {
 }
 
 #[test]
+fn many_changed_lines_between_repeated_ones_are_a_hunk_each() {
+    let log = |word: &str| {
+        (0..20_000)
+            .map(|line| format!("{word} {line}\n\nfiller\n"))
+            .collect::<String>()
+    };
+    let (old, new) = (log("old"), format!("top\n{}end", log("new")));
+    let edit = Edit::new(&path("A.md"), &old, &new);
+
+    assert_eq!(edit.hunks.len(), 20_001);
+    assert!(edit.apply(Some(old.as_bytes())).unwrap() == new);
+}
+
+#[test]
 fn an_edit_in_a_very_long_line_keeps_little_of_it() {
     let side = "語".repeat(5000);
     let hunks = hunk::between(&format!("{side}a{side}"), &format!("{side}b{side}"));
