@@ -17,6 +17,7 @@
 //! | `plan` | What a write does, as data |
 //! | `draft` | Making a plan |
 //! | `history` | The plans that were applied or that wait, and what has become of their files |
+//! | `tracking` | Copies of the files, by which any change becomes an operation |
 //! | [`changes`] | Each kind of change, undo included |
 //! | `store` | Applying a plan's steps, on disk or through the plugin |
 //! | `writing` | The lock, and applying a plan whole or not at all |
@@ -43,6 +44,7 @@ pub mod queries;
 mod reading;
 mod state;
 mod store;
+mod tracking;
 mod vault;
 mod writing;
 
@@ -50,7 +52,8 @@ pub use config::Config;
 pub use draft::{BrokenLink, Draft, Outcome};
 pub use files::{create_private_dir, write_private};
 pub use history::{
-    Author, Changes, Detailed, Forecast, History, HistoryFilter, Logged, Operation, Role, State,
+    Author, Changes, Detailed, Forecast, History, HistoryFilter, Logged, Observed, Operation, Role,
+    State,
 };
 pub use index::{Entry, Snapshot};
 pub use moment::TimeRange;
@@ -59,5 +62,6 @@ pub use options::{Backend, Limits, Options};
 pub use plan::{ChangeKind, FileChange, Passage, Replacement};
 pub use policy::{Coverage, LimitSource, Policy, Readable, Writable};
 pub use reading::{Folder, Fragment, Obsidian, Reader};
+pub use tracking::{ClientCall, Missing, PastText, Scope, Tracked};
 pub use vault::Vault;
-pub use writing::{Reviewer, Writer};
+pub use writing::{Aftermath, Reviewer, Writer};

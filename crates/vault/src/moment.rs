@@ -34,6 +34,11 @@ impl TimeRange {
     }
 }
 
+/// The moment that `text` names. A date alone stands for the start of its day.
+pub(crate) fn start_of(text: &str) -> Result<Timestamp> {
+    moment(text, End::Start)
+}
+
 fn moment(text: &str, end: End) -> Result<Timestamp> {
     let text = text.trim();
     let moment = age(text)

@@ -1,5 +1,7 @@
 //! A vault for as long as the server runs.
 
+mod tracked;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,12 +23,14 @@ use crate::pdf_cache::PdfCache;
 use crate::policy::{Coverage, Policy};
 use crate::reading::{Parts, Pdfs, Reader};
 use crate::state::VaultState;
+use crate::tracking::Tracker;
 use crate::writing::{Lock, Reviewer, Writer, preview};
 
 /// One vault. Each call gets a [`Reader`] or a [`Writer`] from it.
 pub struct Vault {
     parts: Arc<Parts>,
     journal: Journal,
+    tracker: Tracker,
 }
 
 impl Vault {
@@ -70,6 +74,7 @@ impl Vault {
         };
         Ok(Vault {
             parts: Arc::new(parts),
+            tracker: Tracker::new(&own_state),
             journal: Journal::new(own_state),
         })
     }
@@ -121,7 +126,7 @@ impl Vault {
         let may_clear_up = !self.parts.options.limits.no_writes;
         if may_clear_up
             && self.journal.has_pending()
-            && let Err(cause) = self.writer(Author::default(), budget)
+            && let Err(cause) = self.writer_without_snapshot(Author::default(), budget)
         {
             // Reading can go on. A write tries again, and fails with this.
             tracing::warn!("an interrupted operation is not rolled back yet: {cause}");
@@ -131,13 +136,23 @@ impl Vault {
 
     /// Starts a call that writes, once no other server or call is writing.
     pub fn writer(&self, author: Author, budget: &Budget) -> Result<Writer<'_>> {
+        let writer = self.writer_without_snapshot(author, budget)?;
+        writer.record_outside()?;
+        Ok(writer)
+    }
+
+    fn lock(&self, budget: &Budget) -> Result<Lock> {
         // The lock file must not be made in an empty mount point.
         self.check_present()?;
-        let lock = Lock::take(self.root(), budget)?;
+        Lock::take(self.root(), budget)
+    }
+
+    fn writer_without_snapshot(&self, author: Author, budget: &Budget) -> Result<Writer<'_>> {
+        let lock = self.lock(budget)?;
 
         let reader = self.new_reader(budget)?;
         self.parts.state.refresh(&self.parts.config);
-        Writer::new(lock, reader, &self.journal, author)
+        Writer::new(lock, reader, &self.journal, &self.tracker, author)
     }
 
     /// A dry run: what [`Writer::write`] would do, with its diff. It takes no lock and writes nothing.

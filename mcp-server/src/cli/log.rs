@@ -3,13 +3,14 @@
 use anyhow::Result;
 use notes::Code;
 use query::Budget;
-use vault::{Author, History, HistoryFilter, Logged, Vault};
+use vault::{Author, History, HistoryFilter, Logged, Scope, Vault};
 
 use super::entry::entry;
 use super::output::print;
 
 /// Shows the newest `limit` operations that touched `path`, or that touched anything.
 pub fn run(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
+    vault.record_outside(Scope::Vault, &Budget::unlimited())?;
     let reader = vault.reader(&Budget::unlimited())?;
     let history = vault.history(&reader).asked_by(&Author::owner());
     let operations = history.operations(&HistoryFilter {

@@ -11,6 +11,7 @@ mod log;
 mod reference;
 mod review;
 mod serve;
+mod snapshot;
 mod token;
 mod undo;
 
@@ -84,6 +85,12 @@ enum Command {
         /// The vault's name, if there are several
         #[arg(long)]
         vault: Option<String>,
+    },
+    /// Record what has changed, whoever changed it. The first one copies the vault's text into the state folder
+    Snapshot {
+        vaults: Vec<PathBuf>,
+        #[command(flatten)]
+        choice: snapshot::Choice,
     },
     /// Open the owner's page: changes that wait, history, limits and grants
     Review {
@@ -175,6 +182,11 @@ fn run_subcommand(command: Command, options: &Options, given: Vec<PathBuf>) -> R
         Command::Undo { target, vault } => {
             let server = open::server(options, &given)?;
             undo::run(&server, target, vault.as_deref())?;
+        }
+        Command::Snapshot { vaults, choice } => {
+            for vault in &open::server(options, &[given, vaults].concat())?.vaults {
+                snapshot::run(vault, &choice)?;
+            }
         }
         Command::Review {
             vaults,

@@ -2,7 +2,7 @@
 
 use notes::{Properties, Result};
 use vault::queries::{pdfs, unreadable};
-use vault::{Draft, Folder, History, Reader};
+use vault::{Draft, Folder, History, PastText, Reader, Scope, Vault};
 
 use super::reply::Reply;
 use super::server::Server;
@@ -16,9 +16,21 @@ pub struct Call<'a> {
     /// The most characters that the reply may have.
     pub room: usize,
     pub(super) server: &'a Server,
+    pub(super) vault: &'a Vault,
 }
 
 impl Call<'_> {
+    /// Brings the history of a tracked vault up to date.
+    pub fn record_outside(&self) -> Result<()> {
+        self.vault
+            .record_outside(Scope::Vault, self.reader.budget())
+    }
+
+    /// A file as it was before an operation or at a time.
+    pub fn text_before(&self, name: &str, before: &str) -> Result<PastText> {
+        self.vault.text_before(&self.history, name, before)
+    }
+
     /// The names of all the vaults that this server has.
     pub fn vault_names(&self) -> Vec<String> {
         self.server.vault_names()

@@ -27,6 +27,7 @@ pub fn tool() -> Tool {
 }
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
+    call.record_outside()?;
     if let Some(op) = args.op {
         return with_diff(call, &OpId::parse(&op)?, args.path.as_deref(), page.offset);
     }
@@ -74,6 +75,10 @@ fn describe(logged: &Logged) -> Value {
     }
     if let Some(command) = &operation.command {
         item["command"] = json!(command);
+    }
+    if !operation.uncopied().is_empty() {
+        let uncopied = operation.uncopied();
+        item["uncopied"] = json!(uncopied[..uncopied.len().min(MAX_PATHS_NAMED)]);
     }
     if let Some(why) = &logged.why {
         item["why"] = json!(why);

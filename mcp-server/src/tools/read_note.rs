@@ -31,6 +31,8 @@ struct Args {
     /// Show the results of embeds and queries
     #[serde(default)]
     expand: bool,
+    /// As it was before this op or time
+    before: Option<String>,
     /// next_offset of the last reply
     #[serde(default)]
     offset: usize,
@@ -41,6 +43,10 @@ pub fn tool() -> Tool {
 }
 
 fn run(call: &Call<'_>, mut args: Args) -> Result<Reply> {
+    if let Some(before) = args.before.take() {
+        return earlier(call, args, &before);
+    }
+
     let (file, fragment) = call.reader.find_part(&args.path)?;
     // In a base, the part after `#` is a view.
     let mut view = None;
@@ -73,6 +79,23 @@ fn run(call: &Call<'_>, mut args: Args) -> Result<Reply> {
         about["remarks"] = Reply::json(json!(expanded.remarks), call.room / 2).json;
     }
     Ok(Reply::text(&expanded.text, args.offset, about, call.room))
+}
+
+/// It has no version, which would only be good for a write to today's text.
+fn earlier(call: &Call<'_>, mut args: Args, before: &str) -> Result<Reply> {
+    if args.expand {
+        bail!(
+            Invalid,
+            "embeds and queries can only be shown as they are today; give `expand` or `before`"
+        );
+    }
+
+    let past = call.text_before(&args.path, before)?;
+    if let Some(fragment) = past.fragment.filter(|_| past.path.kind() != Kind::Base) {
+        args.narrow_to(fragment);
+    }
+    let text = &past.text[part(&past.text, &args)?];
+    Ok(Reply::text(text, args.offset, json!({ "path": past.path }), call.room))
 }
 
 impl Args {

@@ -15,6 +15,7 @@ mod many;
 #[cfg(test)]
 mod many_tests;
 mod move_part;
+mod moved_already;
 mod property;
 mod prose;
 mod rekey;
@@ -39,6 +40,7 @@ pub use find::{find, find_note, find_or_create};
 pub(crate) use follow::queries_left_behind;
 pub use force::Force;
 pub use move_part::{move_part, update_task};
+pub(crate) use moved_already::follow_done_moves;
 pub use property::{PropertyEdit, set_property, set_property_where};
 pub use prose::replace_where;
 pub use rekey::{rename_property, rename_property_where};

@@ -1,6 +1,6 @@
 //! Moving a file or folder, so that every link still reaches what it did.
 
-use notes::links::Move;
+use notes::links::{Move, Resolver};
 use notes::path::{self, VaultPath};
 use notes::{Result, bail};
 use query::follow::Parts;
@@ -66,12 +66,22 @@ fn move_and_follow(
         draft.allow_captured_links();
         return Ok(());
     }
+    follow_move(draft, (from, to), &old_paths, &before, request.force)
+}
 
+/// Plans the edits for a move that the draft has just made of the files at `old_paths`.
+pub(super) fn follow_move(
+    draft: &mut Draft<'_>,
+    (from, to): (&VaultPath, &VaultPath),
+    old_paths: &[VaultPath],
+    before: &Resolver,
+    force: Force,
+) -> Result<()> {
     let policy = &draft.reader.policy;
     let moved = Move {
         from,
         to,
-        before: &before,
+        before,
         after: &draft.overlay().resolver(),
         is_secret: &|path| policy.is_hidden(path),
     };
@@ -83,7 +93,7 @@ fn move_and_follow(
         targets: &targets,
         // Their own links start from another folder now.
         also: new_paths.map(|path| (path, Parts::All)).collect(),
-        off_limits: request.force.into(),
+        off_limits: force.into(),
     };
     job.plan(draft).map(drop)
 }

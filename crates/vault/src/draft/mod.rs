@@ -143,6 +143,11 @@ impl<'a> Draft<'a> {
         &self.overlay
     }
 
+    /// For a trial that is never applied: has a file count as moved, without a step.
+    pub(crate) fn suppose_move(&mut self, from: &VaultPath, to: VaultPath) {
+        self.overlay.move_file(from, to);
+    }
+
     pub(crate) fn steps_so_far(&self) -> usize {
         self.plan.steps().len()
     }

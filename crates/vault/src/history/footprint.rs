@@ -85,7 +85,7 @@ pub(crate) fn touches(record: &Record) -> Vec<Touch> {
     }
 
     // Templater's note was made without a plan.
-    if record.batches.is_empty() {
+    if record.batches.is_empty() && record.operation.observed.is_none() {
         for made in changed {
             touch(0, None, at(made, None), false);
         }
@@ -124,6 +124,31 @@ impl DiskIds {
             version: FORMAT_VERSION,
             before: ids_of(files, record),
             after: BTreeMap::new(),
+        }
+    }
+
+    /// Those of an operation that is over. `old` has the ids that its files had before it.
+    pub fn afterwards(
+        files: &Files,
+        record: &Record,
+        old: impl Iterator<Item = (VaultPath, DiskId)>,
+    ) -> DiskIds {
+        let after = ids_of(files, record);
+        let mut before = after.clone();
+        before.retain(|path, _| record.operation.changed.binary_search(path).is_err());
+        for step in record.steps() {
+            if let Step::Move { from, to, .. } = step
+                && let Some(folder) = before.remove(to)
+            {
+                before.insert(from.clone(), folder);
+            }
+        }
+
+        before.extend(old);
+        DiskIds {
+            version: FORMAT_VERSION,
+            before,
+            after,
         }
     }
 

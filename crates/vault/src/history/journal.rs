@@ -91,7 +91,8 @@ impl Journal {
         self.folder.join("last-id")
     }
 
-    fn last_id(&self) -> Option<OpId> {
+    /// The newest id that was given out, also to an operation that failed or waits.
+    pub fn last_id(&self) -> Option<OpId> {
         let text = while_in_use(|| fs::read_to_string(self.last_id_file())).ok()?;
         OpId::parse(&text).ok()
     }
@@ -120,6 +121,20 @@ impl Journal {
         let file = self.folder.join("adding");
         self.write(&file, record)?;
         self.take_in(&file, &record.operation.op)
+    }
+
+    /// As [`Self::add`], for a hook. Each is a new process, so `count` says when it is time to prune.
+    pub fn add_observed(&self, record: &Record, count: u64) -> Result<()> {
+        _ = self
+            .writes
+            .compare_exchange(0, count as usize, Relaxed, Relaxed);
+        self.add(record)
+    }
+
+    pub fn remove(&self, op: &OpId) -> Result<()> {
+        while_in_use(|| fs::remove_file(self.file_of(op))).map_err(|cause| self.failed(cause))?;
+        _ = fs::remove_file(self.disk_ids.folder.join(op.as_str()));
+        Ok(())
     }
 
     /// Gives the file's length.

@@ -7,6 +7,7 @@ mod known;
 mod lineage;
 #[cfg(test)]
 mod lineage_tests;
+mod observed;
 mod operation;
 mod pending;
 mod record;
@@ -23,6 +24,7 @@ pub(crate) use footprint::{DiskIds, Touch, touches};
 pub(crate) use journal::Journal;
 pub(crate) use known::Known;
 pub(crate) use lineage::{Fate, Lineage};
+pub use observed::Observed;
 pub(crate) use operation::Traces;
 pub use operation::{Author, Operation, Role};
 pub(crate) use pending::Pending;

@@ -7,6 +7,7 @@ use notes::fold::fold;
 use notes::path::VaultPath;
 use serde::{Deserialize, Serialize};
 
+use super::observed::Observed;
 use crate::op_id::OpId;
 
 pub(super) const FORMAT_VERSION: u64 = 1;
@@ -68,6 +69,9 @@ pub struct Operation {
     /// The command that ran inside Obsidian. What it did is unknown, and cannot be undone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// Set if it was recorded after the fact.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Observed>,
     #[serde(flatten)]
     pub(crate) traces: Traces,
 }
@@ -101,6 +105,7 @@ impl Operation {
             undoes: None,
             also_undoes: Vec::new(),
             command: None,
+            observed: None,
             traces: Traces::default(),
         }
     }

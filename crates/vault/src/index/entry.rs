@@ -142,6 +142,15 @@ impl Entry {
         self.stamp.is_evicted
     }
 
+    pub(crate) fn disk(&self) -> &DiskPath {
+        &self.disk
+    }
+
+    /// The nanosecond of its last change of any kind, or 0 on a system that does not keep that.
+    pub(crate) fn touched(&self) -> i64 {
+        self.stamp.touched
+    }
+
     pub(crate) fn last_change(&self) -> LastChange {
         LastChange {
             size: self.stamp.size,

@@ -18,6 +18,7 @@ mod walk;
 mod warm;
 mod watch;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::thread::Thread;
 use std::time::Instant;
@@ -26,7 +27,7 @@ pub use entry::Entry;
 use entry::Room;
 use freshness::{Due, Freshness};
 use notes::path::VaultPath;
-use oddity::Oddities;
+use oddity::{Oddities, Oddity};
 use parking_lot::Mutex;
 use query::search::WordIndex;
 use rayon::prelude::*;
@@ -89,6 +90,27 @@ impl Index {
 
         self.ask_for_sweep();
         self.snapshot()
+    }
+
+    /// The files at `paths` alone, as they are now, without a walk of the vault.
+    pub fn look_at(&self, paths: &BTreeSet<VaultPath>) -> Snapshot {
+        let walker = Walker {
+            files: &self.files,
+            watch: None,
+        };
+
+        let (mut files, mut oddities) = (Vec::new(), Oddities::default());
+        for path in paths {
+            let walk = walker.at(path);
+            oddities.extend(walk.oddities);
+            for found in walk.files.into_iter().filter(|found| found.path == *path) {
+                if !found.disk.full().starts_with(self.files.root()) {
+                    oddities.add(path, Oddity::SkippedLink);
+                }
+                files.push(Arc::new(Entry::new(found, &self.room)));
+            }
+        }
+        Snapshot::default().followed_by(files, oddities)
     }
 
     /// Makes a catalog of the vault, unless the newest will do.

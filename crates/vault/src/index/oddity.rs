@@ -91,6 +91,15 @@ impl Oddities {
         self.0.retain(|path, _| !path::is_within(path, folder));
     }
 
+    /// Whether `path` lies behind a symlink, or where the walk could not look.
+    pub fn covers(&self, path: &str) -> bool {
+        let is_odd = |place: &str| {
+            let oddity = self.0.get(place);
+            oddity.is_some_and(|it| !matches!(it, Oddity::Misnamed(..)))
+        };
+        !self.0.is_empty() && path::ancestors(path).chain([""]).any(is_odd)
+    }
+
     pub fn has_skipped_link(&self) -> bool {
         self.0.values().any(|oddity| *oddity == Oddity::SkippedLink)
     }

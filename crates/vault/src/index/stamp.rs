@@ -9,7 +9,7 @@ pub(super) struct Stamp {
     pub modified: Option<SystemTime>,
     pub created: Option<SystemTime>,
     /// Changes even when a sync tool puts the old modification time back.
-    touched: i64,
+    pub touched: i64,
     /// Whether the content is only in the cloud, so that reading it would start a download.
     pub is_evicted: bool,
     /// A write under its other name causes no event in this one's folder.

@@ -17,7 +17,7 @@ pub use folder::Folder;
 pub use fragment::Fragment;
 pub(crate) use names::{Literal, Named, Names, todays_note};
 pub use obsidian::Obsidian;
-pub(crate) use overlay::{Overlay, Rewrite};
+pub(crate) use overlay::{Happened, Overlay, Rewrite};
 pub(crate) use pdfs::Pdfs;
 pub(crate) use periodic::Periodic;
 pub(crate) use reader::Parts;

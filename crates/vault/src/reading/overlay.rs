@@ -3,9 +3,12 @@
 //! An overlay shows hidden files too, since a move must know of their links. It stays in this
 //! crate, and what a draft gives out of it has passed the policy.
 
+mod happened;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use happened::Happened;
 use notes::Result;
 use notes::links::Resolver;
 use notes::path::{self, Kind, VaultPath};
@@ -54,6 +57,8 @@ pub(crate) struct Overlay<'a> {
     /// Made when it is first needed, and then kept in step with the plan.
     resolver: OnceLock<Resolver>,
     verified: OnceLock<Arc<Snapshot>>,
+    /// Set if the disk has the changes already.
+    past: Option<happened::Past>,
 }
 
 impl<'a> Overlay<'a> {
@@ -66,6 +71,7 @@ impl<'a> Overlay<'a> {
             summaries: HashMap::new(),
             resolver: OnceLock::new(),
             verified: OnceLock::new(),
+            past: None,
         }
     }
 
@@ -121,6 +127,7 @@ impl<'a> Overlay<'a> {
     pub fn read(&self, path: &VaultPath) -> Result<Option<Arc<[u8]>>> {
         let on_disk = match self.slots.get(path) {
             None => path,
+            Some(Slot::MovedFrom(_)) if self.past.is_some() => path,
             Some(Slot::MovedFrom(original)) => original,
             Some(Slot::Written { bytes, .. }) => return Ok(Some(Arc::clone(bytes))),
             Some(Slot::Gone) => return Ok(None),
@@ -246,11 +253,6 @@ impl<'a> Overlay<'a> {
             return None;
         }
         String::from_utf8(self.read(path).ok()??.to_vec()).ok()
-    }
-
-    /// As [`Self::text`], before the plan.
-    pub fn text_before(&self, path: &VaultPath) -> Option<String> {
-        self.parts.files.text(path)
     }
 
     pub fn create(&mut self, path: &VaultPath, bytes: Arc<[u8]>) {

@@ -1,5 +1,6 @@
 //! The one road for writes: take the lock, plan on a draft, journal the plan, apply it.
 
+mod aftermath;
 mod apply;
 mod batch;
 mod commands;
@@ -15,6 +16,7 @@ mod tests;
 mod traces;
 mod writer;
 
+pub use aftermath::Aftermath;
 pub(crate) use lock::Lock;
 pub use review::Reviewer;
 pub use writer::Writer;

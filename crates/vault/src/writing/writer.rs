@@ -15,6 +15,7 @@ use crate::history::{Author, Journal};
 use crate::plan::Step;
 use crate::reading::Reader;
 use crate::store::{Effect, Failure};
+use crate::tracking::{Scope, Tracker};
 
 /// How often a plan is made, if a file changes under it or Obsidian closes.
 const ATTEMPTS: usize = 4;
@@ -24,6 +25,7 @@ const JUST_NOW: Duration = Duration::from_millis(300);
 pub struct Writer<'a> {
     pub(super) reader: Reader<'a>,
     pub(super) journal: &'a Journal,
+    pub(super) tracker: &'a Tracker,
     pub(super) author: Author,
     _lock: Lock,
 }
@@ -34,6 +36,7 @@ impl<'a> Writer<'a> {
         lock: Lock,
         reader: Reader<'a>,
         journal: &'a Journal,
+        tracker: &'a Tracker,
         author: Author,
     ) -> Result<Writer<'a>> {
         reader.parts.files.forget_spellings();
@@ -43,6 +46,7 @@ impl<'a> Writer<'a> {
         Ok(Writer {
             reader,
             journal,
+            tracker,
             author,
             _lock: lock,
         })
@@ -51,6 +55,12 @@ impl<'a> Writer<'a> {
     /// The vault as this writer sees it.
     pub fn reader(&self) -> &Reader<'a> {
         &self.reader
+    }
+
+    /// In a tracked vault, puts outside changes on record, so that a write never takes them along.
+    pub(crate) fn record_outside(&self) -> Result<()> {
+        self.tracker
+            .record_outside(&self.reader, self.journal, Scope::Vault)
     }
 
     /// Makes a plan with `plan`, and applies it whole or not at all. `plan` may be called again.
@@ -65,6 +75,10 @@ impl<'a> Writer<'a> {
         let mut templated: Vec<Outcome> = Vec::new();
         loop {
             let app = self.reader.app.renew_and_save_typing()?;
+            // Saved typing is an outside change too, and so is whatever upset the last attempt.
+            if app.is_some() || attempts > 1 {
+                self.record_outside()?;
+            }
             let stacked = proposer.propose(&plan)?;
             if stacked.proposal.plan.is_empty() {
                 return Ok(stacked.proposal.outcome.after(templated));

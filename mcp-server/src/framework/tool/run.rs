@@ -38,6 +38,7 @@ impl Tool {
                     history,
                     room: room - waiting.as_ref().map_or(0, |_| waiting::ROOM),
                     server,
+                    vault,
                 };
                 return match waiting {
                     Some(op) => waiting::noted(run(&call, given), &op),

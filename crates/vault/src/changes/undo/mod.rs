@@ -92,7 +92,18 @@ pub fn undo_run(
 
 /// Like the links that it breaks, the newer queries that an undo leaves behind are named.
 fn take_back(history: &History<'_>, draft: &mut Draft<'_>, ops: Vec<OpId>) -> Result<()> {
+    let operations = ops.iter().filter_map(|op| history.journal.operation(op));
+    let uncopied: BTreeSet<_> = operations.flat_map(|it| it.uncopied().to_vec()).collect();
     reverse(history, draft, ops)?;
+
+    if !uncopied.is_empty() {
+        let files = listing(uncopied);
+        let cause = format!("no copy was kept of {files}, so that cannot be taken back");
+        if draft.steps_so_far() == 0 {
+            bail!(Invalid, "{cause}; do it by hand, or from a backup");
+        }
+        draft.remark(cause);
+    }
 
     let stale = queries_left_behind(draft)?;
     let files: BTreeSet<_> = stale.iter().map(|query| &query.path).collect();
@@ -146,9 +157,12 @@ fn own_newest(history: &History<'_>) -> Option<Logged> {
     newest
 }
 
-/// Repeated undo walks back, so it passes over the undos that have been applied.
+/// Repeated undo walks back, so it passes over the undos that have been applied. What was changed
+/// outside is taken back only by its id.
 fn can_be_meant(history: &History<'_>, logged: &Logged) -> bool {
-    let stands = logged.state == State::Done && logged.operation.undoes.is_none();
+    let stands = logged.state == State::Done
+        && logged.operation.undoes.is_none()
+        && !logged.operation.is_outside();
     (stands || logged.state == State::Waiting) && !history.names_hidden_path(&logged.operation)
 }
 

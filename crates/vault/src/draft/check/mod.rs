@@ -3,6 +3,7 @@
 //! Each file that the plan writes is compared before and after, for [`notes::harm`] and for what it
 //! does to links. Then the links of other files are compared, where the plan may have moved their targets.
 
+mod afterwards;
 mod differences;
 mod long_notes;
 mod strays;

@@ -33,8 +33,7 @@ impl ParsedNote {
 
 impl<'a> View<'a> {
     pub fn before(overlay: &'a Overlay<'_>) -> View<'a> {
-        let files = overlay.on_disk().resolver().clone();
-        View::new(files, |path| overlay.text_before(path))
+        View::new(overlay.resolver_before(), |path| overlay.text_before(path))
     }
 
     /// `files` are those that the plan leaves, or the visible ones among them.

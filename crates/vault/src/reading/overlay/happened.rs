@@ -1,0 +1,75 @@
+//! An overlay of changes that the disk has already, so that they can be checked like a plan.
+
+use std::collections::HashMap;
+
+use notes::links::Resolver;
+use notes::path::VaultPath;
+
+use super::{Original, Overlay, Slot};
+use crate::reading::Parts;
+
+/// What another program has done to one file.
+pub(crate) struct Happened {
+    /// `None` if it made the file.
+    pub from: Option<VaultPath>,
+    /// `None` if it deleted the file.
+    pub to: Option<VaultPath>,
+    /// The file's text before, if it has changed and is known.
+    pub old_text: Option<String>,
+}
+
+/// The files that have changed, by their old paths.
+pub(super) type Past = HashMap<VaultPath, Happened>;
+
+impl<'a> Overlay<'a> {
+    pub fn after_the_fact(parts: &'a Parts, changes: Vec<Happened>) -> Overlay<'a> {
+        let mut overlay = Overlay::new(parts);
+        for change in changes.iter().filter(|change| change.from != change.to) {
+            change.from.iter().for_each(|from| overlay.remove(from));
+        }
+
+        for Happened { from, to, old_text } in &changes {
+            let Some(to) = to else { continue };
+            let original = from.clone().zip(old_text.clone());
+            let slot = match from {
+                Some(from) if original.is_none() => Slot::MovedFrom(from.clone()),
+                _ => Slot::Written {
+                    bytes: text_on_disk(parts, to)
+                        .unwrap_or_default()
+                        .into_bytes()
+                        .into(),
+                    original: original.map(|(path, text)| Original { path, text }),
+                },
+            };
+            overlay.fill(to.clone(), slot);
+        }
+
+        let by_old_path = |change: Happened| Some((change.from.clone()?, change));
+        overlay.past = Some(changes.into_iter().filter_map(by_old_path).collect());
+        overlay
+    }
+
+    /// Resolves links among all files before the plan.
+    pub fn resolver_before(&self) -> Resolver {
+        let mut resolver = self.on_disk().resolver().clone();
+        if let Some(past) = &self.past {
+            self.planned().for_each(|path| resolver.remove(path));
+            past.keys().for_each(|path| resolver.insert(path));
+        }
+        resolver
+    }
+
+    /// As [`Self::text`], before the plan.
+    pub fn text_before(&self, path: &VaultPath) -> Option<String> {
+        match self.past.as_ref().and_then(|past| past.get(path)) {
+            Some(Happened { old_text, to, .. }) => old_text
+                .clone()
+                .or_else(|| text_on_disk(self.parts, to.as_ref()?)),
+            None => self.parts.files.text(path),
+        }
+    }
+}
+
+fn text_on_disk(parts: &Parts, path: &VaultPath) -> Option<String> {
+    (!notes::path::is_media(path)).then(|| parts.files.text(path))?
+}

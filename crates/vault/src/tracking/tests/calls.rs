@@ -1,0 +1,135 @@
+//! What a client does with its own tools.
+
+use super::*;
+use crate::fixture::path;
+
+#[test]
+fn a_call_on_one_file_takes_no_other_change_along() {
+    let vault = tracked(&[("A.md", "a\n"), ("B.md", "b\n")]);
+    vault.put("B.md", "by hand\n");
+    vault.put("A.md", "by the client\n");
+
+    let aftermath = after_call(&vault.vault, Scope::Files(&[path("a.md")]));
+    assert_eq!(aftermath.changed, [path("A.md")]);
+    assert_eq!(aftermath.report(), None);
+
+    vault.undo(aftermath.op.as_ref()).unwrap();
+    assert_eq!(vault.changes(), "B.md: \"by hand\\n\"\n");
+}
+
+#[test]
+fn links_and_queries_follow_several_moves_within_the_same_operation() {
+    let query = |folder| format!("```dataview\nLIST FROM \"{folder}\"\n```\n");
+    let home = format!("[[A]] ![[p.png]]\n{}", query("F"));
+    let vault = tracked(&[
+        ("A.md", "[b](./B.md)\n"),
+        ("B.md", "[a](./A.md)\n"),
+        ("F/N.md", "n\n"),
+        ("p.png", "p"),
+        ("Home.md", &home),
+    ]);
+    for (from, to) in [
+        ("A.md", "X/Z.md"),
+        ("B.md", "Y/B.md"),
+        ("F", "G"),
+        ("p.png", "q.png"),
+    ] {
+        mv(&vault, from, to);
+    }
+
+    let aftermath = after_call(&vault.vault, Scope::Vault);
+    assert_eq!(
+        vault.text("Home.md"),
+        format!("[[Z]] ![[q.png]]\n{}", query("G"))
+    );
+    assert_eq!(vault.text("X/Z.md"), "[b](../Y/B.md)\n");
+    assert_eq!(vault.text("Y/B.md"), "[a](../X/Z.md)\n");
+    assert_eq!((aftermath.rewritten.len(), aftermath.broken.len()), (3, 0));
+
+    assert_eq!(operations(&vault.vault).len(), 1);
+    vault.undo(aftermath.op.as_ref()).unwrap();
+    assert_eq!(vault.changes(), "");
+}
+
+#[test]
+fn the_client_hears_what_it_broke() {
+    let vault = tracked(&[
+        ("N.md", "---\ntitle: a\n---\n# Goals\n"),
+        ("Gone.md", "g\n"),
+        ("p.png", "p"),
+        ("In.md", "[[N#Goals]]\n[[Gone]]\n[[Never there]]\n"),
+    ]);
+    vault.put("N.md", "---\ntitle: a: b\n---\n# Aims\n");
+    rm(&vault, "Gone.md");
+    rm(&vault, "p.png");
+
+    let report = after_call(&vault.vault, Scope::Vault).report().unwrap();
+    for told in [
+        "In.md, line 1: N#Goals",
+        "In.md, line 2: Gone",
+        "YAML of N.md",
+        "kept of p.png",
+    ] {
+        assert!(report.contains(told), "{report}");
+    }
+    assert!(!report.contains("Never there"), "{report}");
+}
+
+#[test]
+fn passing_a_limit_marks_the_operation_and_names_nothing_hidden() {
+    let limits = Limits {
+        hide: vec!["Diary".to_owned()],
+        protect: vec!["Keep".to_owned()],
+        review: vec!["Work".to_owned()],
+        no_trash: true,
+        ..Limits::default()
+    };
+    let files = ["Diary/D.md", "Keep/K.md", "Work/W.md"].map(|name| (name, "old\n"));
+    let vault = tracked_with(&files, limits);
+    vault.put("Diary/D.md", "newer\n");
+    vault.put("Work/W.md", "newer\n");
+    rm(&vault, "Keep/K.md");
+
+    let report = after_call(&vault.vault, Scope::Vault).report().unwrap();
+    assert!(!report.contains("D.md"), "{report}");
+    assert_eq!(
+        operations(&vault.vault)[0]
+            .observed
+            .clone()
+            .unwrap()
+            .passed_limits,
+        [
+            "a file that is off limits was changed",
+            "changed although protected: Keep/K.md",
+            "changed without review: Work/W.md",
+            "done although turned off: delete",
+        ]
+    );
+}
+
+#[test]
+fn link_updates_obey_the_limits() {
+    let limits = Limits {
+        protect: vec!["Keep".to_owned()],
+        review: vec!["Work".to_owned()],
+        ..Limits::default()
+    };
+    let files = [
+        ("A.md", "a"),
+        ("Keep/K.md", "[[A]]"),
+        ("Work/W.md", "[[A]]"),
+    ];
+    let vault = tracked_with(&files, limits);
+    mv(&vault, "A.md", "B.md");
+
+    let aftermath = after_call(&vault.vault, Scope::Vault);
+    assert_eq!(vault.changes(), "A.md is gone\nB.md: \"a\"\n");
+    assert_eq!(aftermath.broken.len(), 2);
+
+    let reviewer = vault.vault.reviewer(&Budget::unlimited()).unwrap();
+    reviewer.approve(&aftermath.waiting.unwrap()).unwrap();
+    assert_eq!(
+        [vault.text("Keep/K.md"), vault.text("Work/W.md")],
+        ["[[A]]", "[[B]]"]
+    );
+}

@@ -1,0 +1,166 @@
+//! What follows a call of a client's own tool: it is recorded, links follow its moves, and the
+//! client is told what it broke.
+
+use std::fmt::Write;
+
+use notes::Result;
+use notes::path::VaultPath;
+use notes::text::listing;
+
+use super::writer::Writer;
+use crate::changes::follow_done_moves;
+use crate::draft::{BrokenLink, Draft};
+use crate::op_id::OpId;
+use crate::tracking::{ClientCall, Move, Scope};
+
+const MAX_LINES_OF_A_KIND: usize = 10;
+
+/// What came of a call of a client's own tool. It names no hidden file.
+#[derive(Default)]
+pub struct Aftermath {
+    /// The operation, with the link updates. `None` if nothing changed.
+    pub op: Option<OpId>,
+    /// The files that the call changed.
+    pub changed: Vec<VaultPath>,
+    /// The files whose links and queries have followed its moves.
+    pub rewritten: Vec<VaultPath>,
+    /// Those updates, if they wait for the owner.
+    pub waiting: Option<OpId>,
+    /// The links that no longer reach what they did.
+    pub broken: Vec<BrokenLink>,
+    /// Why the check of a plan would have refused it, for each file.
+    pub harms: Vec<String>,
+    /// What it did in spite of the owner's limits.
+    pub passed_limits: Vec<String>,
+    /// What the client should know besides.
+    pub remarks: Vec<String>,
+}
+
+impl Writer<'_> {
+    pub(crate) fn record_call(&self, call: &ClientCall<'_>) -> Result<Aftermath> {
+        let reader = &self.reader;
+        let mut recorded = self.tracker.record_call(reader, self.journal, call)?;
+        let Some(op) = recorded.op else {
+            return Ok(Aftermath::default());
+        };
+        // The call has ended, so its files are whole.
+        reader.parts.files.note_own_changes(recorded.changed.iter());
+
+        let is_visible = |path: &VaultPath| !reader.policy.is_hidden(path);
+        recorded.changed.retain(is_visible);
+        recorded
+            .moves
+            .retain(|it| is_visible(&it.from) && is_visible(&it.to));
+        let mut aftermath = Aftermath {
+            op: Some(op.clone()),
+            changed: recorded.changed,
+            passed_limits: recorded.observed.passed_limits,
+            ..Aftermath::default()
+        };
+
+        let mut lost = recorded.observed.uncopied;
+        lost.retain(|path| {
+            let mut changes = recorded.happened.iter();
+            is_visible(path) && changes.any(|it| it.from.as_ref() == Some(path))
+        });
+        if !lost.is_empty() {
+            let lost = listing(lost);
+            let remark = format!("no copy was kept of {lost}, so undo cannot bring that back");
+            aftermath.remarks.push(remark);
+        }
+
+        // The call is on record by now, so a failure is only something more to tell.
+        if let Err(cause) = self.follow(&op, &recorded.moves, call.scope, &mut aftermath) {
+            let remark = format!("links could not follow the move: {}", cause.message);
+            aftermath.remarks.push(remark);
+        }
+        match Draft::check_afterwards(reader, recorded.happened) {
+            Ok(found) => (aftermath.harms, aftermath.broken) = found,
+            Err(cause) => {
+                let remark = format!("links were not checked: {}", cause.message);
+                aftermath.remarks.push(remark);
+            }
+        }
+        Ok(aftermath)
+    }
+
+    fn follow(
+        &self,
+        op: &OpId,
+        moves: &[Move],
+        scope: Scope<'_>,
+        aftermath: &mut Aftermath,
+    ) -> Result<()> {
+        if moves.is_empty() {
+            return Ok(());
+        }
+        if let Scope::Files(_) = scope {
+            self.record_outside()?;
+        }
+
+        let outcome = self.write(|draft| follow_done_moves(draft, moves))?;
+        aftermath.remarks.extend(outcome.remarks);
+        if outcome.is_waiting {
+            aftermath.waiting = outcome.op;
+            return Ok(());
+        }
+        aftermath.rewritten = outcome.changed;
+
+        // As one operation, a move is never undone without its links.
+        let mut newest = self.journal.operations().map(|operation| operation.op);
+        if let Some(updates) = outcome.op
+            && newest.nth(1).as_ref() == Some(op)
+        {
+            // The copies learn of the updates from the journal, while those still stand alone there.
+            self.tracker
+                .record_outside(&self.reader, self.journal, Scope::Files(&[]))?;
+            self.journal.join(&self.reader.parts.files, op, &updates)?;
+        }
+        Ok(())
+    }
+}
+
+impl Aftermath {
+    /// What the agent should hear, if there is anything.
+    pub fn report(&self) -> Option<String> {
+        let mut report = String::new();
+        let mut tell = |heading: &str, lines: &[String]| {
+            if !lines.is_empty() {
+                _ = writeln!(report, "{heading}");
+            }
+            for line in lines.iter().take(MAX_LINES_OF_A_KIND) {
+                _ = writeln!(report, "- {line}");
+            }
+            if lines.len() > MAX_LINES_OF_A_KIND {
+                _ = writeln!(report, "- and {} more", lines.len() - MAX_LINES_OF_A_KIND);
+            }
+        };
+
+        let rewritten: Vec<_> = self.rewritten.iter().map(VaultPath::to_string).collect();
+        let waiting = self.waiting.iter();
+        let waiting = waiting.map(|op| format!("the link updates wait for the owner, as {op}"));
+        let remarks: Vec<_> = waiting.chain(self.remarks.clone()).collect();
+        let broken = self.broken.iter();
+        let broken = broken.map(|it| format!("{}, line {}: {}", it.path, it.line, it.target));
+
+        tell(
+            "This passed the owner's limits. Tell the user:",
+            &self.passed_limits,
+        );
+        tell("Links and queries have followed the move in:", &rewritten);
+        tell(
+            "These links no longer reach their targets:",
+            &broken.collect::<Vec<_>>(),
+        );
+        tell(
+            "My Bridge's own tools would have stopped at this:",
+            &self.harms,
+        );
+        tell("Note:", &remarks);
+
+        let op = self.op.as_ref().filter(|_| !report.is_empty())?;
+        Some(format!(
+            "My Bridge recorded this as operation {op}, for history and undo.\n{report}"
+        ))
+    }
+}
