@@ -28,13 +28,15 @@ onBothStores("a mistyped word is mended from what the agent may see", async (sta
   });
 });
 
-onBothStores("`where` forgives accents, and never a slip", async (start) => {
+onBothStores("`where` forgives neither a slip nor a missing accent", async (start) => {
   const scene = await start(NOTES);
   const agent = await scene.server();
 
   await agent.fails(/^not_found/, "str_replace_note", { where: "brulle", old: "me", new: "x" });
 
-  await agent.ok("str_replace_note", { where: "creme", old: "brûlée", new: "caramel" });
+  await agent.fails(/^not_found/, "str_replace_note", { where: "creme", old: "me", new: "x" });
+
+  await agent.ok("str_replace_note", { where: "crème", old: "brûlée", new: "caramel" });
   assert.equal(scene.text("Dessert.md"), "Cre\u0300me caramel\n");
 });
 

@@ -2,6 +2,7 @@
 //
 //   short FILE   prints the file's short name
 //   share FILE   holds the file open, and lets others only read it
+//   allow FILE   holds the file open, and lets others do anything to it, as our own index does
 //   seize FILE   holds the file open, and lets nobody else open it
 //
 // A holder prints `held`. It then appends its input to the file, and lets go when the input ends.
@@ -47,6 +48,9 @@ int wmain(int count, wchar_t **words) {
   }
   if (wcscmp(words[1], L"short") == 0) {
     return print_short_name(words[2]);
+  }
+  if (wcscmp(words[1], L"allow") == 0) {
+    return hold(words[2], FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE);
   }
   return hold(words[2], wcscmp(words[1], L"share") == 0 ? FILE_SHARE_READ : 0);
 }

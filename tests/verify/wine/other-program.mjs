@@ -20,7 +20,7 @@ export function shortName(file) {
 /**
  * Holds a file open. Gives a function that appends its argument, if any, and lets go.
  * @param {import("../../support/scene.mjs").Scene} scene
- * @param {"share" | "seize"} manner Whether others may read the file meanwhile.
+ * @param {"allow" | "share" | "seize"} manner Whether others may do anything meanwhile, read, or nothing.
  * @param {string} file
  * @returns {Promise<(text?: string) => Promise<void>>}
  */

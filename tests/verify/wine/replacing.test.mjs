@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { asServerSees } from "../../support/platform.mjs";
 import { Scene, eventually, range } from "../../support/scene.mjs";
@@ -33,6 +34,20 @@ test("an edit, a delete and their undo leave the same file", async (t) => {
   await agent.ok("undo");
   await agent.ok("undo");
   scene.changed({});
+  assert.deepEqual(identities(scene, ["A.md"]), before);
+});
+
+test("an edit outlasts a program that has the note open and allows everything", async (t) => {
+  const scene = await Scene.of(t, { "A.md": "a" });
+  const before = identities(scene, ["A.md"]);
+  const agent = await scene.server();
+  const release = await hold(scene, "allow", scene.file("A.md"));
+
+  const call = agent.ok("append_note", { path: "A", content: "b" });
+  await eventually(() => assert.match(fs.readdirSync(scene.vault).join(), /\.my-bridge-tmp-/));
+  await Promise.all([call, sleep(500).then(() => release())]);
+
+  scene.changed({ "A.md": "a\nb" });
   assert.deepEqual(identities(scene, ["A.md"]), before);
 });
 

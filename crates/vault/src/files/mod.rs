@@ -37,7 +37,7 @@ use stillness::Stillness;
 #[cfg(windows)]
 pub(crate) use system::is_held;
 use system::while_held;
-pub(crate) use system::{flush, flush_folder, is_in_use, while_in_use};
+pub(crate) use system::{flush, flush_folder, in_use, is_in_use, while_in_use};
 #[cfg(windows)]
 pub(crate) use windows_dir::Dir;
 

@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
+const SHARING_VIOLATION: i32 = 32;
 const WAITS_IN_MS: [u64; 6] = [10, 30, 100, 300, 600, 1000];
 
 /// On Windows, a virus scanner or sync tool that has a file open blocks others for a moment.
@@ -32,6 +33,15 @@ fn retrying<T>(
     attempt()
 }
 
+/// The error that [`while_in_use`] waits out.
+pub(crate) fn in_use() -> io::Error {
+    if cfg!(windows) {
+        io::Error::from_raw_os_error(SHARING_VIOLATION)
+    } else {
+        io::ErrorKind::ResourceBusy.into()
+    }
+}
+
 /// Replacing a file that is open is reported as a plain denial.
 pub(crate) fn is_in_use(cause: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
@@ -41,7 +51,6 @@ pub(crate) fn is_in_use(cause: &io::Error) -> bool {
 
 /// Whether Windows says that another program has the file open.
 pub(crate) fn is_held(cause: &io::Error) -> bool {
-    const SHARING_VIOLATION: i32 = 32;
     const LOCK_VIOLATION: i32 = 33;
 
     cfg!(windows)

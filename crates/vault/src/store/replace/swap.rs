@@ -10,7 +10,8 @@ use std::io::{self, ErrorKind};
 use protocol::Version;
 
 use crate::files::{
-    Dir, DiskPath, Identity, exchange, flush_folder, is_in_use, rename_if_free, while_in_use,
+    Dir, DiskPath, Identity, exchange, flush_folder, in_use, is_in_use, rename_if_free,
+    while_in_use,
 };
 use crate::store::staged;
 
@@ -100,15 +101,32 @@ impl Swapper {
         let (folder, name) = (&self.folder, self.file.name());
         self.empty(aside);
         match folder.hard_link(name, folder, self.name_of(aside)) {
-            Ok(()) => folder
-                .rename(self.name_of(incoming), folder, name)
+            Ok(()) => self
+                .rename_over_linked(incoming)
                 .inspect_err(|_| self.empty(aside))?,
-            Err(cause) if is_in_use(&cause) || cause.kind() == ErrorKind::AlreadyExists => {
-                return Err(cause);
-            }
+            Err(cause) if is_in_use(&cause) => return Err(cause),
+            // Windows removes the link of an earlier try only once every program has closed the file.
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => return Err(in_use()),
             Err(_) => self.swap_by_two_renames(incoming)?,
         }
         Ok(aside)
+    }
+
+    /// Programs that watch the folder open the new link at once, which on Windows can block this
+    /// rename. So the link stays while they are waited for, as long as it is to the note's file.
+    fn rename_over_linked(&self, incoming: Slot) -> io::Result<()> {
+        let rename = || {
+            let (folder, name) = (&self.folder, self.file.name());
+            folder.rename(self.name_of(incoming), folder, name)
+        };
+        match rename() {
+            Err(cause) if is_in_use(&cause) => {}
+            renamed => return renamed,
+        }
+
+        let linked = inode_of(&self.path_of(incoming.other()));
+        let rename_if_same = || (inode_of(&self.file) == linked).then(rename).transpose();
+        while_in_use(rename_if_same)?.ok_or_else(in_use)
     }
 
     /// For disks without hard links, such as FAT and cloud folders. The name is free for an instant.
