@@ -107,7 +107,7 @@ impl Resolver {
     }
 
     /// As [`Self::resolve`], but `None` where namesakes tie, since Obsidian may pick either.
-    pub(super) fn resolve_surely<'a>(&'a self, link: &str, source: &'a str) -> Option<&'a str> {
+    pub fn resolve_surely<'a>(&'a self, link: &str, source: &'a str) -> Option<&'a str> {
         let winner = self.contest(link, source)?;
         if winner.is_tied {
             None

@@ -53,10 +53,24 @@ pub fn create(
 
 /// Makes a file that holds only its period's template, if it has one.
 pub(super) fn create_blank(draft: &mut Draft<'_>, wanted: &Literal) -> Result<Writable> {
+    check_is_really_missing(draft, wanted)?;
     let file = create_at(draft, wanted, NewNote::default())?;
     report_created(draft, &file, wanted);
     offer_to_templater(draft, &file, wanted.periodic.as_ref())?;
     Ok(file)
+}
+
+/// The caller still reads a note that its waiting change moves or deletes, and means that one.
+pub(super) fn check_is_really_missing(draft: &Draft<'_>, wanted: &Literal) -> Result<()> {
+    let path = &wanted.path;
+    if draft.builds_on_waiting && draft.overlay().has_touched(path) {
+        bail!(
+            Conflict,
+            "{path} is moved or deleted by a change of yours that waits; write to its new path, \
+             or make another note there with create_note"
+        );
+    }
+    Ok(())
 }
 
 fn offer_to_templater(

@@ -23,8 +23,11 @@ pub(in crate::changes) fn add_file(
     via: Via,
 ) -> Result<()> {
     let path = file.path();
-    // A file that takes the place of another is meant to get its links.
-    if draft.overlay().has_touched(path) || !draft.overlay().has_namesake(path) {
+    let overlay = draft.overlay();
+    // A file that takes the place of a deleted one is meant to get its links.
+    let replaces_deleted =
+        overlay.has_touched(path) && overlay.moves().all(|(from, _)| from != path);
+    if replaces_deleted || !overlay.has_namesake(path) {
         return draft.add_file(file, bytes, via);
     }
 

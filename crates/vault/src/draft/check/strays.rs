@@ -182,7 +182,14 @@ impl Comparison<'_> {
         };
         let moved = self.destinations.get(was).copied().unwrap_or(was);
 
+        // Between namesakes that are just as near, Obsidian may pick either.
+        let is_sure =
+            |view: &View<'_>, source| view.files.resolve_surely(&link.path, source).is_some();
+        let is_newly_tied =
+            || is_sure(&self.before, source.old) && !is_sure(&self.after, source.new);
+
         match self.after.files.resolve(&link.path, source.new) {
+            Some(file) if file == moved && is_newly_tied() => Fate::Displaced { heading: None },
             Some(file) if file == moved => self.fate_of_part(link, was, moved),
             // After a swap of names, another link has taken over this one's spelling.
             Some(_) if self.has_as_many_links(source, was, moved) => Fate::Reached,

@@ -265,3 +265,15 @@ fn two_notes_can_swap_names() {
     assert!(vault.write(swap).unwrap().broken.is_empty());
     assert_eq!(vault.text("In.md"), "[[B]] then [[A]]");
 }
+
+#[test]
+fn a_note_at_the_old_place_of_a_moved_one_takes_over_no_link() {
+    let vault = Fixture::new(&[("Lib/Plan.md", ""), ("In.md", "[[Plan]]")]);
+    let plan = |draft: &mut Draft<'_>| {
+        move_note(draft, "Lib", "Old")?;
+        new_note(draft, "Lib/Plan", "")
+    };
+
+    vault.write(plan).unwrap();
+    assert_eq!(vault.text("In.md"), "[[Old/Plan]]");
+}
