@@ -330,6 +330,17 @@ fn from_next_text(content: &str, offset: usize) -> &str {
 
 /// Adds the heading `name` where it is missing: under its parent if it names one, else at the end.
 pub fn ensure(text: &str, name: &str) -> Result<String> {
+    let edited = with_heading(text, name)?;
+    if edited != text && Note::parse(&edited).headings.len() == Note::parse(text).headings.len() {
+        bail!(
+            Invalid,
+            "a code block or comment is never closed, so the new heading would be part of it; close it first"
+        );
+    }
+    Ok(edited)
+}
+
+fn with_heading(text: &str, name: &str) -> Result<String> {
     let note = &Note::parse(text);
     if !candidates(text, note, name).is_empty() {
         return Ok(text.to_owned());

@@ -74,7 +74,8 @@ fn yaml_fault(kind: Kind, text: &str) -> Option<Error> {
 /// Only a block at the very top counts, so one that loses that place turns into text.
 pub(super) fn check_frontmatter(file: &Edited<'_>) -> Result<()> {
     let path = file.path;
-    if has_second_frontmatter(&file.new) && !has_second_frontmatter(&file.old) {
+    let is_doubled = has_second_frontmatter(&file.new) && !has_second_frontmatter(&file.old);
+    if is_doubled || gains_properties_in_body(file) {
         bail!(
             Invalid,
             "this would give {path} a second block of properties, and Obsidian reads only one at the very top; \
@@ -111,14 +112,37 @@ fn has_second_frontmatter(version: &Version<'_>) -> bool {
         rest = after.trim_start();
     }
 
+    starts_with_properties(rest)
+}
+
+/// As when one note is appended to another. Slides have such blocks, and may get more.
+fn gains_properties_in_body(file: &Edited<'_>) -> bool {
+    let fences = |version: &Version<'_>| version.body().matches("---").count();
+    let has_any = |version: &Version<'_>| {
+        let mut rules = version.note().rules.iter();
+        rules.any(|rule| starts_with_properties(&version.text[rule.start..]))
+    };
+
+    !file.is_new
+        && fences(&file.new) > fences(&file.old)
+        && has_any(&file.new)
+        && !has_any(&file.old)
+}
+
+fn starts_with_properties(text: &str) -> bool {
+    let Some(yaml) = Frontmatter::locate(text).yaml.map(|span| &text[span]) else {
+        return false;
+    };
+
     // The YAML of a template need not parse, so its first line is judged by its shape.
-    let first_line = Frontmatter::locate(rest)
-        .yaml
-        .and_then(|span| rest[span].lines().next());
-    let key = first_line
-        .and_then(|line| line.split_once(':'))
-        .map(|(key, _)| key);
-    let is_key = key.is_some_and(|key| key.starts_with(char::is_alphabetic));
-    is_key
-        && (rest.contains("<%") || rest.contains("{{") || Frontmatter::parse(rest).error.is_none())
+    let first_line = yaml.lines().next().unwrap_or_default();
+    let has_key = first_line.starts_with(char::is_alphabetic) && first_line.contains(':');
+    let is_template = yaml.contains("<%") || yaml.contains("{{");
+    // A blank line above the second `---` makes it a rule between paragraphs.
+    let ends_paragraph = yaml
+        .lines()
+        .next_back()
+        .is_some_and(|line| line.trim().is_empty());
+
+    has_key && !ends_paragraph && (is_template || Frontmatter::parse(text).error.is_none())
 }

@@ -115,6 +115,11 @@ fn a_note_gets_no_second_frontmatter_and_loses_no_first() {
 
     assert_passes(own, &format!("{own}---\nA slide\n---\n"));
     assert_passes(own, "text");
+
+    let slide = "\n---\nlayout: wide\n---\nb\n";
+    assert_refused("a\n", &format!("a\n{slide}"), "second block");
+    assert_passes(&format!("a\n{slide}"), &format!("a\n{slide}{slide}"));
+    assert_passes("a\n", "a\n\n---\nNote: b\n\n---\n");
 }
 
 #[test]

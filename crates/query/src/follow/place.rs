@@ -50,7 +50,12 @@ impl Place<'_> {
         let from = path::without_md(self.moved.from);
         let keeps_name = path::name(from) == path::name(path::without_md(self.moved.to));
 
-        has_word(code, if keeps_name { from } else { path::name(from) })
+        // `dv.view("a/b")` runs `a/b.js` or `a/b/view.js`, and `tp.user.b` a `b.js`.
+        let script = from.strip_suffix("/view.js").or(from.strip_suffix(".js"));
+        match script {
+            Some(script) => has_word(code, path::name(script)),
+            None => has_word(code, if keeps_name { from } else { path::name(from) }),
+        }
     }
 
     /// What `FROM "written"` must say now. A note may be named without its `.md`.

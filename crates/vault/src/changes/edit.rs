@@ -6,7 +6,7 @@ use notes::parse::Note;
 use notes::path::Kind;
 use notes::{Result, bail};
 
-use super::follow::{OffLimits, follow_headings, follow_retitled};
+use super::follow::{OffLimits, follow_headings, follow_retitled, remark_on_lost_parts};
 use super::force::Force;
 use super::many::Rewritten;
 use crate::draft::Draft;
@@ -27,9 +27,12 @@ pub fn edit(
     let new = change(&old)?;
     draft.replace(file, &old, &new, Via::Whole)?;
 
-    if file.kind() == Kind::Note
-        && let Some(change) = Retitled::displaced(&old, &new)
-    {
+    if file.kind() != Kind::Note {
+        return Ok(());
+    }
+
+    remark_on_lost_parts(draft, file.path(), &old, &new)?;
+    if let Some(change) = Retitled::displaced(&old, &new) {
         follow_retitled(
             draft,
             vec![(file.path(), change)],

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use notes::edit::conform;
+use notes::harm::Edited;
 use notes::path::{Kind, VaultPath};
 use notes::text::Text;
 use notes::{Result, bail};
@@ -34,6 +35,10 @@ impl Draft<'_> {
             Kind::Note => conform(old, new),
             _ => new.into(),
         };
+        // The check of the plan has no earlier text of a file that the plan makes.
+        if self.overlay.origin(file.path()).is_none() {
+            Edited::new(file.path(), Some(old), &new).check()?;
+        }
         self.replace_raw(file, &old.raw(), &old.raw_of(&new), via)
     }
 

@@ -59,6 +59,10 @@ pub fn replace(text: &str, old: &str, new: &str) -> Result<Replaced> {
 
     let regions = Regions::of(text, &Note::parse(text));
     keep_those_in_prose(&mut found, &regions, new);
+    if new.starts_with('[') && !old.starts_with('[') {
+        // After `!` a link would be an embed, and after `[` it would name another note.
+        found.retain(|span| !text[..span.start].ends_with(['!', '[']));
+    }
     let replaced = found.len();
 
     let mut edits = replacements(text, found, new)?;

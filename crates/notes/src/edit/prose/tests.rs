@@ -90,6 +90,7 @@ fn a_link_goes_into_no_label_and_splits_no_cell() {
         "[[A|Ann]] [[B|Ann]] [Ann](https://e.example)\n\n| a |\n|---|\n| [[A\\|Ann]] |\n"
     );
     assert_eq!(done.left, 2);
+    assert_eq!(replace("Hi!Ann [Ann]", "Ann", "[[Ann]]").unwrap().left, 2);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! The links and queries that name the headings of rewritten notes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use notes::Result;
-use notes::links::{Retitled, Retitles};
+use notes::links::{Link, Resolver, Retarget, Retitled, Retitles, Spelling, missing_part};
+use notes::parse::Note;
 use notes::path::{Kind, VaultPath};
+use notes::text::listing;
 use query::follow::{Heading, Renamed};
 use rayon::prelude::*;
 
@@ -73,4 +75,70 @@ pub(in crate::changes) fn follow_retitled(
         off_limits,
     };
     job.plan(draft).map(drop)
+}
+
+/// Names the queries that link to a heading or block which `note` has lost. The links that this
+/// breaks elsewhere are found by the check of the plan.
+pub(in crate::changes) fn remark_on_lost_parts(
+    draft: &mut Draft<'_>,
+    note: &VaultPath,
+    old: &str,
+    new: &str,
+) -> Result<()> {
+    // Most edits take no such line away, and need neither parsing nor the index.
+    let may_be_part = |line: &&str| line.starts_with(['#', '=']) || line.contains('^');
+    let kept: HashSet<&str> = new.lines().filter(may_be_part).collect();
+    if old
+        .lines()
+        .filter(may_be_part)
+        .all(|line| kept.contains(line))
+    {
+        return Ok(());
+    }
+
+    let links = LostParts {
+        files: draft.overlay().resolver(),
+        note,
+        versions: [old, new].map(|text| (text, Note::parse(text))),
+    };
+    let heading = Heading {
+        links: &links,
+        old_names: Vec::new(),
+    };
+
+    let users = Job::new(Renamed::Heading(heading), OffLimits::Leave).users(draft)?;
+    if !users.is_empty() {
+        let users = listing(users);
+        draft.remark(format!(
+            "queries in {users} link to a part of {note} that is gone; check them"
+        ));
+    }
+    Ok(())
+}
+
+/// Takes each link to a lost part for one that would have to change.
+struct LostParts<'a> {
+    files: Resolver,
+    note: &'a str,
+    /// Before and after.
+    versions: [(&'a str, Note); 2],
+}
+
+impl Retarget for LostParts<'_> {
+    fn retarget(&self, source: &str, link: &Link) -> Result<Spelling> {
+        let is_lost = |subpath: &str| {
+            let has_part =
+                |(text, note): &(&str, Note)| missing_part(text, note, subpath).is_none();
+            has_part(&self.versions[0]) && !has_part(&self.versions[1])
+        };
+
+        let reaches_note = self.files.resolve(&link.path, source) == Some(self.note);
+        Ok(match link.subpath.as_deref() {
+            Some(subpath) if reaches_note && is_lost(subpath) => Spelling::New {
+                path: None,
+                subpath: Some(String::new()),
+            },
+            _ => Spelling::Same,
+        })
+    }
 }

@@ -21,7 +21,7 @@ use notes::{Error, Result, error};
 use parking_lot::Mutex;
 use query::follow::{FollowedFile, Parts, Renamed};
 
-pub(super) use self::headings::{follow_headings, follow_retitled};
+pub(super) use self::headings::{follow_headings, follow_retitled, remark_on_lost_parts};
 pub(super) use self::namesakes::add_file;
 pub(crate) use self::places::queries_left_behind;
 pub(super) use self::places::{place_of, remark_on_deleted};

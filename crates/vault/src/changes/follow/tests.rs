@@ -1,5 +1,5 @@
-use crate::changes::tests::move_note;
-use crate::changes::{Force, Selection, rename_property_where, rename_tag};
+use crate::changes::tests::{move_note, set_text};
+use crate::changes::{Force, Selection, delete, rename_property_where, rename_tag};
 use crate::fixture::{Fixture, hiding, protecting};
 use crate::{Draft, Outcome};
 
@@ -168,4 +168,25 @@ fn a_name_that_may_not_be_the_property_is_left() {
         assert_eq!(text, note);
         assert!(outcome.remarks.concat().contains("Q.md"), "{note}");
     }
+}
+
+#[test]
+fn a_query_is_named_when_what_it_links_to_goes() {
+    let vault = Fixture::new(&[
+        ("N.md", "# Goals\n# Rest\n"),
+        ("chart.js", ""),
+        ("Q.md", "`= [[N#Goals]]` `$= dv.view('chart')`"),
+        ("R.md", "`= [[N#Rest]]`"),
+    ]);
+    let remarks =
+        |plan: &dyn Fn(&mut Draft<'_>) -> notes::Result<()>| vault.preview(plan).unwrap().remarks;
+
+    assert_eq!(
+        remarks(&|draft| set_text(draft, "N", "# Rest\n")),
+        ["queries in Q.md link to a part of N.md that is gone; check them"]
+    );
+    assert_eq!(
+        remarks(&|draft| delete(draft, "chart.js", Force::Off)),
+        ["queries, scripts or properties in Q.md may still name chart.js; check them"]
+    );
 }

@@ -277,3 +277,12 @@ fn a_note_at_the_old_place_of_a_moved_one_takes_over_no_link() {
     vault.write(plan).unwrap();
     assert_eq!(vault.text("In.md"), "[[Old/Plan]]");
 }
+
+#[test]
+fn text_is_not_swallowed_in_a_note_that_the_same_plan_makes() {
+    let plan = |draft: &mut Draft<'_>| {
+        new_note(draft, "N", "```\ncode")?;
+        append(draft, "N", "- [ ] task")
+    };
+    assert!(refusal(Fixture::new(&[]).write(plan)).contains("is never closed"));
+}
