@@ -74,15 +74,6 @@ fn yaml_fault(kind: Kind, text: &str) -> Option<Error> {
 /// Only a block at the very top counts, so one that loses that place turns into text.
 pub(super) fn check_frontmatter(file: &Edited<'_>) -> Result<()> {
     let path = file.path;
-    let is_doubled = has_second_frontmatter(&file.new) && !has_second_frontmatter(&file.old);
-    if is_doubled || gains_properties_in_body(file) {
-        bail!(
-            Invalid,
-            "this would give {path} a second block of properties, and Obsidian reads only one at the very top; \
-             use set_frontmatter, once nothing stands above the note's own `---`"
-        );
-    }
-
     let old = file.old.text;
     let properties = Frontmatter::locate(old)
         .yaml
@@ -94,6 +85,15 @@ pub(super) fn check_frontmatter(file: &Edited<'_>) -> Result<()> {
         bail!(
             Invalid,
             "this would turn the properties of {path} into text; keep them at the very top, between their `---` lines"
+        );
+    }
+
+    let is_doubled = has_second_frontmatter(&file.new) && !has_second_frontmatter(&file.old);
+    if is_doubled || gains_properties_in_body(file) {
+        bail!(
+            Invalid,
+            "this would give {path} a second block of properties, and Obsidian reads only one at the very top; \
+             use set_frontmatter, once nothing stands above the note's own `---`"
         );
     }
     Ok(())

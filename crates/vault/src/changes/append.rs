@@ -7,7 +7,7 @@ use notes::path::{self, Kind, VaultPath};
 use notes::text::{line_ending, with_line_ending, without_bom};
 use protocol::Switch;
 
-use super::create::{add_text_file, create_blank, report_created};
+use super::create::{add_text_file, check_is_really_missing, create_blank, report_created};
 use super::find::require_note;
 use crate::draft::{Draft, Found};
 use crate::plan::Via;
@@ -18,6 +18,7 @@ pub fn append(draft: &mut Draft<'_>, name: &str, content: &str) -> Result<()> {
         Found::File(file) => file,
         Found::Nothing(missing) if missing.periodic.is_some() => create_blank(draft, &missing)?,
         Found::Nothing(missing) => {
+            check_is_really_missing(draft, &missing)?;
             let via = way_to_append(draft, &missing.path)?;
             let place = draft.place_for_new_name(&missing.path)?;
 
@@ -74,7 +75,8 @@ fn appended(draft: &Draft<'_>, old: &str, content: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::append;
-    use crate::fixture::{DATA_JSON, Fixture};
+    use crate::changes::tests::move_note;
+    use crate::fixture::{DATA_JSON, Fixture, assert_refused};
 
     #[test]
     fn a_text_file_gets_its_line_and_no_blank_one() {
@@ -102,16 +104,31 @@ mod tests {
         let links = &reader.snapshot().get("N.md").unwrap().summary().links;
         assert_eq!(links[0].line as usize, LINES + 1);
 
-        crate::fixture::assert_refused(
+        assert_refused(
             vault.write(|draft| append(draft, "N", "```")),
             &format!(
                 "invalid: this would leave the code block or comment on line {}",
                 LINES + 3
             ),
         );
-        crate::fixture::assert_refused(
+        assert_refused(
             vault.write(|draft| append(draft, "Open", "- x")),
             "invalid: the code block or comment on line 1 ",
+        );
+    }
+
+    #[test]
+    fn a_note_that_a_waiting_change_moves_is_not_made_again() {
+        let vault = Fixture::new(&[
+            (DATA_JSON, r#"{"version":2,"reviewed":["**"]}"#),
+            ("A.md", "a"),
+        ]);
+        vault.write(|draft| move_note(draft, "A", "B")).unwrap();
+
+        let refused = vault.write(|draft| append(draft, "A.md", "more"));
+        assert_refused(
+            refused,
+            "conflict: A.md is moved or deleted by a change of yours",
         );
     }
 
