@@ -198,7 +198,8 @@ impl Regions {
             let key = field.span.start..field.span.start + opening.len();
             self.add(Region::FieldKey, [key]);
             if field.spelling != Spelling::Line {
-                self.add(Region::FieldKey, [field.span.end - 1..field.span.end]);
+                let closing = field.span.end - 1..field.span.end;
+                self.add(Region::FieldKey, [closing]);
             }
         }
     }

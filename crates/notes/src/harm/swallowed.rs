@@ -80,8 +80,8 @@ impl<'a> Blocks<'a> {
             let of_form = markup.code.iter().filter(move |code| code.form == form);
             of_form.map(|code| code.span.clone())
         };
-        let is_comment = |span: &Span| text[span.clone()].trim_start().starts_with("<!--");
-        let html_comments = markup.html.iter().cloned().filter(is_comment);
+        let is_comment = |span: &&Span| text[(*span).clone()].trim_start().starts_with("<!--");
+        let mut html_comments = markup.html.iter().filter(is_comment).cloned();
 
         let all: Spans = (code(CodeForm::Fenced).chain(code(CodeForm::Indented)))
             .chain(html_comments.clone())
@@ -96,7 +96,7 @@ impl<'a> Blocks<'a> {
         };
         let fence = markup.code.last().filter(|code| code.is_unclosed(text));
         let html_comment = html_comments
-            .last()
+            .next_back()
             .filter(|span| !text[span.clone()].contains("-->"));
         let unclosed = (fence.map(|code| code.span.clone()).or(html_comment))
             .filter(runs_to_end)

@@ -10,9 +10,11 @@ use parking_lot::Mutex;
 
 use crate::reading::Overlay;
 
+type ReadText<'a> = dyn Fn(&VaultPath) -> Option<String> + Sync + 'a;
+
 pub(super) struct View<'a> {
     pub files: Resolver,
-    read: Box<dyn Fn(&VaultPath) -> Option<String> + Sync + 'a>,
+    read: Box<ReadText<'a>>,
     /// The notes that links lead into, each parsed once.
     notes: Mutex<HashMap<String, Arc<ParsedNote>>>,
 }
