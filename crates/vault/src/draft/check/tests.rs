@@ -265,3 +265,24 @@ fn two_notes_can_swap_names() {
     assert!(vault.write(swap).unwrap().broken.is_empty());
     assert_eq!(vault.text("In.md"), "[[B]] then [[A]]");
 }
+
+#[test]
+fn a_note_at_the_old_place_of_a_moved_one_takes_over_no_link() {
+    let vault = Fixture::new(&[("Lib/Plan.md", ""), ("In.md", "[[Plan]]")]);
+    let plan = |draft: &mut Draft<'_>| {
+        move_note(draft, "Lib", "Old")?;
+        new_note(draft, "Lib/Plan", "")
+    };
+
+    vault.write(plan).unwrap();
+    assert_eq!(vault.text("In.md"), "[[Old/Plan]]");
+}
+
+#[test]
+fn text_is_not_swallowed_in_a_note_that_the_same_plan_makes() {
+    let plan = |draft: &mut Draft<'_>| {
+        new_note(draft, "N", "```\ncode")?;
+        append(draft, "N", "- [ ] task")
+    };
+    assert!(refusal(Fixture::new(&[]).write(plan)).contains("is never closed"));
+}
