@@ -18,9 +18,10 @@ import { pdfs } from "./pdfs.mjs";
 import { plugin } from "./plugin.mjs";
 import { rename } from "./rename.mjs";
 import { search } from "./search.mjs";
+import { snapshot } from "./snapshot.mjs";
 import { vectors } from "./vectors.mjs";
 
-const PARTS = { search, pdfs, plugin, rename, many, longNote, vectors, dataview, load };
+const PARTS = { search, pdfs, plugin, rename, many, longNote, vectors, dataview, snapshot, load };
 const PART_NAMES = Object.keys(PARTS);
 const LOAD_SECONDS = 60;
 
@@ -42,6 +43,7 @@ if (options.vault) {
     "longNote",
     "vectors",
     "dataview",
+    "snapshot",
   ]);
 }
 
