@@ -24,8 +24,11 @@ use crate::caller::Caller;
 use crate::framework::{Lead, Reply, Request, Server};
 use crate::resources;
 
-const INSTRUCTIONS: &str = "An Obsidian vault. In a strange one, start with vault_info. Find notes with \
-    search_notes, read only what you need (Note#Heading), then make a partial edit rather than overwrite a note. \
+/// Codex shows only the first 250 characters until the agent searches for tools.
+const INSTRUCTIONS: &str = "The user's Obsidian vault. Use these tools for it, not file tools or the shell: \
+    they keep links, obey the owner's limits and can be undone. Find with search_notes, read with read_note, \
+    edit with str_replace_note, move with rename_note. In a strange vault, start with vault_info. Read only what \
+    you need (Note#Heading), and make a partial edit rather than overwrite a note. \
     Do a whole job in one call, and never retype text to move it: `where` changes many notes, rename_note merges, \
     edit_section and update_task move, and transaction groups edits. A path is relative to the vault; a note's name, \
     [[link]], daily:today, daily:yesterday, daily:2026-08-03, weekly:today, monthly:today and active: also work. Lists take `limit` \
@@ -68,7 +71,10 @@ impl Handler {
         request: CallToolRequestParams,
         context: &Context,
     ) -> notes::Result<Reply> {
-        let caller = caller(context);
+        let mut caller = caller(context);
+        if let (Some(name), false) = (&self.server.client_name, caller.is_granted) {
+            caller.name.clone_from(name);
+        }
         let writes = self.server.tools.get(&request.name)?.writes();
         if writes && !caller.may_write {
             bail!(

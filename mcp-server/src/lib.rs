@@ -10,6 +10,7 @@
 //! | Pages | `printable`, `page` | The look, languages and headers of all that the owner sees in a browser |
 //! | The owner's page | `owner` | What waits, what was done, the limits and the grants, and who may see them |
 //! | Transports | `transport` | How messages arrive: standard input, or HTTP |
+//! | Clients | `clients` | The hooks and settings of clients that have file tools of their own |
 //! | The command line | `cli` | Puts the rest together, one module a subcommand |
 
 mod config;
@@ -35,6 +36,8 @@ mod printable;
 mod owner;
 
 mod transport;
+
+mod clients;
 
 mod cli;
 

@@ -10,6 +10,7 @@ import { parseArgs } from "node:util";
 import { Scene } from "../support/scene.mjs";
 import { dataview } from "./dataview.mjs";
 import { HUB, generate } from "./generate.mjs";
+import { hooks } from "./hooks.mjs";
 import { load } from "./load.mjs";
 import { longNote } from "./long-note.mjs";
 import { many } from "./many.mjs";
@@ -21,7 +22,19 @@ import { search } from "./search.mjs";
 import { snapshot } from "./snapshot.mjs";
 import { vectors } from "./vectors.mjs";
 
-const PARTS = { search, pdfs, plugin, rename, many, longNote, vectors, dataview, snapshot, load };
+const PARTS = {
+  search,
+  pdfs,
+  plugin,
+  rename,
+  many,
+  longNote,
+  vectors,
+  dataview,
+  snapshot,
+  hooks,
+  load,
+};
 const PART_NAMES = Object.keys(PARTS);
 const LOAD_SECONDS = 60;
 
@@ -44,6 +57,7 @@ if (options.vault) {
     "vectors",
     "dataview",
     "snapshot",
+    "hooks",
   ]);
 }
 

@@ -5,7 +5,7 @@ import path from "node:path";
 
 import { BINARY, MAIN_JS } from "../support/paths.mjs";
 import { installClients } from "./clients/install.mjs";
-import { Unavailable, run, runTests } from "./tools.mjs";
+import { CACHE, Unavailable, fromDebian, run, runTests } from "./tools.mjs";
 import { verifyUnderWine } from "./wine/run.mjs";
 
 /** @type {Map<string, () => void>} */
@@ -25,7 +25,16 @@ function verifyClients() {
   }
 
   const folders = [...installClients(), process.env.PATH];
-  runTests(["tests/verify/clients/clients.test.mjs"], { PATH: folders.join(path.delimiter) });
+  if (process.platform === "linux") {
+    fromDebian(["bwrap", "socat"], ["bubblewrap", "socat"]);
+  }
+
+  // A sandbox may write to /tmp, and Codex puts none of its helpers there.
+  const TMPDIR = path.join(CACHE, "scratch");
+  fs.mkdirSync(TMPDIR, { recursive: true });
+
+  const files = ["clients", "own-tools"].map((name) => `tests/verify/clients/${name}.test.mjs`);
+  runTests(files, { PATH: folders.join(path.delimiter), TMPDIR });
 }
 
 /**

@@ -14,6 +14,7 @@
 //! | `policy` | The owner's limits, which give out [`Readable`] and [`Writable`] |
 //! | `index`, `app` | The cache of all files, and the client of the plugin |
 //! | `reading`, [`queries`] | Questions about one file, and about the whole vault |
+//! | `direct` | The limits for a program that goes to the disk by itself |
 //! | `plan` | What a write does, as data |
 //! | `draft` | Making a plan |
 //! | `history` | The plans that were applied or that wait, and what has become of their files |
@@ -28,6 +29,7 @@
 mod app;
 pub mod changes;
 mod config;
+mod direct;
 mod draft;
 mod files;
 #[cfg(test)]
@@ -49,6 +51,7 @@ mod vault;
 mod writing;
 
 pub use config::Config;
+pub use direct::{Access, Direct, Relation, relation, resolved};
 pub use draft::{BrokenLink, Draft, Outcome};
 pub use files::{create_private_dir, write_private};
 pub use history::{

@@ -2,7 +2,7 @@
 
 mod tracked;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use notes::{Result, bail, error};
@@ -13,6 +13,7 @@ use query::Budget;
 
 use crate::app::Finder;
 use crate::config::Config;
+use crate::direct::resolved;
 use crate::draft::{Draft, Outcome};
 use crate::files::Files;
 use crate::history::{Author, Detailed, History, Journal};
@@ -225,18 +226,4 @@ fn check_outside_notes(state_dir: &Path, root: &Path) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// `path` with the symlinks resolved in as much of it as exists.
-fn resolved(path: &Path) -> PathBuf {
-    let through = |existing: &Path| {
-        Some(
-            dunce::canonicalize(existing)
-                .ok()?
-                .join(path.strip_prefix(existing).ok()?),
-        )
-    };
-    path.ancestors()
-        .find_map(through)
-        .unwrap_or_else(|| path.to_owned())
 }

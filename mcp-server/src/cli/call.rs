@@ -35,7 +35,7 @@ pub fn from_shell(
     server.call(Request {
         tool,
         arguments,
-        client: "command line",
+        client: server.client_name.as_deref().unwrap_or("command line"),
         role,
         budget: &Budget::unlimited(),
     })

@@ -4,9 +4,10 @@
 use clap::{Arg, Command};
 
 /// The subcommands that use only some of the shared flags, with those that they use.
-const USED_FLAGS: [(&str, &str); 10] = [
+const USED_FLAGS: [(&str, &str); 11] = [
     ("completions", ""),
     ("token", "state-dir"),
+    ("disconnect", "state-dir"),
     ("grants", "state-dir"),
     ("install", "config-dir"),
     ("embed", "hide allow-link config-dir state-dir cache-mb"),

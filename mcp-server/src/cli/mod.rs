@@ -2,10 +2,12 @@
 
 mod call;
 mod completions;
+mod connect;
 mod doctor;
 #[cfg(feature = "meaning")]
 mod embed;
 mod grants;
+mod hook;
 mod install;
 mod log;
 mod reference;
@@ -19,6 +21,7 @@ mod undo;
 mod bundled_plugin;
 mod entry;
 mod help;
+mod launch;
 mod open;
 mod output;
 mod stop;
@@ -31,6 +34,7 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use notes::pdf::Wanted;
 
+use crate::clients::Client;
 use crate::config::{Options, Remote};
 use crate::logging;
 use review::Browser;
@@ -59,6 +63,17 @@ struct Cli {
 enum Command {
     /// Put the plugin in a vault, and show how to register the server. Without a vault, list the known ones
     Install { vault: Option<PathBuf> },
+    /// Give a client the server, a skill, and hooks that hold its own file tools to the limits. Begins tracking
+    Connect(connect::Wanted),
+    /// Remove from a client what `connect` added
+    Disconnect { client: Client },
+    /// Answer one of a client's hook messages, from standard input. `connect` sets this up
+    Hook {
+        client: Client,
+        /// Block every write to the vault by the client's own tools
+        #[arg(long)]
+        strict: bool,
+    },
     /// Check each layer of the set-up, and say how to mend the first that fails
     Doctor { vaults: Vec<PathBuf> },
     /// Run a tool, as in `call search_notes query=tea limit=3`
@@ -175,6 +190,9 @@ fn run_subcommand(command: Command, options: &Options, given: Vec<PathBuf>) -> R
             Some(vault) => install::run(options, vault)?,
             None => install::list_known_vaults()?,
         },
+        Command::Connect(wanted) => connect::connect(options, &given, &wanted)?,
+        Command::Disconnect { client } => connect::disconnect(options, client)?,
+        Command::Hook { client, strict } => hook::run(options, &given, client, strict)?,
         Command::Log { path, limit, vault } => {
             let server = open::server(options, &given)?;
             log::run(server.vault(vault.as_deref())?, path.as_deref(), limit)?;

@@ -35,6 +35,7 @@ pub fn server(options: &Options, given: &[PathBuf]) -> Result<Server> {
         tools,
         vaults,
         max_reply: options.max_reply(),
+        client_name: options.client_name().map(str::to_owned),
         #[cfg(feature = "meaning")]
         meaning: meaning::Meaning::new(&vault_options.state_dir),
     })

@@ -16,7 +16,7 @@ use vault::Backend;
 
 pub use limits::{LimitFlags, ToolChoice};
 pub use remote::Remote;
-pub use variables::Variables;
+pub use variables::{Variables, split_list};
 
 const BYTES_IN_A_MB: usize = 1 << 20;
 
@@ -37,6 +37,10 @@ pub struct Options {
 
 #[derive(clap::Args)]
 struct RareFlags {
+    /// The client's name in history, in place of the one that it gives
+    #[arg(long = "as", global = true, env = "MY_BRIDGE_AS", value_name = "NAME")]
+    client_name: Option<String>,
+
     /// Obsidian's folder in the vault, if it is not .obsidian
     #[arg(long, global = true, env = "MY_BRIDGE_CONFIG_DIR", value_name = "NAME")]
     config_dir: Option<String>,
@@ -82,6 +86,16 @@ impl Options {
     /// The name of Obsidian's folder in the vault, if the owner gave one.
     pub fn config_dir(&self) -> Option<&str> {
         self.rare.config_dir.as_deref()
+    }
+
+    /// The client's name in history, if the owner gave one.
+    pub fn client_name(&self) -> Option<&str> {
+        self.rare.client_name.as_deref().filter(|it| !it.is_empty())
+    }
+
+    /// The folders outside the vault that its symlinks may lead to.
+    pub fn linked_folders(&self) -> &[PathBuf] {
+        &self.limits.allow_link
     }
 
     /// The most characters in a reply.

@@ -53,7 +53,7 @@ fn list_in(variable: &str) -> Vec<String> {
 }
 
 /// Splits at line ends and at commas, except for the commas in a glob's `{a,b}`.
-pub(super) fn split_list(list: &str) -> Vec<String> {
+pub fn split_list(list: &str) -> Vec<String> {
     let mut items = Vec::new();
     let mut item = String::new();
     let mut open_braces = 0;

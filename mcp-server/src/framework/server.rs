@@ -17,6 +17,8 @@ pub(crate) struct Server {
     pub vaults: Vec<Vault>,
     /// The most characters that a reply may have.
     pub max_reply: usize,
+    /// The owner's name for its client, which goes before the one that the client gives.
+    pub client_name: Option<String>,
     #[cfg(feature = "meaning")]
     pub meaning: meaning::Meaning,
 }

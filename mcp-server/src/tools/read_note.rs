@@ -39,7 +39,7 @@ struct Args {
 }
 
 pub fn tool() -> Tool {
-    Tool::read(run).reads_one_note()
+    Tool::read(run).reads_one_note().always_loaded()
 }
 
 fn run(call: &Call<'_>, mut args: Args) -> Result<Reply> {

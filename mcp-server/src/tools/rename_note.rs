@@ -23,7 +23,7 @@ struct Args {
 }
 
 pub fn tool() -> Tool {
-    Tool::edit(plan)
+    Tool::edit(plan).always_loaded()
 }
 
 fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {

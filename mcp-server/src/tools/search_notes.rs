@@ -44,7 +44,7 @@ enum Mode {
 }
 
 pub fn tool() -> Tool {
-    Tool::list(20, run)
+    Tool::list(20, run).always_loaded()
 }
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {

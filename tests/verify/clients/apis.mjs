@@ -67,7 +67,10 @@ export const OPENAI = {
   offered(request, tool) {
     const namespaces = (request.tools ?? []).filter(({ type }) => type === "namespace");
     const ours = namespaces.find(({ tools }) => addressAmong(tools, tool));
-    return ours && { namespace: ours.name, ...addressAmong(ours.tools, tool) };
+    if (ours) {
+      return { namespace: ours.name, ...addressAmong(ours.tools, tool) };
+    }
+    return addressAmong(request.tools ?? [], tool);
   },
 
   results(request) {

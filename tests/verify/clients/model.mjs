@@ -18,28 +18,30 @@ import { serve } from "../../support/network.mjs";
 export const LAST_WORD = "The script has ended.";
 
 /**
- * Makes the calls of `script` in turn. `results` fills with what the client reports of them.
+ * Makes the calls of `script` in turn, which can be replaced between conversations. `results` fills
+ * with what the client reports of them, and `request` is all that it last sent.
  * @param {import("node:test").TestContext} t
  * @param {Api} api
  * @param {Call[]} script
  */
 export async function scriptedModel(t, api, script) {
-  const model = { url: "", results: /** @type {string[]} */ ([]) };
+  const model = { url: "", script, request: "", results: /** @type {string[]} */ ([]) };
 
   /** @param {object} request */
   function nextTurn(request) {
     // Clients also ask small things on the side, such as a title, and offer no tools for those.
-    if (!api.offered(request, script[0].tool)) {
+    if (!api.offered(request, model.script[0].tool)) {
       return api.say("No tool of the vault was offered.");
     }
 
+    model.request = JSON.stringify(request);
     model.results = api.results(request);
     const step = model.results.length;
-    if (step >= script.length) {
+    if (step >= model.script.length) {
       return api.say(LAST_WORD);
     }
 
-    const { tool, values } = script[step];
+    const { tool, values } = model.script[step];
     return api.call(api.offered(request, tool), values, `call_${step}`);
   }
 

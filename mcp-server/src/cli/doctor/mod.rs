@@ -1,5 +1,6 @@
 //! `my-bridge doctor`: each layer in order, up to the first that fails.
 
+mod client_check;
 mod finding;
 mod handshake;
 mod review_check;
@@ -13,6 +14,7 @@ use anyhow::{Context, Result};
 
 use super::open;
 use super::output::print;
+use crate::clients::Client;
 use crate::config::Options;
 use finding::Finding;
 
@@ -50,6 +52,13 @@ fn check_layers(options: &Options, vaults: &[PathBuf]) -> Result<()> {
 
     for vault in &server.vaults {
         report("boundary", vault_checks::boundary(vault))?;
+    }
+
+    let state_dir = std::path::absolute(options.state_dir()?)?;
+    for client in Client::ALL {
+        if let Some(finding) = client_check::check(client, &server.vaults, &state_dir).transpose() {
+            report(client.name(), finding)?;
+        }
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::shell::command_line;
+use crate::clients::{Client, command_line};
 
 const NAME: &str = "my-obsidian";
 
@@ -29,7 +29,7 @@ pub fn registration(binary: &str, vault: &str, config_dir: Option<&str>) -> Stri
     ];
 
     let paragraphs = clients.map(|(client, how)| format!("{client}\n  {how}\n"));
-    paragraphs.join("\n")
+    launch.connect_lines() + &paragraphs.join("\n")
 }
 
 /// How to start the server. The arguments and the variables say the same, so a client needs one.
@@ -53,6 +53,27 @@ impl<'a> Launch<'a> {
             arguments,
             variables,
         }
+    }
+
+    /// Empty unless a client that `connect` knows is installed.
+    fn connect_lines(&self) -> String {
+        let mut lines = String::new();
+        for client in Client::ALL.into_iter().filter(|it| it.is_installed()) {
+            let words = [
+                &[self.binary],
+                &self.arguments[..],
+                &["connect", client.name()],
+            ];
+            lines += &format!("  {}\n", command_line(&words.concat()));
+        }
+
+        if lines.is_empty() {
+            return lines;
+        }
+        format!(
+            "For the clients on this computer, one command also covers their own file tools:\n\
+             {lines}\nOr register the server alone:\n\n"
+        )
     }
 
     fn claude_code(&self) -> String {

@@ -2,7 +2,6 @@
 
 mod clients;
 mod known_vaults;
-mod shell;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -10,7 +9,8 @@ use std::{env, fs, io};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::output::print;
-use super::{bundled_plugin, open};
+use super::{bundled_plugin, launch, open};
+use crate::clients::command_line;
 use crate::config::Options;
 
 /// Puts the plugin in the vault at `folder`.
@@ -22,8 +22,7 @@ pub fn run(options: &Options, folder: PathBuf) -> Result<()> {
     let server = open::server(options, &[folder])?;
     let vault = server.vault(None)?;
 
-    let binary = dunce::canonicalize(env::current_exe()?)?;
-    let binary = binary.to_string_lossy();
+    let binary = launch::binary()?;
     let root = vault.root().to_string_lossy();
     let registration = clients::registration(&binary, &root, options.config_dir());
 
@@ -48,12 +47,12 @@ pub fn run(options: &Options, folder: PathBuf) -> Result<()> {
         format!("the plugin cannot be written to {place}; check its permissions")
     })?;
 
-    let doctor = shell::command_line(&[&binary, "doctor", &root]);
+    let doctor = command_line(&[&binary, "doctor", &root]);
     print(&format!(
         "The plugin is in {place}.\n\n\
          1. Restart Obsidian. Under Settings > Community plugins, \
          turn community plugins on and enable My Bridge.\n\
-         2. Register the server with your client, as below.\n\
+         2. Connect your client, as below.\n\
          3. Check it all with: {doctor}\n\n{registration}"
     ))
 }
@@ -76,7 +75,7 @@ pub fn list_known_vaults() -> Result<()> {
     let binary = env::current_exe()?;
     print("Obsidian knows these vaults. Run the line for the one you want:\n")?;
     for vault in &vaults {
-        let command = shell::command_line(&[&binary.to_string_lossy(), "install", vault]);
+        let command = command_line(&[&binary.to_string_lossy(), "install", vault]);
         print(&format!("  {command}\n"))?;
     }
     Ok(())

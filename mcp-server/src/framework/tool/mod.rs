@@ -49,6 +49,7 @@ pub struct Tool {
     /// Does the job in place of the plan. It gives `None` if it cannot.
     without_plan: Option<Act<Option<Outcome>>>,
     only_adds: bool,
+    is_always_loaded: bool,
     covers_all_vaults: bool,
     reads_one_note: bool,
 }
@@ -141,6 +142,14 @@ impl Tool {
         }
     }
 
+    /// Has Claude Code offer the tool at once. It defers the others, while its own are at hand.
+    pub fn always_loaded(self) -> Tool {
+        Tool {
+            is_always_loaded: true,
+            ..self
+        }
+    }
+
     /// With several vaults, the tool works without `vault` too.
     pub fn covers_all_vaults(self) -> Tool {
         Tool {
@@ -169,6 +178,7 @@ impl Tool {
             body,
             without_plan: None,
             only_adds: false,
+            is_always_loaded: false,
             covers_all_vaults: false,
             reads_one_note: false,
         }
@@ -213,12 +223,18 @@ impl Tool {
         if self.writes() {
             hints = hints.destructive(!self.only_adds);
         }
-        rmcp::model::Tool::new(
+        let mut tool = rmcp::model::Tool::new(
             self.name,
             self.schema.description.clone(),
             schema.published(),
         )
-        .annotate(hints)
+        .annotate(hints);
+
+        if self.is_always_loaded {
+            let meta = tool.meta.get_or_insert_default();
+            meta.insert("anthropic/alwaysLoad".to_owned(), true.into());
+        }
+        tool
     }
 }
 

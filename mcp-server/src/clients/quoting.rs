@@ -1,4 +1,4 @@
-//! Commands for the owner to paste, in which every word stays text.
+//! Commands for the owner to paste or a client to run, in which every word stays text.
 
 use shell_escape::unix::escape;
 
@@ -14,12 +14,12 @@ pub fn command_line(words: &[&str]) -> String {
     }
 }
 
-fn posix(words: &[&str]) -> String {
+pub(super) fn posix(words: &[&str]) -> String {
     let words: Vec<_> = words.iter().map(|&word| escape(word.into())).collect();
     words.join(" ")
 }
 
-fn powershell(words: &[&str]) -> String {
+pub(super) fn powershell(words: &[&str]) -> String {
     let words: Vec<_> = words.iter().map(|word| powershell_word(word)).collect();
     let line = words.join(" ");
 

@@ -1,0 +1,101 @@
+//! A client's message about one call of its own tools, and what that call does to files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::Value;
+use vault::Access;
+
+/// The fields that all three clients send to a hook.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Message {
+    pub hook_event_name: String,
+    pub cwd: PathBuf,
+    pub tool_name: String,
+    pub tool_input: Value,
+    pub tool_use_id: Option<String>,
+    pub prompt: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Moment {
+    Before,
+    After,
+}
+
+impl Message {
+    pub fn moment(&self) -> Option<Moment> {
+        match self.hook_event_name.as_str() {
+            "PreToolUse" | "BeforeTool" | "BeforeAgent" => Some(Moment::Before),
+            "PostToolUse" | "PostToolUseFailure" | "AfterTool" => Some(Moment::After),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self, key: &str) -> Result<&str> {
+        let text = self.tool_input[key].as_str();
+        text.with_context(|| format!("this call of {} has no {key}", self.tool_name))
+    }
+
+    /// The path that an argument gives, or the working folder if it is left out.
+    pub fn path_or_here(&self, key: &str) -> PathBuf {
+        self.path(self.text(key).unwrap_or_default())
+    }
+
+    pub fn path(&self, typed: &str) -> PathBuf {
+        match (Path::new(typed).strip_prefix("~"), dirs::home_dir()) {
+            (Ok(inside), Some(home)) => home.join(inside),
+            _ => self.cwd.join(typed),
+        }
+    }
+}
+
+/// What a call does to files.
+#[derive(Default)]
+pub(super) struct Reach {
+    /// Absolute paths, with their symlinks unresolved.
+    pub uses: Vec<(PathBuf, Access)>,
+    /// The client will look below `folders` for a file whose path ends so, and edit that.
+    pub sought: Option<String>,
+    /// The moves that the call names itself.
+    pub moves: Vec<(PathBuf, PathBuf)>,
+
+    /// The command, if it is a call of the shell.
+    pub line: Option<String>,
+    /// Each folder that the command may run in.
+    pub folders: Vec<PathBuf>,
+    /// The command may do more than `uses` says.
+    pub is_opaque: bool,
+    pub owners_subcommand: Option<String>,
+}
+
+impl Reach {
+    pub fn of(paths: impl IntoIterator<Item = PathBuf>, access: Access) -> Reach {
+        Reach {
+            uses: paths.into_iter().map(|path| (path, access)).collect(),
+            ..Reach::default()
+        }
+    }
+
+    /// A search for the files that match `glob` in `folder`.
+    pub fn of_glob(folder: &Path, glob: &str) -> Reach {
+        let start = fixed_start(glob);
+        let mut top = folder.join(start);
+        top.extend(glob[start.len()..].matches(".."));
+        Reach::of([top], Access::Search)
+    }
+
+    pub fn may_write(&self) -> bool {
+        self.is_opaque || self.uses.iter().any(|(_, access)| access.writes())
+    }
+}
+
+/// The folders of a glob before its first wildcard, or all of it if it has none.
+pub(super) fn fixed_start(glob: &str) -> &str {
+    let Some(wildcard) = glob.find(['*', '?', '[', '{', '(']) else {
+        return glob;
+    };
+    &glob[..glob[..wildcard].rfind('/').map_or(0, |slash| slash + 1)]
+}
