@@ -255,7 +255,7 @@ impl Session<'_> {
         let folders: BTreeSet<_> = come_or_gone().filter_map(|it| it.new?.0.parent()).collect();
         let outermost = |folder| {
             std::iter::successors(Some(folder), VaultPath::parent)
-                .take_while(is_new)
+                .filter(is_new)
                 .last()
         };
         let new_folders: BTreeSet<_> = folders.into_iter().filter_map(outermost).collect();
