@@ -119,7 +119,13 @@ test("a download resumes, and search finds other words, new notes and nothing hi
 
   const agent = await scene.server("--hide", "Secret");
   const tea = await bestMatch(agent, "緑茶");
-  assert.deepEqual(tea, { path: "A.md", matchedIn: "content", excerpt: "brew" });
+  assert.deepEqual(tea, {
+    path: "A.md",
+    matchedIn: "content",
+    excerpt: "brew",
+    line: 2,
+    heading: "Kitchen",
+  });
   const train = await bestMatch(agent, "電車");
   assert.equal(train.path, "B.md");
 

@@ -56,7 +56,12 @@ pub fn path(note: &Entry) -> &str {
 
 /// The note's passages, cut anew from its text.
 pub fn passages(note: &Entry) -> Vec<Passage> {
-    passage::split(path(note), &note.prose().unwrap_or_default())
+    passage::split(path(note), &text(note))
+}
+
+/// What is searched of the note.
+pub fn text(note: &Entry) -> String {
+    note.prose().unwrap_or_default()
 }
 
 /// The keys of the note's passages, which the index keeps until the note changes.

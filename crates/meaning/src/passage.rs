@@ -29,6 +29,8 @@ pub struct Passage {
     /// The title and heading.
     context: String,
     pub body: String,
+    /// The section of the note's text that it is from.
+    pub section: Span,
 }
 
 impl Passage {
@@ -59,27 +61,38 @@ pub fn split(file: &str, text: &str) -> Vec<Passage> {
     let mut context = page.title.to_owned();
     let mut start = page.note.frontmatter.body_start;
     for heading in &page.note.headings {
-        let section = page.plain(start..heading.span.start.max(start));
-        add_passages(&mut passages, &context, &section);
+        let section = start..heading.span.start.max(start);
+        add_passages(
+            &mut passages,
+            &context,
+            &page.plain(section.clone()),
+            &section,
+        );
         context = page.context_under(heading);
         start = heading.span.end;
     }
-    let last_section = page.plain(start..text.len());
-    add_passages(&mut passages, &context, &last_section);
+    let last_section = start..text.len();
+    add_passages(
+        &mut passages,
+        &context,
+        &page.plain(last_section.clone()),
+        &last_section,
+    );
 
     // An outline has nothing under its headings.
     if passages.len() == FIRST_OF_BODY {
-        add_passages(&mut passages, page.title, &page.outline());
+        add_passages(&mut passages, page.title, &page.outline(), &(0..text.len()));
     }
     passages
 }
 
-fn add_passages(passages: &mut Vec<Passage>, context: &str, section: &str) {
+fn add_passages(passages: &mut Vec<Passage>, context: &str, words: &str, section: &Span) {
     let room = MAX_PASSAGES - passages.len();
-    for body in pack(section).into_iter().take(room) {
+    for body in pack(words).into_iter().take(room) {
         passages.push(Passage {
             context: context.to_owned(),
             body,
+            section: section.clone(),
         });
     }
 }
@@ -109,6 +122,7 @@ impl Page<'_> {
         Passage {
             context: self.title.to_owned(),
             body: head(&parts.join(", "), MAX_DESCRIPTION_CHARS).to_owned(),
+            section: 0..self.note.frontmatter.body_start,
         }
     }
 

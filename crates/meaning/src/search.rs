@@ -10,21 +10,24 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use notes::Result;
+use notes::path::Kind;
 use notes::text::head;
 use protocol::{MatchedIn, SearchHit};
 use query::search::{Scope, Search, check_length};
 use vault::Entry;
+use vault::queries::search::Hit;
 
 use crate::corpus::{self, Corpus};
 use crate::embedder::Embedder;
 use crate::model::broken;
-use crate::passage::{FIRST_OF_BODY, Key};
+use crate::passage::{self, FIRST_OF_BODY, Key};
 use crate::vectors::{Packed, Vectors};
 use crate::weights::Family;
 
 /// Every note is near a query to some degree, so the list is cut.
 const MAX_RESULTS: usize = 100;
 const EXCERPT_CHARS: usize = 300;
+const LOCATED_CHARS: usize = 60;
 
 /// The result of a search by meaning.
 pub struct Found<'a> {
@@ -46,9 +49,10 @@ pub struct Match<'a> {
 
 impl Match<'_> {
     /// The note, with the passage that was nearest.
-    pub fn describe(&self) -> SearchHit {
+    pub fn describe(&self) -> Hit {
         // A note may have no more to say of itself than its title. Then its text is shown.
-        let passages = corpus::passages(self.note);
+        let text = corpus::text(self.note);
+        let passages = passage::split(corpus::path(self.note), &text);
         let mut from_nearest = passages.iter().skip(self.passage);
         let shown = from_nearest.find(|passage| !passage.body.is_empty());
         let excerpt = shown.map_or("", |passage| head(&passage.body, EXCERPT_CHARS));
@@ -58,10 +62,23 @@ impl Match<'_> {
         } else {
             MatchedIn::Content
         };
-        SearchHit {
+        // A passage has lost its markup, so it is found again by its words.
+        let location = shown
+            .filter(|_| self.note.kind == Kind::Note)
+            .map(|passage| {
+                Search::loose(head(excerpt, LOCATED_CHARS), Scope::All)
+                    .locate(&text, passage.section.clone())
+            });
+
+        let hit = SearchHit {
             path: corpus::path(self.note).to_owned(),
             matched_in,
             excerpt: excerpt.to_owned(),
+        };
+        Hit {
+            hit,
+            page: None,
+            location,
         }
     }
 }
@@ -124,12 +141,12 @@ pub fn related<'a>(
 
 /// What a note that is full of every word of the query gains, against a cosine.
 ///
-/// Each was tuned with one model: paraphrase-multilingual-MiniLM, and the default, whose cosines lie much
+/// Each is set for one model: paraphrase-multilingual-MiniLM, and the default, whose cosines lie much
 /// closer together.
 fn keyword_weight(family: Family) -> f32 {
     match family {
-        Family::Bert => 0.45,
-        Family::XlmR => 0.2,
+        Family::Bert => 0.36,
+        Family::XlmR => 0.16,
     }
 }
 

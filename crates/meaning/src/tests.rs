@@ -156,7 +156,11 @@ fn weights() -> Vec<u8> {
 }
 
 fn paths(found: &Found<'_>) -> Vec<String> {
-    found.ranked.iter().map(|hit| hit.describe().path).collect()
+    found
+        .ranked
+        .iter()
+        .map(|hit| hit.describe().hit.path)
+        .collect()
 }
 
 #[test]
@@ -173,7 +177,7 @@ fn related_notes_are_the_visible_others_with_their_nearest_passage() {
     scene.meaning.embed_all(&reader).unwrap();
 
     let like_tea = scene.related(&reader, "A.md", None).unwrap();
-    let best = like_tea.ranked[0].describe();
+    let best = like_tea.ranked[0].describe().hit;
     assert_eq!(best.path, "Drinks/C.md");
     assert_eq!(best.excerpt, "brew brew brew brew");
     assert_eq!((like_tea.embedded, like_tea.notes), (4, 4));

@@ -117,7 +117,7 @@ impl Locale {
         last_on_or_before(first_weekday, date)
     }
 
-    pub(super) fn first_weekday(&self) -> Weekday {
+    pub(crate) fn first_weekday(&self) -> Weekday {
         self.first_weekday.unwrap_or(match self.language {
             Language::British => Weekday::Monday,
             _ => Weekday::Sunday,

@@ -1,6 +1,8 @@
 //! Moment's date formats, which name daily notes and fill templates.
 
+pub(crate) mod english;
 mod locale;
+mod read;
 mod tokens;
 
 use jiff::ZonedDateTime;
@@ -8,6 +10,7 @@ use notes::{Result, bail};
 
 pub(crate) use locale::{DAYS, MONTHS};
 pub use locale::{Locale, weekday_named};
+pub(crate) use read::{first_in, read};
 
 use locale::{Language, Week};
 use tokens::{Piece, pieces};

@@ -32,7 +32,9 @@ impl Digest {
         let path_end = prominent.len();
         push_aliases(&mut prominent, frontmatter);
         let aliases_end = prominent.len();
-        push_headings(&mut prominent, body);
+        for line in heading_lines(body) {
+            prominent.extend(["\n", line.trim_start_matches('#')]);
+        }
 
         Digest {
             text: keep(text.len()).then(|| text.into()),
@@ -98,22 +100,25 @@ fn push_aliases(prominent: &mut String, frontmatter: &str) {
     }
 }
 
-/// Adds the headings that stand outside code blocks.
-fn push_headings(prominent: &mut String, body: &str) {
+/// The lines of the headings that stand outside code blocks.
+pub(super) fn heading_lines(body: &str) -> impl Iterator<Item = &str> {
     let later_starts = memchr_iter(b'\n', body.as_bytes()).map(|end| end + 1);
-    let mut in_code = false;
+    let mut open_fence = None;
 
-    for line_start in iter::once(0).chain(later_starts) {
-        let rest = &body[line_start..];
-        if rest.starts_with("```") || rest.starts_with("~~~") {
-            in_code = !in_code;
-        }
+    iter::once(0)
+        .chain(later_starts)
+        .filter_map(move |line_start| {
+            let rest = &body[line_start..];
+            if rest.starts_with("```") || rest.starts_with("~~~") {
+                open_fence = match open_fence {
+                    None => Some(&rest[..rest.len() - rest.trim_start_matches(['`', '~']).len()]),
+                    Some(fence) => Some(fence).filter(|fence| !rest.starts_with(fence)),
+                };
+            }
 
-        if !in_code && starts_heading(rest) {
-            let line = head(&rest[..line_end(rest, 0)], MAX_HEADING_CHARS);
-            prominent.extend(["\n", line.trim_start_matches('#')]);
-        }
-    }
+            let is_heading = open_fence.is_none() && starts_heading(rest);
+            is_heading.then(|| head(&rest[..line_end(rest, 0)], MAX_HEADING_CHARS))
+        })
 }
 
 fn starts_heading(text: &str) -> bool {

@@ -1,56 +1,90 @@
 //! Chooses the part of a note that shows best why it matched.
 
-use std::collections::BTreeSet;
-
 use notes::parse::Frontmatter;
-use notes::text::excerpt;
+use notes::text::{cr_as_lf, excerpt, line_end, line_start, without_bom};
+use serde::Serialize;
 
+use super::closeness::{Place, best_stretch, places};
+use super::digest::heading_lines;
 use super::terms::Term;
 use super::words::{fold, original_offset};
 
-const MAX_PLACES_PER_TERM: usize = 100;
 const NEARBY_BYTES: usize = 120;
-/// Less than any term weighs, so that it only decides a tie with the frontmatter.
-const BODY_BONUS: f32 = 0.01;
 const REPEAT_WORTH: f32 = 0.01;
+/// How far before a match the start of its address may be.
+const ADDRESS_BYTES: usize = 300;
 
-/// One match of a term in folded text.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    offset: usize,
-    term_index: usize,
+/// Where a passage is in its note, so that it can be cited.
+#[derive(Serialize)]
+pub struct Location {
+    /// From 1.
+    pub line: usize,
+    /// The text of the nearest heading at or above that line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
 }
 
-/// The text around `offset`, or without one the start of the body.
-pub(super) fn around(text: &str, offset: Option<usize>) -> String {
-    let shown = match offset {
-        Some(offset) => excerpt(text, offset),
-        None => excerpt(&text[Frontmatter::locate(text).body_start..], 0),
-    };
-    shown.replace("\r\n", "\n")
+impl Location {
+    pub(super) fn of(text: &str, offset: usize) -> Location {
+        let text = cr_as_lf(text);
+        let above = &text[..line_end(&text, offset).max(offset)];
+        let body = above
+            .get(Frontmatter::locate(&text).body_start..)
+            .unwrap_or_default();
+
+        let title = |line: &str| {
+            let title = line.trim_start_matches('#').trim();
+            // Closing marks stand apart from the text, unlike the one in `C#`.
+            title
+                .trim_end_matches('#')
+                .strip_suffix(' ')
+                .unwrap_or(title)
+                .to_owned()
+        };
+        Location {
+            line: 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count(),
+            heading: heading_lines(without_bom(body)).last().map(title),
+        }
+    }
 }
 
-/// The start of the first stretch of `text` where the most terms meet.
+/// Where the text of a note's body starts.
+pub(super) fn opening(text: &str) -> usize {
+    let body = &text[Frontmatter::locate(text).body_start..];
+    text.len() - body.trim_start().len()
+}
+
+/// The text around `offset`, from no earlier than the start of its line.
+pub(super) fn around(text: &str, offset: usize) -> String {
+    let start = line_start(text, offset);
+    excerpt(&text[start..], offset - start).replace("\r\n", "\n")
+}
+
+/// The start of the first stretch of `text` where the most terms meet. Properties and web addresses
+/// are shown only if the terms are nowhere else.
 pub(super) fn best_offset(terms: &[&Term], text: &str) -> Option<usize> {
     let folded = fold(text);
     let body_start = Frontmatter::locate(&folded).body_start;
-    let places = places(terms, &folded);
+    let weights: Vec<f32> = terms.iter().map(|term| term.weight).collect();
 
-    let mut best_offset = None;
-    let mut best_worth = f32::NEG_INFINITY;
-    for (index, place) in places.iter().enumerate() {
-        let mut worth = weight_before(place.offset + NEARBY_BYTES, &places[index..], terms);
-        if place.offset >= body_start {
-            worth += BODY_BONUS;
-        }
+    let is_prose =
+        |place: &Place| place.offset >= body_start && !is_in_address(&folded, place.offset);
+    let (prose, others): (Vec<_>, Vec<_>) = places(terms.iter().copied(), &folded)
+        .into_iter()
+        .partition(is_prose);
+    let best = |places: &[Place]| best_stretch(places, &weights, NEARBY_BYTES);
 
-        if worth > best_worth {
-            best_offset = Some(place.offset);
-            best_worth = worth;
-        }
-    }
+    let (offset, _) = best(&prose).or_else(|| best(&others))?;
+    Some(original_offset(text, &folded, offset))
+}
 
-    Some(original_offset(text, &folded, best_offset?))
+/// A full parse of each hit would take longer than the search.
+fn is_in_address(text: &str, offset: usize) -> bool {
+    let before = &text.as_bytes()[offset.saturating_sub(ADDRESS_BYTES)..offset];
+    let is_outside = |byte: &u8| !byte.is_ascii_graphic() || b")>\"".contains(byte);
+
+    let word = before.rsplit(is_outside).next().unwrap_or_default();
+    word.windows(3).any(|bytes| bytes == b"://")
 }
 
 /// How well `text` answers a search. A term that is there counts for more than any repeats.
@@ -62,25 +96,4 @@ pub(super) fn worth(terms: &[&Term], text: &str) -> f32 {
         term.weight * (count.min(1.0) + REPEAT_WORTH * count)
     });
     by_term.sum()
-}
-
-/// Where the terms are, in order.
-fn places(terms: &[&Term], folded: &str) -> Vec<Place> {
-    let mut places = Vec::new();
-    for (term_index, term) in terms.iter().enumerate() {
-        for offset in term.needle.find_all(folded).take(MAX_PLACES_PER_TERM) {
-            places.push(Place { offset, term_index });
-        }
-    }
-
-    places.sort_unstable();
-    places
-}
-
-/// The weight of the different terms among those of `places` that start before `end`.
-fn weight_before(end: usize, places: &[Place], terms: &[&Term]) -> f32 {
-    let nearby = places.iter().take_while(|place| place.offset < end);
-    let distinct: BTreeSet<usize> = nearby.map(|place| place.term_index).collect();
-
-    distinct.iter().map(|&index| terms[index].weight).sum()
 }

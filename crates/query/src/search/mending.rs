@@ -9,9 +9,9 @@ use memchr::memmem::Finder;
 use notes::text::{Edit, splice};
 use rayon::prelude::*;
 
+use super::grammar::is_function_word;
 use super::options::check_length;
 use super::syntax;
-use super::terms::is_stop_word;
 use super::word_index::{FileId, Shard, Slips, WordIndex};
 use super::words::{self, fold};
 
@@ -204,7 +204,7 @@ fn mendable_spans(folded: &str) -> Vec<Range<usize>> {
 
     spans.retain(|span| {
         let word = &folded[span.clone()];
-        is_mendable(word) && !is_stop_word(word)
+        is_mendable(word) && !is_function_word(word)
     });
     spans
 }

@@ -13,9 +13,12 @@
 //!
 //! A [`Filter`] reads the same syntax strictly, to pick notes for a change.
 
+mod closeness;
+mod days;
 mod digest;
 mod excerpt;
 mod filter;
+mod grammar;
 mod matching;
 mod mending;
 mod needle;
@@ -33,19 +36,24 @@ mod words;
 
 use std::sync::Arc;
 
+use jiff::ZonedDateTime;
+use notes::path::Kind;
 use notes::pdf::{self, Page};
-use notes::{Result, path};
+use notes::text::head;
+use notes::{Result, Span, path};
 
 pub use digest::Digest;
+pub use excerpt::Location;
 pub use filter::{Filter, WantedPath};
 pub use mending::Lexicon;
 pub use options::{Case, Mode, Options, Scope, Syntax, check_length};
-pub use pattern::{Pattern, Sieve};
+pub use pattern::{Pattern, Sieve, grep_regex};
 pub use rank::{Ranking, Tally, rarity};
 pub use source::Source;
 pub use word_index::{FileId, Shard, ShardBuilder, WordIndex};
 pub use words::fold;
 
+use days::Days;
 use matching::Trial;
 use needle::Needle;
 use rank::{Phrase, TermsNeeded};
@@ -65,6 +73,8 @@ pub struct Description {
     pub in_name: bool,
     /// The page of a PDF that the excerpt is from.
     pub page: Option<u32>,
+    /// Where in a note it is from.
+    pub location: Option<Location>,
     /// The text around the best match.
     pub excerpt: String,
 }
@@ -77,6 +87,8 @@ pub struct Search {
     terms: Vec<Term>,
     /// The whole query, where it is several plain words.
     phrase: Option<Term>,
+    /// The days that a sentence names. `None` if the search is not for a sentence.
+    sentence_days: Option<Vec<Days>>,
     terms_needed: TermsNeeded,
     scope: Scope,
     /// Where the needles were looked up.
@@ -98,6 +110,7 @@ impl Search {
             query: Some(query.within(options.scope)),
             terms,
             phrase,
+            sentence_days: None,
             terms_needed: TermsNeeded::None,
             scope: options.scope,
             index: None,
@@ -108,7 +121,34 @@ impl Search {
     /// A search for any of the words in `input`, read as a sentence: stems, and pairs of CJK
     /// characters.
     pub fn loose(input: &str, scope: Scope) -> Search {
-        Search::for_any(terms::of_sentence(input), scope)
+        let days = days::named_in(head(input, options::MAX_QUERY_CHARS), || {
+            ZonedDateTime::now().date()
+        });
+        let terms = terms::of_sentence(input, &days);
+
+        Search {
+            sentence_days: Some(days).filter(|_| scope == Scope::All),
+            ..Search::for_any(terms, scope)
+        }
+    }
+
+    /// [`Search::relaxed`], if `input` is a question or a sentence. To ask for all of its words would
+    /// find only the longest notes.
+    pub fn for_sentence(input: &str, options: Options) -> Option<Search> {
+        check_length(input).ok()?;
+        let words = syntax::free_words(input)
+            .into_iter()
+            .map(|span| &input[span]);
+        if !grammar::is_sentence(&fold(&words.collect::<Vec<_>>().join(" "))) {
+            return None;
+        }
+
+        // A note that has the very sentence still comes first.
+        let phrase = terms::of_whole_query(&syntax::parse(input, Case::Folded).ok()?, input);
+        Some(Search {
+            phrase,
+            ..Search::relaxed(input, options)?
+        })
     }
 
     /// A search for any of the words that `note` uses most. Ranking favours the rare ones.
@@ -122,6 +162,7 @@ impl Search {
             query: None,
             terms,
             phrase: None,
+            sentence_days: None,
             terms_needed: TermsNeeded::AtLeastOne,
             scope,
             index: None,
@@ -167,6 +208,11 @@ impl Search {
             needle.is_one_word() && absent.any(|term| term.needle.text() == needle.text())
         };
         self.rules_out(is_known_absent)
+    }
+
+    /// Whether no file in `tally` had one of the words, which may then be mistyped.
+    pub fn lacks_a_word(&self, tally: &Tally) -> bool {
+        tally.absent(&self.terms).any(|term| !term.is_variant)
     }
 
     /// Parts a sentence from operators such as `-path:Old` in it: its words, and a search for the
@@ -277,7 +323,10 @@ impl Search {
         tally: &Tally,
         source_of: impl Fn(usize) -> &'a S + Sync,
     ) -> Ranking {
-        let mut ranking = tally.rank(&self.terms);
+        let mut ranking = match &self.sentence_days {
+            Some(days) => tally.rank_for_sentence(&self.terms, days, &source_of),
+            None => tally.rank(&self.terms),
+        };
 
         if let Some(term) = &self.phrase {
             let phrase = Phrase {
@@ -302,12 +351,22 @@ impl Search {
             Scope::All => self.offset_in(text),
             Scope::Title => None,
         };
+        let start = offset.unwrap_or_else(|| excerpt::opening(text));
+        let is_note = Kind::of(source.path()) == Kind::Note;
+
         Description {
+            location: is_note.then(|| Location::of(text, start)),
             in_content: offset.is_some(),
             in_name: self.finds_name(source),
             page: page.as_ref().map(|page| page.number),
-            excerpt: excerpt::around(text, offset),
+            excerpt: excerpt::around(text, start),
         }
+    }
+
+    /// Where the terms meet best within `part` of a note's `text`.
+    pub fn locate(&self, text: &str, part: Span) -> Location {
+        let within = excerpt::best_offset(&self.all_terms(), &text[part.clone()]);
+        Location::of(text, part.start + within.unwrap_or(0))
     }
 
     /// The page that has most of the terms, and among those the first that has them most often.

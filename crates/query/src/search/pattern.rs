@@ -52,18 +52,7 @@ impl Pattern {
     }
 
     fn as_by_grep(source: &str, case: Case) -> Result<Pattern> {
-        let flags = Flags {
-            all_scripts: true,
-            ..regex_flags(case)
-        };
-
-        match Regex::new(source, flags) {
-            Ok(regex) => Ok(Pattern(Matcher::Regex(regex))),
-            Err(refusal) => Err(error!(
-                Invalid,
-                "the regular expression {refusal}; correct it"
-            )),
-        }
+        grep_regex(source, case).map(|regex| Pattern(Matcher::Regex(regex)))
     }
 
     /// A search's `/regex/`, whose `\w` knows only ASCII, as in Obsidian.
@@ -213,6 +202,16 @@ fn in_either_normal_form(text: &str) -> Result<regex::Regex> {
 
     regex::Regex::new(&format!("(?:{}){NO_FURTHER_MARK}", forms.join("|")))
         .map_err(|_| error!(TooLarge, "the text to find is too long; shorten it"))
+}
+
+/// A regular expression as the tools' `regex` argument reads it.
+pub fn grep_regex(source: &str, case: Case) -> Result<Regex> {
+    let flags = Flags {
+        all_scripts: true,
+        ..regex_flags(case)
+    };
+    Regex::new(source, flags)
+        .map_err(|refusal| error!(Invalid, "the regular expression {refusal}; correct it"))
 }
 
 fn regex_flags(case: Case) -> Flags {

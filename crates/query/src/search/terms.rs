@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use frostem::{Algorithm, Stemmer};
 use notes::text::head;
 
+use super::days::Days;
+use super::grammar::{is_function_word, is_hiragana, other_forms, without_japanese_grammar};
 use super::needle::{MAX_COUNTED, Needle};
 use super::options::MAX_QUERY_CHARS;
 use super::tree::Query;
@@ -12,6 +14,7 @@ use super::word_index::Occurrences;
 use super::words::{fold, is_katakana};
 
 const MAX_TERMS: usize = 96;
+const MAX_VARIANTS: usize = 16;
 /// A note's other words add little to what it is about, and each is a look-up.
 const MAX_TERMS_OF_A_NOTE: usize = 48;
 const MAX_NOTE_CHARS: usize = 50_000;
@@ -22,6 +25,7 @@ const MIN_NOTE_WORD_BYTES: usize = 3;
 
 const WORD_WEIGHT: f32 = 1.0;
 const WHOLE_QUERY_WEIGHT: f32 = 0.5;
+const OTHER_FORM_WEIGHT: f32 = 0.7;
 const LONE_KANJI_WEIGHT: f32 = 0.4;
 
 /// A typed word inside another made the file match, so it counts for a little.
@@ -29,18 +33,11 @@ const TYPED_WORD_INSIDE_ANOTHER: f32 = 0.2;
 /// A stem inside a word is chance.
 const STEM_INSIDE_A_WORD: f32 = 0.0;
 
-const STOP_WORDS: &[&str] = &[
-    "a", "about", "am", "an", "and", "any", "are", "as", "at", "be", "been", "but", "by", "can",
-    "could", "did", "do", "does", "for", "from", "had", "has", "have", "how", "i", "if", "in",
-    "into", "is", "it", "its", "me", "my", "of", "on", "or", "s", "should", "so", "t", "than",
-    "that", "the", "their", "them", "then", "there", "these", "they", "this", "to", "was", "we",
-    "were", "what", "when", "where", "which", "while", "who", "why", "will", "with", "would",
-    "you", "your",
-];
-
 pub(super) struct Term {
     pub needle: Needle,
     pub weight: f32,
+    /// Whether it is only another form of a word of the query, and so is not missed where it is absent.
+    pub is_variant: bool,
     /// What a match in the middle of a Latin word is worth, against one at its start.
     inside_word: f32,
 }
@@ -52,6 +49,15 @@ impl Term {
         self.worth(self.needle.count(folded))
     }
 
+    /// Where it is in `folded`, but for the matches that are worth nothing.
+    pub fn find_all<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = usize> + 'a {
+        self.needle.find_all(folded).filter(move |&start| {
+            let mut found = Occurrences::default();
+            found.add(self.needle.text().as_bytes(), folded.as_bytes(), start);
+            self.worth(found) > 0.0
+        })
+    }
+
     /// What these matches are worth, where one at the start of a word is worth 1.
     #[inline]
     pub fn worth(&self, found: Occurrences) -> f32 {
@@ -60,10 +66,6 @@ impl Term {
 
         f32::from(at_start) + f32::from(inside) * self.inside_word
     }
-}
-
-pub(super) fn is_stop_word(word: &str) -> bool {
-    STOP_WORDS.contains(&word)
 }
 
 /// Folded text that may become a term.
@@ -100,14 +102,37 @@ pub(super) fn of_whole_query(query: &Query, input: &str) -> Option<Term> {
     is_phrase.then(|| Term {
         needle: Needle::new(&fold(input.trim())),
         weight: WHOLE_QUERY_WEIGHT,
+        is_variant: false,
         inside_word: TYPED_WORD_INSIDE_ANOTHER,
     })
 }
 
-/// The stems of a sentence's words, and pairs of characters where it has no spaces.
-pub(super) fn of_sentence(input: &str) -> Vec<Term> {
-    let words = words_of(head(input, MAX_QUERY_CHARS));
-    weightiest(words, MAX_TERMS, STEM_INSIDE_A_WORD)
+/// The stems of a sentence's words, pairs of characters where it has no spaces, and its `days`.
+pub(super) fn of_sentence(input: &str, days: &[Days]) -> Vec<Term> {
+    let folded = fold(head(input, MAX_QUERY_CHARS));
+    let mut words = words_of(&without_japanese_grammar(&folded));
+    if words.is_empty() {
+        words = words_of(&folded);
+    }
+
+    let mut terms = weightiest(words, MAX_TERMS, STEM_INSIDE_A_WORD);
+
+    let forms = folded
+        .split(|c: char| !c.is_alphanumeric())
+        .flat_map(other_forms);
+    let dates = days.iter().flat_map(|days| days.spellings());
+    let mut variants: Vec<Word> = forms
+        .map(|form| Word::new(form, OTHER_FORM_WEIGHT))
+        .collect();
+    variants.extend(dates.map(|date| Word::new(date, WORD_WEIGHT)));
+    variants.retain(|variant| terms.iter().all(|term| term.needle.text() != variant.text));
+
+    let variants = weightiest(variants, MAX_VARIANTS, STEM_INSIDE_A_WORD).into_iter();
+    terms.extend(variants.map(|term| Term {
+        is_variant: true,
+        ..term
+    }));
+    terms
 }
 
 /// What a note speaks of most, read as a sentence is.
@@ -115,7 +140,7 @@ pub(super) fn of_note(title: &str, prose: &str) -> Vec<Term> {
     let text = format!("{title}\n").repeat(USES_IN_TITLE) + head(prose, MAX_NOTE_CHARS);
 
     let mut uses: HashMap<String, Vec<f32>> = HashMap::new();
-    for word in words_of(&text) {
+    for word in words_of(&fold(&text)) {
         if word.text.len() >= MIN_NOTE_WORD_BYTES && word.text.contains(char::is_alphabetic) {
             uses.entry(word.text).or_default().push(word.weight);
         }
@@ -128,8 +153,8 @@ pub(super) fn of_note(title: &str, prose: &str) -> Vec<Term> {
     weightiest(weighed.collect(), MAX_TERMS_OF_A_NOTE, STEM_INSIDE_A_WORD)
 }
 
-fn words_of(text: &str) -> Vec<Word> {
-    let chars: Vec<char> = fold(text).chars().collect();
+fn words_of(folded: &str) -> Vec<Word> {
+    let chars: Vec<char> = folded.chars().collect();
     let stemmer = Stemmer::new(Algorithm::English);
 
     let mut words = Vec::new();
@@ -146,7 +171,7 @@ fn words_of(text: &str) -> Vec<Word> {
 
 fn push_stems(words: &mut Vec<Word>, text: &str, stemmer: &Stemmer) {
     for word in text.split(|c: char| !c.is_alphanumeric()) {
-        if word.is_empty() || is_stop_word(word) {
+        if word.is_empty() || is_function_word(word) {
             continue;
         }
 
@@ -199,6 +224,7 @@ fn weightiest(mut words: Vec<Word>, limit: usize, inside_word: f32) -> Vec<Term>
     let terms = words.iter().map(|word| Term {
         needle: Needle::new(&word.text),
         weight: word.weight,
+        is_variant: false,
         inside_word,
     });
     terms.collect()
@@ -216,7 +242,7 @@ enum Script {
 
 fn script(c: char) -> Script {
     match c {
-        '\u{3041}'..='\u{309f}' => Script::Hiragana,
+        _ if is_hiragana(c) => Script::Hiragana,
         _ if is_katakana(c) => Script::Katakana,
         '々' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}' => Script::Dense,
         '\u{ac00}'..='\u{d7a3}' => Script::Dense,

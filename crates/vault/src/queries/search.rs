@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use notes::{Error, Result};
 use protocol::{MatchedIn, SearchHit};
-use query::search::{FileId, Lexicon, Options, Search, Tally};
+use query::search::{FileId, Lexicon, Location, Options, Search, Tally};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -22,7 +22,7 @@ pub struct Found<'a> {
     pub ranked: Vec<Ranked<'a>>,
     /// The query that was run, if a word of the given one was mended.
     pub corrected: Option<String>,
-    /// Whether no note had all the words, so that these have only some.
+    /// Whether these may have only some of the words.
     pub is_relaxed: bool,
     search: Search,
 }
@@ -38,26 +38,34 @@ pub struct Ranked<'a> {
 /// Where a file matched.
 #[derive(Serialize)]
 pub struct Hit {
+    /// The file, with an excerpt.
     #[serde(flatten)]
-    hit: SearchHit,
+    pub hit: SearchHit,
     /// The page of a PDF.
     #[serde(skip_serializing_if = "Option::is_none")]
-    page: Option<u32>,
+    pub page: Option<u32>,
+    /// The line and the heading of the excerpt in a note.
+    #[serde(flatten)]
+    pub location: Option<Location>,
 }
 
 /// Searches for all of `query`. Where `options` allow it, a word that no note has is mended, and
-/// if still no note has them all, some of them will do.
+/// if still no note has them all, some of them will do. For a sentence, some always do.
 pub fn ranked<'a>(
     reader: &'a Reader<'_>,
     query: &str,
     options: Options,
     folder: &Folder,
 ) -> Result<Found<'a>> {
+    if let Some(search) = Search::for_sentence(query, options) {
+        return answers(reader, search, query, options, folder);
+    }
+
     let attempt = |search| Attempt::new(reader, search, folder);
     let mut best = attempt(Search::new(query, options)?)?;
 
     let mut corrected = None;
-    if options.is_forgiving() && best.tally.lacks_a_term() {
+    if options.is_forgiving() && best.search.lacks_a_word(&best.tally) {
         // The likeliest reading stands, unless only another finds a note.
         for reading in mend(reader, query)? {
             let mended = attempt(Search::new(&reading, options)?)?;
@@ -86,6 +94,34 @@ pub fn ranked<'a>(
         ranked: rank(reader, &best.search, &best.tally),
         corrected,
         is_relaxed,
+        search: best.search,
+    })
+}
+
+/// The notes that have some of the words of the sentence `query`.
+fn answers<'a>(
+    reader: &'a Reader<'_>,
+    search: Search,
+    query: &str,
+    options: Options,
+    folder: &Folder,
+) -> Result<Found<'a>> {
+    let mut best = Attempt::new(reader, search, folder)?;
+
+    // A word that no note has may still have a stem that some do, so it stays beside its correction.
+    let mut corrected = None;
+    if best.search.lacks_a_word(&best.tally)
+        && let Some(reading) = mend(reader, query)?.into_iter().next()
+        && let Some(both) = Search::relaxed(&format!("{reading} {query}"), options)
+    {
+        best = Attempt::new(reader, both, folder)?;
+        corrected = Some(reading);
+    }
+
+    Ok(Found {
+        ranked: rank(reader, &best.search, &best.tally),
+        corrected,
+        is_relaxed: !best.tally.is_empty(),
         search: best.search,
     })
 }
@@ -215,6 +251,7 @@ impl<'a> Found<'a> {
 
         Hit {
             page: description.page,
+            location: description.location,
             hit: SearchHit {
                 path: ranked.entry.path.to_string(),
                 matched_in,

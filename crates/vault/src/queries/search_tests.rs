@@ -158,3 +158,73 @@ fn links_relate_notes_that_share_no_word() {
     assert_eq!(related_to(&vault, "A"), "B.md C.md X.md");
     assert!(related::subject(&vault.reader(), "p.png").is_err());
 }
+
+#[test]
+fn a_question_needs_only_some_words_and_keywords_need_all() {
+    let filler = "Rain again.\n".repeat(60);
+    let long = format!("How do I do this?\n{filler}prune\n{filler}my roses");
+    let vault = Fixture::new(&[
+        ("Long.md", &long),
+        ("Short.md", "Pruning roses"),
+        ("Other.md", "roses"),
+    ]);
+
+    assert!(found(&vault, "how do I prune my roses", Mode::Auto, None).starts_with("Short.md"));
+    assert_eq!(found(&vault, "prune roses", Mode::Auto, None), "Long.md");
+    assert_eq!(
+        found(&vault, "how do I prune my roses", Mode::All, None),
+        "Long.md"
+    );
+}
+
+#[test]
+fn the_note_whose_words_stand_together_answers_a_question() {
+    let filler = "Rain again.\n".repeat(60);
+    let vault = Fixture::new(&[
+        ("Apart.md", &format!("Ann\n{filler}bought\n{filler}spade")),
+        (
+            "Together.md",
+            &format!("{filler}Ann bought a spade\n{filler}"),
+        ),
+    ]);
+    assert_eq!(
+        found(&vault, "did Ann buy a spade?", Mode::Auto, None),
+        "Together.md Apart.md"
+    );
+}
+
+#[test]
+fn a_note_of_the_day_that_a_question_names_comes_first() {
+    let vault = Fixture::new(&[
+        ("2031-03-02.md", "会議 会議 meeting meeting"),
+        ("2031-05-07.md", "雨 rain 会議 meeting"),
+        ("2031-07-05.md", "晴れ sun"),
+    ]);
+
+    for (question, first) in [
+        ("what was the meeting on May 7 about?", "2031-05-07.md"),
+        ("2031年5月の会議では何を話しましたか", "2031-05-07.md"),
+        ("7月5日は何をした？", "2031-07-05.md"),
+    ] {
+        let all = found(&vault, question, Mode::Auto, None);
+        assert_eq!(
+            all.split(' ').find(|word| word.ends_with(".md")),
+            Some(first),
+            "{question}"
+        );
+    }
+}
+
+#[test]
+fn a_hit_is_cited_by_its_prose() {
+    let note = "---\r\nabout: mulch\r\n---\r\n## Beds ##\r\n![](https://a.example/mulch.png)\r\n\
+        ````\r\n```\r\n# Code\r\n````\r\nSpread mulch.";
+    let vault = Fixture::new(&[("N.md", note)]);
+    let reader = vault.reader();
+    let found = search::ranked(&reader, "mulch", Options::default(), &Folder::default()).unwrap();
+
+    assert_eq!(
+        serde_json::json!(found.hits(0..1).next()),
+        serde_json::json!({ "path": "N.md", "matchedIn": "content", "excerpt": "Spread mulch.", "line": 10, "heading": "Beds" })
+    );
+}

@@ -1,5 +1,7 @@
 //! BM25, with extra weight on a note's title, aliases and headings.
 
+mod sentence;
+
 use memchr::memrchr;
 use rayon::prelude::*;
 
@@ -85,11 +87,6 @@ impl Tally {
         self
     }
 
-    /// Whether no file had one of the terms, which may then be mistyped.
-    pub fn lacks_a_term(&self) -> bool {
-        self.holders.contains(&0)
-    }
-
     /// Those of the search's `terms` that no file had.
     pub(super) fn absent<'a>(&'a self, terms: &'a [Term]) -> impl Iterator<Item = &'a Term> {
         let with_holders = terms.iter().zip(&self.holders);
@@ -162,8 +159,15 @@ impl Tally {
     }
 
     pub(super) fn rank(&self, terms: &[Term]) -> Ranking {
+        let mut ranking = self.scores(terms);
+        sort(&mut ranking);
+        ranking
+    }
+
+    /// In the order of the matches.
+    fn scores(&self, terms: &[Term]) -> Ranking {
         let weights = self.weights(terms);
-        let full_score = full_score(&weights);
+        let full_score = self.full_score(terms);
 
         let mut ranking = Vec::with_capacity(self.matches.len());
         for (index, file) in self.matches.iter().enumerate() {
@@ -176,8 +180,6 @@ impl Tally {
                 .sum();
             ranking.push((file.id, score / full_score));
         }
-
-        sort(&mut ranking);
         ranking
     }
 
@@ -200,7 +202,7 @@ impl Tally {
 
         let holders = gains.iter().filter(|&&gain| gain > 0.0).count();
         let weight = phrase.term.weight * self.rarity(holders as u32);
-        let share = weight / full_score(&self.weights(phrase.words));
+        let share = weight / self.full_score(phrase.words);
         for ((_, score), gain) in best.iter_mut().zip(gains) {
             *score += share * gain;
         }
@@ -213,6 +215,11 @@ impl Tally {
         by_term
             .map(|(term, &holders)| term.weight * self.rarity(holders))
             .collect()
+    }
+
+    /// The score of a file that is full of every term.
+    fn full_score(&self, terms: &[Term]) -> f32 {
+        total_weight(terms, &self.weights(terms)) * (SATURATION + 1.0)
     }
 
     fn rarity(&self, holders: u32) -> f32 {
@@ -241,9 +248,16 @@ pub fn rarity(holders: usize, files: usize) -> f32 {
     (1.0 + (others + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
-/// The score of a file that is full of every term.
-fn full_score(weights: &[f32]) -> f32 {
-    (weights.iter().sum::<f32>() * (SATURATION + 1.0)).max(f32::EPSILON)
+/// The sum of the terms' `weights`, without the variants. It is never 0.
+fn total_weight(terms: &[Term], weights: &[f32]) -> f32 {
+    let counted = terms
+        .iter()
+        .zip(weights)
+        .filter(|(term, _)| !term.is_variant);
+    counted
+        .map(|(_, weight)| weight)
+        .sum::<f32>()
+        .max(f32::EPSILON)
 }
 
 fn sort(ranking: &mut [(usize, f32)]) {
