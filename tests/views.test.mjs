@@ -92,7 +92,7 @@ onBothStores("a part of a note is expanded, and has no version", async (start) =
   assert.match(await agent.text("All.base#V", { expand: true }), /\| Quote.md \|/);
 
   const about = await agent.ok("read_note", { path: "Home", expand: true });
-  assert.deepEqual(Object.keys(about), ["path", "remarks"]);
+  assert.deepEqual(Object.keys(about), ["path", "url", "remarks"]);
 });
 
 test("an inline field is found on request", async (t) => {

@@ -355,7 +355,7 @@ test("the active note and selection come from the app", async (t) => {
 });
 
 test("Dataview and Templater run only within the owner's limits", async (t) => {
-  const template = "# <% tp.file.title %>";
+  const template = "# <% tp.file.title.trim() %>";
   const files = {
     ".obsidian/community-plugins.json": ["dataview", "templater-obsidian"],
     "T.md": template,

@@ -34,5 +34,9 @@ export async function dataview(scene) {
     report(label, time, "ms", yardstick);
   }
 
+  const tasks = { query: "not done\nsort by description\ngroup by folder" };
+  const tasksTime = await medianTime(RUNS, () => agent.ok("list_tasks", tasks));
+  report("a query of the Tasks plugin", tasksTime, "ms", yardstick);
+
   await agent.client.close();
 }

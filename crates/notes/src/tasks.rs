@@ -1,9 +1,7 @@
-//! Tasks and their due dates, in the styles of the Tasks and Dataview plugins.
+//! A note's tasks.
 
 use crate::Span;
-use crate::board::Dates;
 use crate::parse::Note;
-use crate::task_fields::{Field, Place};
 use crate::text::{Lines, cr_as_lf, line_end, trim_span};
 
 /// A list item with a checkbox.
@@ -14,8 +12,6 @@ pub struct Task<'a> {
     pub status: &'a str,
     /// The rest of the task's first line.
     pub text: &'a str,
-    /// The due date, in the form `YYYY-MM-DD`.
-    pub due: Option<&'a str>,
     pub(crate) status_span: Span,
     pub(crate) text_span: Span,
 }
@@ -24,12 +20,6 @@ impl Task<'_> {
     /// Where its checkbox is in the note.
     pub fn offset(&self) -> usize {
         self.status_span.start
-    }
-
-    /// Its due date, or else its date as a card on a board that writes such `dates`.
-    pub fn due_on(&self, dates: Option<&Dates>) -> Option<String> {
-        let own = self.due.map(str::to_owned);
-        own.or_else(|| dates?.read(self.text))
     }
 
     /// Whether the checkbox is empty.
@@ -61,7 +51,6 @@ pub fn list<'a>(text: &'a str, note: &Note) -> Vec<Task<'a>> {
             line: lines.number(status_span.start),
             status: &text[status_span.clone()],
             text: own,
-            due: Place::of(own, Field::Due).map(|place| &own[place.value]),
             status_span,
             text_span,
         });

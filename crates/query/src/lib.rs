@@ -1,5 +1,5 @@
 //! The query languages, as pure functions over what the caller gives them: search and ranking,
-//! Bases, date formats and recurrence rules. The plugin does not link this crate.
+//! Bases, Dataview, Tasks and date formats. The plugin does not link this crate.
 //!
 //! The languages share [`js`] and [`meter`], which know none of them.
 
@@ -13,8 +13,9 @@ pub mod follow;
 pub mod js;
 mod json;
 pub mod meter;
-pub mod recurrence;
 pub mod search;
+pub mod tasks;
 pub mod template;
+pub mod templater;
 
 pub use budget::Budget;

@@ -1,5 +1,5 @@
-use notes::Result;
 use notes::path::Kind as FileKind;
+use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -14,6 +14,9 @@ use crate::framework::{Call, Page, Reply, Tool};
 struct Args {
     kind: Kind,
     folder: Option<String>,
+    /// Group broken links by target
+    #[serde(default)]
+    counts: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,7 +36,8 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     let folder = Folder::parse(args.folder.as_deref())?;
 
     let unlinked = match args.kind {
-        Kind::BrokenLinks => return broken_links(call, &folder, page),
+        Kind::BrokenLinks => return broken_links(call, &args, &folder, page),
+        _ if args.counts => bail!(Invalid, "only broken_links can be counted by target; leave out `counts`"),
         Kind::PdfsWithoutText => return pdfs_without_text(call, &folder, page),
         Kind::Orphans => checks::unlinked(call.reader, FileKind::Note, &folder),
         Kind::UnusedAttachments => checks::unlinked(call.reader, FileKind::Attachment, &folder),
@@ -50,10 +54,14 @@ fn pdfs_without_text(call: &Call<'_>, folder: &Folder, page: Page) -> Result<Rep
     })
 }
 
-fn broken_links(call: &Call<'_>, folder: &Folder, page: Page) -> Result<Reply> {
+fn broken_links(call: &Call<'_>, args: &Args, folder: &Folder, page: Page) -> Result<Reply> {
     let links = checks::broken_links(call.reader, folder)?;
     let names = checks::FileNames::new(call.reader);
 
-    let reply = page.describing(&links, |link| names.explain(link));
+    let reply = if args.counts {
+        page.describing(&checks::by_target(&links), |target| json!(names.explain_target(target)))
+    } else {
+        page.describing(&links, |link| names.explain(link))
+    };
     Ok(call.with_unreadable(reply, folder))
 }

@@ -1,4 +1,4 @@
-use notes::Result;
+use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use vault::Folder;
@@ -9,9 +9,12 @@ use crate::framework::{Call, Page, Reply, Tool};
 /// List tasks (checkboxes) across the vault.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
-    /// Default: open, which is a space or what the Tasks plugin says
-    #[serde(default)]
-    status: Status,
+    /// As in a Tasks plugin block: not done\ndue this week\nsort by priority
+    query: Option<String>,
+    /// The note that the query is in
+    this: Option<String>,
+    /// Default: open, or with query all
+    status: Option<Status>,
     folder: Option<String>,
     tag: Option<String>,
     /// YYYY-MM-DD, exclusive
@@ -20,10 +23,9 @@ struct Args {
     due_after: Option<String>,
 }
 
-#[derive(Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Status {
-    #[default]
     Open,
     Done,
     All,
@@ -37,15 +39,24 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     let folder = Folder::parse(args.folder.as_deref())?;
     let filter = Filter {
         status: match args.status {
-            Status::Open => tasks::Status::Open,
-            Status::Done => tasks::Status::Done,
-            Status::All => tasks::Status::All,
+            Some(Status::Open) => tasks::Status::Open,
+            Some(Status::Done) => tasks::Status::Done,
+            None if args.query.is_none() => tasks::Status::Open,
+            Some(Status::All) | None => tasks::Status::All,
         },
         tag: args.tag.as_deref(),
         due_before: args.due_before.as_deref(),
         due_after: args.due_after.as_deref(),
     };
 
-    let tasks = tasks::list(call.reader, &filter, &folder)?;
-    Ok(call.with_unreadable(page.of(&tasks), &folder))
+    let reply = match (&args.query, &args.this) {
+        (Some(query), this) => {
+            let this = this.as_deref().map(|name| call.reader.find(name)).transpose()?;
+            let answer = tasks::answer(call.reader, query, this.as_ref(), &filter, &folder)?;
+            page.reply(answer.total(), answer.rows(page.range()))
+        }
+        (None, None) => page.of(&tasks::list(call.reader, &filter, &folder)?),
+        (None, Some(_)) => bail!(Invalid, "`this` is only for a `query`; give one, such as `preset this_file`"),
+    };
+    Ok(call.with_unreadable(reply, &folder))
 }

@@ -4,6 +4,7 @@ use notes::parse::Note;
 use notes::path::{self, Kind};
 use notes::text::cr_as_lf;
 use notes::{Result, Span, bail};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use protocol::Version;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,6 +13,9 @@ use vault::queries::expand;
 use vault::{Fragment, Readable};
 
 use crate::framework::{Call, Reply, Tool};
+
+/// All but the unreserved characters of a URL. Brackets would end a Markdown link.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Read a note, or only one section, block or range of lines. Also reads canvases, images and PDFs.
 #[derive(Deserialize, JsonSchema)]
@@ -68,13 +72,13 @@ fn run(call: &Call<'_>, mut args: Args) -> Result<Reply> {
         Kind::Note if args.expand => expand::note(call.reader, &file, text, part)?,
         Kind::Base if args.expand => expand::base(call.reader, &file, text, view.as_deref())?,
         _ => {
-            let about = json!({ "path": file.path(), "version": note.version });
+            let about = json!({ "path": file.path(), "version": note.version, "url": url(call, &file) });
             return Ok(Reply::text(&text[part], args.offset, about, call.room));
         }
     };
 
     // It has no version, since this text must never be written back.
-    let mut about = json!({ "path": file.path() });
+    let mut about = json!({ "path": file.path(), "url": url(call, &file) });
     if !expanded.remarks.is_empty() {
         about["remarks"] = Reply::json(json!(expanded.remarks), call.room / 2).json;
     }
@@ -96,6 +100,15 @@ fn earlier(call: &Call<'_>, mut args: Args, before: &str) -> Result<Reply> {
     }
     let text = &past.text[part(&past.text, &args)?];
     Ok(Reply::text(text, args.offset, json!({ "path": past.path }), call.room))
+}
+
+/// The address that opens `file` in Obsidian.
+fn url(call: &Call<'_>, file: &Readable) -> String {
+    format!(
+        "obsidian://open?vault={}&file={}",
+        utf8_percent_encode(&call.reader.vault_name(), ESCAPED),
+        utf8_percent_encode(file.path(), ESCAPED)
+    )
 }
 
 impl Args {
@@ -163,7 +176,7 @@ fn lines(text: &str, first: usize, last: usize) -> Result<Span> {
 
 fn attachment(call: &Call<'_>, file: &Readable, args: &Args) -> Result<Reply> {
     let bytes = call.reader.read_bytes(file)?;
-    let about = json!({ "path": file.path(), "version": Version::of(&bytes) });
+    let about = json!({ "path": file.path(), "version": Version::of(&bytes), "url": url(call, file) });
     let extension = path::extension(file.path()).to_lowercase();
 
     if picture::is_picture(&extension) {

@@ -23,12 +23,19 @@ pub fn tool() -> Tool {
 
 fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     let mut names = Vec::new();
+    let mut remarks = Vec::new();
     for name in args.paths {
         match call.reader.find_span(&name)? {
-            Some(notes) => names.extend(notes.iter().map(Readable::to_string)),
+            Some(span) => {
+names.extend(span.notes.iter().map(Readable::to_string));
+remarks.extend(span.remark);
+}
             None => names.push(name),
         }
     }
+
+    let remarks = (!remarks.is_empty()).then(|| page.within_share(json!(remarks)));
+    let page = remarks.as_ref().map_or(page, |remarks| page.beside(remarks));
 
     let describe = |name: &String| {
         let mut item = read(call, name, page.item_room())
@@ -38,7 +45,7 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         }
         item
     };
-    Ok(page.describing(&names, describe))
+    Ok(page.describing(&names, describe).with("remarks", remarks))
 }
 
 fn read(call: &Call<'_>, name: &str, room: usize) -> Result<Value> {

@@ -1,18 +1,21 @@
-use notes::Result;
+use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use vault::Draft;
-use vault::changes::{self, Links, Rename};
+use vault::changes::{self, Links, Rename, Selection};
 
 use crate::framework::Tool;
 
 /// Rename or move a note, attachment or folder. Every link to it follows.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
-    from: String,
-    /// The full new path
+    from: Option<String>,
+    /// Instead of from: a search query for notes to move
+    #[serde(rename = "where")]
+    query: Option<String>,
+    /// The full new path, or a folder/
     to: String,
-    /// Append to the existing note `to`, with no heading added; unite properties; trash `from`
+    /// Append to the existing note `to`, with no heading added; unite properties; trash `from`. If `from` does not exist, only its links change
     #[serde(default)]
     merge: bool,
     /// Default: true
@@ -32,16 +35,14 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     } else {
         Links::Leave
     };
-    let request = Rename {
-        from: &args.from,
-        to: &args.to,
-        links,
-        force: args.force.into(),
-    };
+    let (to, force) = (&args.to, args.force.into());
 
-    if args.merge {
-        changes::merge(draft, &request)
-    } else {
-        changes::rename(draft, &request)
+    match (&args.from, &args.query) {
+        (Some(from), None) if args.merge => changes::merge(draft, &Rename { from, to, links, force }),
+        (Some(from), None) => changes::rename(draft, &Rename { from, to, links, force }),
+        (None, Some(_)) if args.merge => bail!(Invalid, "`merge` is for one note; give `from` in place of `where`"),
+        (None, Some(query)) => changes::move_where(draft, &Selection::parse(query)?, to, links, force),
+        (Some(_), Some(_)) => bail!(Invalid, "both `from` and `where` are given; leave one out"),
+        (None, None) => bail!(Invalid, "`from` is missing; give it, or `where` for many notes"),
     }
 }

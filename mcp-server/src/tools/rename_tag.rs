@@ -1,15 +1,17 @@
-use notes::Result;
+use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use vault::{Draft, changes};
 
 use crate::framework::Tool;
 
-/// Rename a tag and the tags nested in it, in the text and properties of every note.
+/// Rename or remove a tag and the tags nested in it, in the text and properties of every note.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     from: String,
-    to: String,
+    to: Option<String>,
+    #[serde(default)]
+    remove: bool,
     /// Go on even if protected notes must keep the old tag
     #[serde(default)]
     force: bool,
@@ -20,5 +22,10 @@ pub fn tool() -> Tool {
 }
 
 fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
-    changes::rename_tag(draft, &args.from, &args.to, args.force.into())
+    match (&args.to, args.remove) {
+        (Some(to), false) => changes::rename_tag(draft, &args.from, to, args.force.into()),
+        (None, true) => changes::remove_tag(draft, &args.from, args.force.into()),
+        (Some(_), true) => bail!(Invalid, "both `to` and `remove` are given; leave one out"),
+        (None, false) => bail!(Invalid, "`to` is missing; give the new name, or set `remove`"),
+    }
 }

@@ -9,7 +9,7 @@ use vault::changes::{self, PropertyEdit, Scope};
 
 use crate::framework::Tool;
 
-/// Set, delete or rename one property, or add or remove list items. All else stays as it is.
+/// Set, delete or rename one property, or add, remove or replace list items. All else stays as it is.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     path: Option<String>,
@@ -26,12 +26,15 @@ struct Args {
     kind: Option<PropertyType>,
     #[serde(default)]
     action: Action,
+    /// For replace: the value or item, in any case
+    #[schemars(with = "Option<String>")]
+    old: Option<Value>,
     /// Set or delete a key:: value field instead
     #[serde(default)]
     inline: bool,
 }
 
-// The plugin's actions, and one that it does not know.
+// The plugin's actions, and those that it does not know.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Action {
@@ -41,6 +44,7 @@ enum Action {
     Add,
     Remove,
     Rename,
+    Replace,
 }
 
 pub fn tool() -> Tool {
@@ -56,15 +60,19 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
         );
     }
 
+    if args.old.is_some() != (args.action == Action::Replace) {
+        bail!(Invalid, "`old` and the action replace go together; give both or neither");
+    }
+
     let action = match args.action {
-        Action::Set => property::Action::Set,
+        Action::Rename | Action::Replace if args.inline => bail!(
+            Invalid,
+            "an inline field can only be set or deleted; change it with str_replace_note"
+        ),
+        Action::Set | Action::Replace => property::Action::Set,
         Action::Delete => property::Action::Delete,
         Action::Add => property::Action::Add,
         Action::Remove => property::Action::Remove,
-        Action::Rename if args.inline => bail!(
-            Invalid,
-            "an inline field can only be set or deleted; rename it with str_replace_note"
-        ),
         Action::Rename => return rename(draft, scope, &args.key, &new_key(&args.value)?),
     };
     let edit = PropertyEdit {
@@ -74,6 +82,10 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
         kind: args.kind,
     };
 
+    if let Some(old) = &args.old {
+        let old = old.as_str().map_or_else(|| old.to_string(), str::to_owned);
+        return changes::replace_value(draft, scope, &old, &edit);
+    }
     if args.inline {
         return changes::set_field(draft, scope, &edit);
     }

@@ -1,9 +1,9 @@
-use notes::Result;
-use notes::edit::body::{self, Occurrences};
+use notes::edit::body::Occurrences;
+use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use vault::Draft;
-use vault::changes::{self, Scope};
+use vault::changes::{self, Replacement, Scope};
 
 use crate::framework::Tool;
 
@@ -20,6 +20,11 @@ struct Args {
     new: String,
     #[serde(default)]
     replace_all: bool,
+    /// new can then use $1
+    #[serde(default)]
+    regex: bool,
+    /// Only on this line
+    line: Option<usize>,
 }
 
 pub fn tool() -> Tool {
@@ -27,21 +32,20 @@ pub fn tool() -> Tool {
 }
 
 fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
-    match Scope::new(args.path.as_deref(), args.query.as_deref())? {
-        Scope::One(path) => replace_in_file(draft, path, &args),
-        Scope::Many(notes) => changes::replace_where(draft, &notes, &args.old, &args.new),
-    }
-}
-
-fn replace_in_file(draft: &mut Draft<'_>, path: &str, args: &Args) -> Result<()> {
-    let which = if args.replace_all {
-        Occurrences::All
+    let scope = Scope::new(args.path.as_deref(), args.query.as_deref())?;
+    let replacement = if args.regex {
+        Replacement::regex(&args.old, &args.new)?
     } else {
-        Occurrences::One
+        Replacement::literal(&args.old, &args.new)?
     };
+    let which = if args.replace_all { Occurrences::All } else { Occurrences::One };
 
-    let file = changes::find(draft, path)?;
-    changes::edit(draft, &file, |text| {
-        body::replace(text, &args.old, &args.new, which)
-    })
+    match scope {
+        Scope::One(path) => {
+            let file = changes::find(draft, path)?;
+            changes::replace_in(draft, &file, &replacement, which, args.line)
+        }
+        Scope::Many(_) if args.line.is_some() => bail!(Invalid, "`line` is for one note; give `path` in place of `where`"),
+        Scope::Many(notes) => changes::replace_where(draft, &notes, &replacement),
+    }
 }

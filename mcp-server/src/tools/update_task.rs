@@ -6,7 +6,7 @@ use vault::changes::{self, TaskEdit};
 
 use crate::framework::Tool;
 
-/// Change a task's status or due date, or move it. Name it by `line`, by part of its `text`, or by both.
+/// Change a task's status, priority or dates, or move it. Name it by `line`, part of its `text`, or both.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     path: String,
@@ -14,8 +14,12 @@ struct Args {
     text: Option<String>,
     /// open, done, or one character such as /
     status: Option<String>,
-    /// YYYY-MM-DD, or none
+    /// YYYY-MM-DD, or none; so are start and scheduled
     due: Option<String>,
+    start: Option<String>,
+    scheduled: Option<String>,
+    /// highest, high, medium, low, lowest or none
+    priority: Option<String>,
     /// Note or Note#Heading, such as daily:today. Subtasks go too. For several tasks, use transaction
     move_to: Option<String>,
     #[serde(default)]
@@ -33,6 +37,9 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
         text: args.text.as_deref(),
         status: args.status.as_deref(),
         due: args.due.as_deref(),
+        start: args.start.as_deref(),
+        scheduled: args.scheduled.as_deref(),
+        priority: args.priority.as_deref(),
         move_to: args.move_to.as_deref(),
         force: args.force.into(),
     };

@@ -14,7 +14,7 @@ const MAX_SELECTION_CHARS: usize = 8000;
 const MAX_SKIPPED_NAMED: usize = 5;
 
 /// Start here: the vault's folders, properties, tags, settings and plugins, today's date, the active note and
-/// selection, and the owner's limits.
+/// selection, and the owner's rules and limits.
 #[derive(Deserialize, JsonSchema)]
 struct Args {}
 

@@ -136,6 +136,12 @@ pub enum Occurrences {
 
 /// Replaces literal text, whichever line endings the two sides use.
 pub fn replace(text: &str, old: &str, new: &str, which: Occurrences) -> Result<String> {
+    replace_matches(text, literal_matches(text, old, new, which)?, which, None)
+}
+
+/// An edit for each place that has `old`. There is at least one. With [`Occurrences::One`], those
+/// that overlap count too, since they make the choice unclear.
+pub fn literal_matches(text: &str, old: &str, new: &str, which: Occurrences) -> Result<Vec<Edit>> {
     if old.is_empty() {
         bail!(Invalid, "`old` is empty; give the exact text to replace");
     }
@@ -148,16 +154,42 @@ pub fn replace(text: &str, old: &str, new: &str, which: Occurrences) -> Result<S
     if found.is_empty() {
         return Err(not_found(text, old));
     }
-    if which == Occurrences::One {
-        if let [only] = found.as_slice() {
-            found.extend(overlapping(text, old, only));
-        }
-        if found.len() > 1 {
-            return Err(ambiguous(text, &found));
+    if let (Occurrences::One, [only]) = (which, found.as_slice()) {
+        found.extend(overlapping(text, old, only));
+    }
+    replacements(text, found, new)
+}
+
+/// Makes those of the `matches` that start on `line`, or without one, on any.
+pub fn replace_matches(
+    text: &str,
+    mut matches: Vec<Edit>,
+    which: Occurrences,
+    line: Option<usize>,
+) -> Result<String> {
+    let lines = Lines::new(text);
+    let line_of = |(span, _): &Edit| lines.number(span.start);
+
+    if let Some(line) = line {
+        let others = listing(matches.iter().map(line_of));
+        matches.retain(|edit| line_of(edit) == line);
+        if matches.is_empty() {
+            bail!(
+                NotFound,
+                "`old` is not on line {line}, but on {others}; give that `line`"
+            );
         }
     }
 
-    Ok(splice(text, replacements(text, found, new)?))
+    if which == Occurrences::One && matches.len() > 1 {
+        bail!(
+            Ambiguous,
+            "`old` occurs {} times, on lines {}; add text around it, give `line`, or set replace_all",
+            matches.len(),
+            listing(matches.iter().map(line_of))
+        );
+    }
+    Ok(splice(text, matches))
 }
 
 /// A match that starts inside `first`, as the second `aa` in `aaa` does.
@@ -236,16 +268,5 @@ fn not_found(note: &str, old: &str) -> Error {
     error!(
         NotFound,
         "`old` is not in the note (nearest: {near}); copy the text exactly from read_note"
-    )
-}
-
-fn ambiguous(note: &str, found: &[Span]) -> Error {
-    let count = found.len();
-    let lines = Lines::new(note);
-    let numbers = listing(found.iter().map(|span| lines.number(span.start)));
-
-    error!(
-        Ambiguous,
-        "`old` occurs {count} times, on lines {numbers}; add text around it or set replace_all"
     )
 }

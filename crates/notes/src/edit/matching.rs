@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::decompose_canonical;
 
-use crate::Span;
+use crate::text::{Edit, bom_len, line_ending, with_line_ending};
+use crate::{Result, Span};
 
 /// Where `wanted` stands in `text`. LF and CRLF are the same, and so are NFC and NFD.
 pub(super) fn occurrences(text: &str, wanted: &str) -> Vec<Span> {
@@ -18,6 +20,32 @@ pub(super) fn occurrences(text: &str, wanted: &str) -> Vec<Span> {
     spelled.find(text, &Spelled::new(wanted, Likeness::Same).text)
 }
 
+/// The edits that `find` makes of `text` in its clean form: NFC, with LF and without a BOM.
+pub fn edits_in_clean_form(
+    text: &str,
+    find: impl FnOnce(&str) -> Result<Vec<Edit>>,
+) -> Result<Vec<Edit>> {
+    let (bom, body) = text.split_at(bom_len(text));
+    let clean = if body.contains(|c| c == '\r' || joins_previous(c)) {
+        Spelled::new(body, Likeness::Composed)
+    } else {
+        Spelled::as_written(body)
+    };
+
+    let ending = line_ending(text);
+    let in_written = |(span, new): Edit| {
+        let [start, end] = [span.start, span.end].map(|at| clean.written_offset(at));
+        Some((
+            bom.len() + start?..bom.len() + end?,
+            with_line_ending(&new, ending),
+        ))
+    };
+    Ok(find(&clean.text)?
+        .into_iter()
+        .filter_map(in_written)
+        .collect())
+}
+
 /// The first place that differs from `wanted` only in its quotes, dashes or spaces.
 pub(super) fn near_miss(text: &str, wanted: &str) -> Option<Span> {
     let wanted = Spelled::new(wanted.trim(), Likeness::Near).text;
@@ -28,6 +56,8 @@ pub(super) fn near_miss(text: &str, wanted: &str) -> Option<Span> {
 #[derive(Clone, Copy, PartialEq)]
 enum Likeness {
     Same,
+    /// As `Same`, but in NFC, in which a pattern's `.` is one letter with its accents.
+    Composed,
     Near,
 }
 
@@ -105,6 +135,16 @@ fn push_spelling(text: &mut String, c: char, rest: &str, likeness: Likeness) -> 
     if rest.starts_with("\r\n") {
         text.push('\n');
         return "\r\n".len();
+    }
+
+    if likeness == Likeness::Composed {
+        let after = rest[c.len_utf8()..].trim_start_matches(joins_previous);
+        let letter = &rest[..rest.len() - after.len()];
+        match letter.chars().nth(1) {
+            Some(_) => text.extend(letter.nfc()),
+            None => text.push(c),
+        }
+        return letter.len();
     }
 
     match (likeness, c) {

@@ -25,3 +25,4 @@ pub mod tag;
 pub mod task;
 
 pub use conform::conform;
+pub use matching::edits_in_clean_form;

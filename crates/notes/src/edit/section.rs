@@ -67,7 +67,7 @@ impl Section<'_> {
     fn edit(&self, action: Action, content: &str) -> Result<String> {
         let Section { text, note, .. } = *self;
         let edits = match action {
-            Action::Rename => vec![self.rename(content)?],
+            Action::Rename => self.rename(content)?,
             Action::Delete => vec![self.delete()],
             Action::Replace if self.reads_as(content) => return Ok(text.to_owned()),
             Action::Replace => self.replace(content),
@@ -180,9 +180,9 @@ impl Section<'_> {
         Ok(lines)
     }
 
-    /// Gives the heading the text `content`. Its block id stays.
-    fn rename(&self, content: &str) -> Result<Edit> {
-        let (_, title) = split_level(content);
+    /// Gives the heading the text `content`, and the level of any `#` marks in it. Its block id stays.
+    fn rename(&self, content: &str) -> Result<Vec<Edit>> {
+        let (level, title) = split_level(content);
         let title = one_line(title)?;
 
         let mut old = self.heading().text.clone();
@@ -195,7 +195,19 @@ impl Section<'_> {
         {
             old.end = block.content.end.max(old.start);
         }
-        Ok((old, title.to_owned()))
+
+        let heading = self.heading();
+        let Some(level) = level.filter(|&level| level != heading.level) else {
+            return Ok(vec![(old, title.to_owned())]);
+        };
+        // An underline, or closing marks, would still show the old level.
+        Ok(vec![
+            (
+                heading.span.start..old.end,
+                format!("{} {title}", "#".repeat(level)),
+            ),
+            removal(heading.text.end..heading.span.end),
+        ])
     }
 
     fn delete(&self) -> Edit {

@@ -1,4 +1,4 @@
-//! Renaming a tag in one file.
+//! Renaming or removing a tag in one file.
 
 use std::collections::HashSet;
 
@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::property::{self, Action};
 use crate::parse::{Frontmatter, Note};
 use crate::path::Kind;
-use crate::text::{Edit, line_end, splice};
+use crate::text::{Edit, line_end, removal, splice};
 use crate::yaml::{Context, Node, Quoting, Shape, inline};
-use crate::{nested, path, tags};
+use crate::{Span, nested, path, tags};
 
 /// Renames `from` and the tags nested in it, in a note or on a canvas. Names are without `#`.
 pub fn rename(kind: Kind, text: &str, from: &str, to: &str) -> String {
@@ -18,6 +18,51 @@ pub fn rename(kind: Kind, text: &str, from: &str, to: &str) -> String {
 
     let edits = nested::visit_file(kind, text, &mut |text, note| renaming.edits(text, note));
     splice(text, edits)
+}
+
+/// Removes `name` and the tags nested in it, each with one space beside it.
+pub fn remove(kind: Kind, text: &str, name: &str) -> String {
+    let mut listed = Frontmatter::parse(text).tags();
+    listed.retain(|tag| tags::matches(tag, name));
+    // A list that cannot be shortened safely keeps the tag, which the caller then still finds.
+    let text = &property::edit(text, "tags", Action::Remove, &listed.into())
+        .unwrap_or_else(|_| text.to_owned());
+
+    let edits = nested::visit_file(kind, text, &mut |text, note| removals(text, note, name));
+    splice(text, edits)
+}
+
+fn removals(text: &str, note: &Note, name: &str) -> Vec<Edit> {
+    let is_space = |c: char| matches!(c, ' ' | '\t' | '\u{3000}');
+
+    // Neighbours go as one, since they share the space between them.
+    let mut runs: Vec<Span> = Vec::new();
+    for tag in note
+        .tags
+        .iter()
+        .filter(|&tag| tags::matches(&text[tag.clone()], name))
+    {
+        let start = tag.start - "#".len();
+        match runs.last_mut() {
+            Some(run)
+                if text
+                    .get(run.end..start)
+                    .is_some_and(|gap| gap.chars().all(is_space)) =>
+            {
+                run.end = tag.end
+            }
+            _ => runs.push(start..tag.end),
+        }
+    }
+
+    let with_space = |run: Span| {
+        let before = &text[..run.start];
+        match text[run.end..].strip_prefix(is_space) {
+            Some(after) => run.start..text.len() - after.len(),
+            None => before.strip_suffix(is_space).unwrap_or(before).len()..run.end,
+        }
+    };
+    runs.into_iter().map(with_space).map(removal).collect()
 }
 
 struct Renaming<'a> {

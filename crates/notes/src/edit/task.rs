@@ -1,11 +1,14 @@
-//! Changing one task's status or due date.
+//! Changing one task's status, priority or dates.
 
 use crate::board::Dates;
 use crate::date::is_date;
 use crate::fold::fold;
-use crate::task_fields::{Field, Format, TaskText};
+use crate::task_fields::{Field, Priority, Reading, TaskText};
 use crate::tasks::Task;
-use crate::text::{Edit, insertion, line_end, line_ending, line_start, listing, nearest, splice};
+use crate::text::{
+    Edit, bom_len, insertion, line_end, line_ending, line_start, listing, nearest, next_line,
+    removal, splice,
+};
 use crate::{Result, bail};
 
 const SUGGESTED_TASKS: usize = 5;
@@ -65,13 +68,33 @@ pub struct Change<'a> {
     pub status: Option<&'a str>,
     /// A date, or `none` to remove it.
     pub due: Option<&'a str>,
+    /// As `due`.
+    pub start: Option<&'a str>,
+    /// As `due`.
+    pub scheduled: Option<&'a str>,
+    /// The name of a priority, or `none` to remove it.
+    pub priority: Option<&'a str>,
     /// How dates are written, if the task is on a board.
     pub board_dates: Option<&'a Dates>,
 }
 
+impl Change<'_> {
+    /// Whether it asks for nothing.
+    pub fn is_empty(&self) -> bool {
+        let asked = [
+            self.status,
+            self.due,
+            self.start,
+            self.scheduled,
+            self.priority,
+        ];
+        asked.iter().all(Option::is_none)
+    }
+}
+
 /// The new text of the note that holds `task`, where no plugin has a say in it.
 pub fn update(text: &str, task: &Task<'_>, change: Change<'_>) -> Result<String> {
-    let rewrite = Rewrite::new(task, change, Format::of(text))?;
+    let rewrite = Rewrite::new(task, change, Reading::without_plugin(text))?;
     Ok(rewrite.apply(text, task))
 }
 
@@ -81,27 +104,45 @@ pub struct Rewrite<'a> {
     pub mark: &'a str,
     /// What follows them.
     pub text: TaskText,
-    /// A new open task on the line above.
-    pub above: Option<TaskText>,
-    /// A new open task on the line below.
-    pub below: Option<TaskText>,
+    /// A new task on the line above.
+    pub above: Option<NewTask>,
+    /// A new task on the line below.
+    pub below: Option<NewTask>,
+    /// Whether the line itself goes.
+    pub is_deleted: bool,
+}
+
+/// A task to add beside another, with the same margin and marker.
+pub struct NewTask {
+    /// The character between the brackets.
+    pub mark: String,
+    /// What follows them.
+    pub text: TaskText,
 }
 
 impl<'a> Rewrite<'a> {
-    /// `task` after `change`. A new due date is in `format`, or on a board in the board's own.
-    pub fn new(task: &Task<'a>, change: Change<'a>, format: Format) -> Result<Rewrite<'a>> {
-        let Change { status, due, .. } = change;
-        if status.is_none() && due.is_none() {
+    /// `task` after `change`. On a board, a new due date is in the board's own format.
+    pub fn new(task: &Task<'a>, change: Change<'a>, reading: Reading) -> Result<Rewrite<'a>> {
+        if change.is_empty() {
             bail!(
                 Invalid,
-                "there is nothing to change; give `status`, `due` or `move_to`"
+                "there is nothing to change; give `status`, `priority`, a date or `move_to`"
             );
         }
-        let mark = status.map_or(Ok(task.status), status_mark)?;
+        let mark = change.status.map_or(Ok(task.status), status_mark)?;
 
-        let mut text = TaskText::new(task.text);
-        if let Some(due) = due {
-            set_due(&mut text, due, change.board_dates, format)?;
+        let mut text = TaskText::new(task.text, reading);
+        for (field, date, board) in [
+            (Field::Due, change.due, change.board_dates),
+            (Field::Scheduled, change.scheduled, None),
+            (Field::Start, change.start, None),
+        ] {
+            if let Some(date) = date {
+                set_date(&mut text, field, date, board)?;
+            }
+        }
+        if let Some(priority) = change.priority {
+            set_priority(&mut text, priority)?;
         }
 
         Ok(Rewrite {
@@ -109,26 +150,35 @@ impl<'a> Rewrite<'a> {
             text,
             above: None,
             below: None,
+            is_deleted: false,
         })
     }
 
     /// The new text of the note that holds `task`.
     pub fn apply(&self, note: &str, task: &Task<'_>) -> String {
-        let start = line_start(note, task.status_span.start);
+        let start = line_start(note, task.status_span.start).max(bom_len(note));
+        let end = line_end(note, task.text_span.end);
         let opening = &note[start..task.status_span.start];
         let ending = line_ending(note);
-        let open_task = |text: &TaskText| format!("{opening} ] {}", text.as_str());
+        let line_of = |new: &NewTask| format!("{opening}{}] {}", new.mark, new.text.as_str());
+
+        if self.is_deleted {
+            let edit = match self.above.as_ref().or(self.below.as_ref()) {
+                Some(next) => (start..end, line_of(next)),
+                None => removal(start..next_line(note, end)),
+            };
+            return splice(note, [edit]);
+        }
 
         let mut edits = vec![(task.status_span.clone(), self.mark.to_owned())];
         if self.text.as_str() != task.text {
             edits.push(self.new_text(note, task));
         }
         if let Some(above) = &self.above {
-            edits.push(insertion(start, open_task(above) + ending));
+            edits.push(insertion(start, line_of(above) + ending));
         }
         if let Some(below) = &self.below {
-            let end = line_end(note, task.text_span.end);
-            edits.push(insertion(end, ending.to_owned() + &open_task(below)));
+            edits.push(insertion(end, ending.to_owned() + &line_of(below)));
         }
         splice(note, edits)
     }
@@ -147,8 +197,8 @@ impl<'a> Rewrite<'a> {
     }
 }
 
-fn set_due(text: &mut TaskText, due: &str, board: Option<&Dates>, format: Format) -> Result<()> {
-    let date = match due {
+fn set_date(text: &mut TaskText, field: Field, date: &str, board: Option<&Dates>) -> Result<()> {
+    let date = match date {
         "none" => None,
         date if is_date(date) => Some(date),
         other => bail!(Invalid, "{other:?} is not a date; write it as YYYY-MM-DD"),
@@ -160,8 +210,20 @@ fn set_due(text: &mut TaskText, due: &str, board: Option<&Dates>, format: Format
     }
 
     match date {
-        Some(date) => text.set(Field::Due, date, format),
-        None => text.remove(Field::Due),
+        Some(date) => text.set(field, date),
+        None => text.remove(field),
+    }
+    Ok(())
+}
+
+fn set_priority(text: &mut TaskText, name: &str) -> Result<()> {
+    match Priority::named(name) {
+        Some(priority) => text.set_priority(priority),
+        None if matches!(name, "none" | "normal") => text.remove(Field::Priority),
+        None => bail!(
+            Invalid,
+            "{name:?} is not a priority; give highest, high, medium, low, lowest or none"
+        ),
     }
     Ok(())
 }

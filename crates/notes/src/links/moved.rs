@@ -49,6 +49,34 @@ impl Retarget for Move<'_> {
     }
 }
 
+/// The links that would reach a missing file, going to one that exists. No file moves.
+pub struct Redirected<'a>(pub &'a Move<'a>);
+
+impl Retarget for Redirected<'_> {
+    fn retarget(&self, source: &str, link: &Link) -> Result<Spelling> {
+        let Redirected(moved) = self;
+        if moved.before.resolve(&link.path, source) != Some(moved.from) {
+            return Ok(Spelling::Same);
+        }
+
+        Ok(match moved.after.resolve(&link.path, source) {
+            // It only looks broken to the caller.
+            Some(namesake) if (moved.is_secret)(namesake) => Spelling::Withheld,
+            Some(_) => Spelling::Same,
+            None => Spelling::New {
+                path: moved.new_path(
+                    link,
+                    Place {
+                        old: source,
+                        new: source,
+                    },
+                ),
+                subpath: None,
+            },
+        })
+    }
+}
+
 impl Move<'_> {
     /// Whether Obsidian may now take `link`, in a file that has not moved, to the file at `to`.
     pub fn may_catch(&self, source: &str, link: &Link) -> bool {

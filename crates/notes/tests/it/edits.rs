@@ -280,7 +280,7 @@ fn tasks_keep_their_style_of_date() {
             let change = task::Change {
                 status: Some("done"),
                 due: Some(due),
-                board_dates: None,
+                ..task::Change::default()
             };
             task::update(text, &tasks[0], change)
         });
@@ -386,4 +386,25 @@ fn a_card_with_only_x_is_placed_below_the_others() {
 fn a_colour_with_a_sign_is_refused() {
     let refusal = add_node(&json!({"text": "t", "color": "#+12345"})).unwrap_err();
     assert!(refusal.message.contains("not a colour"));
+}
+
+#[test]
+fn new_cards_wrap_into_rows() {
+    use notes::edit::canvas::{List, add};
+
+    let mut text = String::new();
+    for id in 0..6 {
+        let fields = notes::Properties::from_iter([("text".to_owned(), "card".into())]);
+        text = add(&text, List::Nodes, &id.to_string(), fields).unwrap();
+    }
+
+    let canvas: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let nodes = canvas["nodes"].as_array().unwrap().iter();
+    let places: Vec<String> = nodes
+        .map(|node| format!("{},{}", node["x"], node["y"]))
+        .collect();
+    assert_eq!(
+        places,
+        ["0,0", "440,0", "880,0", "1320,0", "0,280", "440,280"]
+    );
 }

@@ -88,6 +88,9 @@ fn edit_tasks(text: &str, note: &Note) {
             let change = task::Change {
                 status: Some("done"),
                 due: Some(due),
+                start: Some(due),
+                scheduled: Some(due),
+                priority: Some(if due == "none" { due } else { "low" }),
                 board_dates: dates.as_ref(),
             };
             _ = task::update(text, found, change);

@@ -8,6 +8,7 @@ mod field;
 mod heading;
 mod place;
 mod tag;
+mod tasks;
 
 use notes::Result;
 use notes::edit::tag as note_tags;
@@ -30,6 +31,8 @@ pub enum Renamed<'a> {
     Namesake(&'a dyn Retarget),
     /// A tag, with those nested in it. The names are without `#`.
     Tag(Names<'a>),
+    /// A tag that goes, with those nested in it. Queries keep it, and are reported.
+    RemovedTag(&'a str),
     /// A property's key.
     Property {
         /// The keys.
@@ -85,6 +88,9 @@ pub fn follow(
         (Parts::All, _, Renamed::Tag(Names { from, to })) => {
             without_new_links(note_tags::rename(kind, text, from, to))
         }
+        (Parts::All, _, Renamed::RemovedTag(name)) => {
+            without_new_links(note_tags::remove(kind, text, name))
+        }
         _ => without_new_links(text.to_owned()),
     };
 
@@ -125,7 +131,9 @@ impl Renamed<'_> {
             Renamed::Place(place) => Some(place.moved.from.to_owned()),
             Renamed::Heading(heading) => heading.old_name(),
             Renamed::Namesake(_) => None,
-            Renamed::Tag(names) => Some(format!("#{}", names.from)),
+            Renamed::Tag(Names { from, .. }) | Renamed::RemovedTag(from) => {
+                Some(format!("#{from}"))
+            }
             Renamed::Property { names, .. } => Some(format!("{:?}", names.from)),
         }
     }
@@ -146,7 +154,7 @@ impl Renamed<'_> {
             Renamed::Place(place) => Some(place.links),
             Renamed::Heading(heading) => Some(heading.links),
             Renamed::Namesake(links) => Some(*links),
-            Renamed::Tag(_) | Renamed::Property { .. } => None,
+            Renamed::Tag(_) | Renamed::RemovedTag(_) | Renamed::Property { .. } => None,
         }
     }
 
@@ -156,6 +164,7 @@ impl Renamed<'_> {
             Language::Dataview | Language::InlineDataview => {
                 self.in_dataview(file, language, source)
             }
+            Language::Tasks => tasks::rewrite(self, file, source),
             _ => None,
         };
 
@@ -170,6 +179,13 @@ impl Renamed<'_> {
         let mut followed = match self {
             Renamed::Place(place) => place.in_base(yaml),
             Renamed::Tag(Names { from, to }) => bases::follow_tag(yaml, from, to),
+            Renamed::RemovedTag(name) => {
+                let trial = bases::follow_tag(yaml, name, &format!("{name}/gone"));
+                Followed {
+                    text: yaml.to_owned(),
+                    may_name_old: trial.may_name_old || trial.text != yaml,
+                }
+            }
             Renamed::Property { names, .. } => {
                 surely(bases::rename_property(yaml, names.from, names.to).ok()?)
             }
@@ -198,7 +214,8 @@ impl Renamed<'_> {
             Renamed::Heading(heading) => rewrite(&|mention| heading.in_dataview(mention)),
             Renamed::Namesake(_) => rewrite(&|_| Fate::Stays),
             Renamed::Tag(names) => rewrite(&|mention| tag::in_dataview(*names, mention)),
-            Renamed::Property {
+            Renamed::RemovedTag(_)
+            | Renamed::Property {
                 is_inline_too: true,
                 ..
             } => None,
@@ -216,7 +233,9 @@ impl Renamed<'_> {
             Renamed::Place(place) => place.may_be_in(code),
             Renamed::Heading(heading) => heading.may_be_in(code),
             Renamed::Namesake(_) => false,
-            Renamed::Tag(names) => tag::may_be_in(names.from, language, code),
+            Renamed::Tag(Names { from, .. }) | Renamed::RemovedTag(from) => {
+                tag::may_be_in(from, language, code)
+            }
             Renamed::Property { names, .. } => has_key(code, names.from),
         }
     }

@@ -19,6 +19,8 @@ pub struct Place<'a> {
     pub will_be_shadowed: bool,
     /// Whether another path starts as the old one does, as `Books` does beside `Book`.
     pub has_longer_namesake: bool,
+    /// Whether a text is in the path of a note that has not moved, in any case.
+    pub is_in_other_path: Box<dyn Fn(&str) -> bool + Sync + 'a>,
 }
 
 impl Place<'_> {

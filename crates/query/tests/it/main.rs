@@ -11,5 +11,7 @@ mod mending;
 mod properties;
 mod search;
 mod syntax;
+mod tasks;
+mod tasks_exercise;
 mod template;
 mod world;

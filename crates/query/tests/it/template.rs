@@ -52,3 +52,45 @@ fn known_variables_are_filled_and_others_stay() {
     {{other}} {{title+1d}} {{date+1x}} {{date
     ");
 }
+
+#[test]
+fn only_the_pure_commands_of_templater_are_filled() {
+    let templater = query::templater::Templater {
+        title: "2031-01-31",
+        now: &"2031-05-07T09:30[UTC]".parse().unwrap(),
+        locale: &Locale::default(),
+    };
+
+    for (template, filled) in [
+        (
+            "<% tp.file.title %> <%tp.date.now()%>",
+            "2031-01-31 2031-05-07",
+        ),
+        (
+            "<% tp.date.tomorrow('ddd, D') %> <% tp.date.yesterday() %>",
+            "Thu, 8 2031-05-06",
+        ),
+        (
+            "<% tp.date.now(\"MM\", \"P-1M\") %> <% tp.date.weekday('D', 7) %>",
+            "04 11",
+        ),
+        (
+            "<% tp.date.now('M/D', 1, tp.file.title, 'YYYY-MM-DD') %>",
+            "2/1",
+        ),
+        (
+            "<% tp.file.creation_date() %>\r\n<%- tp.file.cursor(1) -%>\r\n.",
+            "2031-05-07 09:30.",
+        ),
+    ] {
+        assert_eq!(templater.fill(template), filled);
+    }
+    for code in [
+        "<%* tp.file.title %>",
+        "<%+ tp.date.now() %>",
+        "<% tp.date.now('D' + x) %>",
+        "<% tp.date.now('D') + f('x') %>",
+    ] {
+        assert_eq!(templater.fill(code), code);
+    }
+}

@@ -11,7 +11,7 @@ use super::follow::add_file;
 use crate::draft::{Draft, TemplatedNote};
 use crate::plan::Via;
 use crate::policy::{Readable, Writable};
-use crate::reading::{Literal, Periodic, fill_template};
+use crate::reading::{Literal, Periodic, fill_commands, fill_template};
 
 /// What a new note starts with.
 #[derive(Clone, Copy, Default)]
@@ -183,11 +183,14 @@ fn starting_text(
 
     let source = draft.text(&template)?;
     draft.trust_scripts(template.path(), &source);
-    if source.contains("<%") {
-        draft.remark("Templater did not run, so its <% %> was left as text");
-    }
 
     let filled = fill_template(draft.reader, &source, file.path(), periodic)?;
+    let filled = fill_commands(draft.reader, &filled, file.path());
+    if filled.contains("<%") {
+        draft.remark(
+            "Templater did not run, so any <% %> but plain dates and the title was left as text",
+        );
+    }
     template::with_content(&filled, note.content)
 }
 

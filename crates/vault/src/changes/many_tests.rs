@@ -12,7 +12,11 @@ use crate::fixture::{DATA_JSON, Fixture, assert_refused, hiding, protecting, ref
 use crate::{Draft, Outcome};
 
 fn replace(draft: &mut Draft<'_>, query: &str) -> Result<()> {
-    replace_where(draft, &Selection::parse(query)?, "kiwi", "fig")
+    replace_where(
+        draft,
+        &Selection::parse(query)?,
+        &crate::changes::Replacement::literal("kiwi", "fig")?,
+    )
 }
 
 fn rekey(draft: &mut Draft<'_>, query: &str) -> Result<()> {

@@ -13,16 +13,15 @@ use super::transplant::{Destination, transplant};
 use crate::draft::Draft;
 use crate::policy::Writable;
 
-/// Changes the status or the due date of a task in `note`, and then moves it.
+/// Changes the status or the fields of a task in `note`, and then moves it.
 pub fn update_task(draft: &mut Draft<'_>, note: &Writable, edit: TaskEdit<'_>) -> Result<()> {
     let text = draft.text(note)?;
     let all = tasks::list(&text, &Note::parse(&text));
     let line = edit.line.map(|line| draft.line_as_read(note, line));
     let found = task::find(&all, line.transpose()?, edit.text)?;
 
-    let is_changed = edit.status.is_some() || edit.due.is_some();
     let line = match edit.move_to {
-        Some(_) if !is_changed => found.line,
+        Some(_) if edit.change().is_empty() => found.line,
         _ => change_task(draft, note, found, edit)?,
     };
 
@@ -57,6 +56,7 @@ pub fn move_part(
         if let Some(status) = new_status(&task, old_lane, new_lane) {
             let edit = TaskEdit {
                 status: Some(status),
+                move_to: Some(to),
                 ..TaskEdit::default()
             };
             part = Part::Task(change_task(draft, note, &task, edit)?);

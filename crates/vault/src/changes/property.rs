@@ -171,7 +171,7 @@ fn has_twins(properties: &Properties, name: &str) -> bool {
 }
 
 /// What the note lists already may stay, whatever Obsidian makes of it.
-fn check_new_tags(value: &Value, current: Option<&Value>) -> Result<()> {
+pub(super) fn check_new_tags(value: &Value, current: Option<&Value>) -> Result<()> {
     let listed = current.map_or(&[][..], items_of);
 
     for item in items_of(value) {
@@ -190,7 +190,7 @@ fn check_new_tags(value: &Value, current: Option<&Value>) -> Result<()> {
     Ok(())
 }
 
-fn items_of(value: &Value) -> &[Value] {
+pub(super) fn items_of(value: &Value) -> &[Value] {
     match value {
         Value::Array(items) => items,
         single => slice::from_ref(single),

@@ -7,7 +7,8 @@ use query::follow::Parts;
 
 use super::follow::{Job, place_of, remark_on_settings};
 use super::force::Force;
-use super::source::Source;
+use super::selection::Selection;
+use super::source::{Source, names_folder};
 use crate::config::folder_notes::FolderNotes;
 use crate::config::named::Name;
 use crate::draft::Draft;
@@ -18,7 +19,7 @@ use crate::reading::Literal;
 pub struct Rename<'a> {
     /// A note, attachment or folder.
     pub from: &'a str,
-    /// Its new path, or for a file, a folder that ends in `/`.
+    /// Its new path, or for a file, a folder that exists or ends in `/`.
     pub to: &'a str,
     /// What becomes of the links to it.
     pub links: Links,
@@ -47,6 +48,56 @@ pub fn rename(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
             move_folder_note(draft, folder.path(), destination.path(), request)
         }
     }
+}
+
+/// Moves each selected note into the folder `to`. Those that are below it already stay.
+pub fn move_where(
+    draft: &mut Draft<'_>,
+    selection: &Selection,
+    to: &str,
+    links: Links,
+    force: Force,
+) -> Result<()> {
+    if path::without_md(to) != to {
+        bail!(
+            Invalid,
+            "many notes cannot share one path; give a folder in `to`"
+        );
+    }
+    let folder = VaultPath::parse_folder(to)?;
+    let is_there = |note: &VaultPath| match &folder {
+        Some(folder) => path::is_within(&path::key(note), &path::key(folder)),
+        None => note.parent().is_none(),
+    };
+
+    let mut notes: Vec<VaultPath> = selection
+        .notes(draft)?
+        .into_iter()
+        .map(|note| note.path)
+        .collect();
+    notes.retain(|note| !is_there(note));
+    if notes.is_empty() {
+        draft.remark("all the notes that match are in that folder already");
+    }
+
+    let to = &format!("{}/", folder.as_ref().map_or("", VaultPath::as_str));
+    for note in &notes {
+        draft.reader.budget().check()?;
+        let source = Source::File(draft.target(note)?.path);
+        let destination = destination(draft, &source, to)?;
+        move_and_follow(
+            draft,
+            source.place(),
+            &destination,
+            &Rename {
+                from: note,
+                to,
+                links,
+                force,
+            },
+        )?;
+    }
+    Ok(())
 }
 
 fn move_and_follow(
@@ -127,7 +178,9 @@ fn destination(draft: &Draft<'_>, source: &Source, name: &str) -> Result<Writabl
     let from = source.place().path();
     let wanted = match source {
         Source::Folder(_) => Literal::parse(draft.reader, name)?.path,
-        Source::File(_) if name.ends_with(['/', '\\']) => from.moved_into(name)?,
+        Source::File(_) if name.ends_with(['/', '\\']) || names_folder(draft, name) => {
+            from.moved_into(name)?
+        }
         Source::File(_) => Literal::parse(draft.reader, name)?
             .path
             .with_extension_of(from)?,

@@ -1,4 +1,4 @@
-//! Renaming a tag across the vault.
+//! Renaming or removing a tag across the vault.
 
 use std::collections::BTreeSet;
 
@@ -19,9 +19,20 @@ pub fn rename_tag(draft: &mut Draft<'_>, from: &str, to: &str, force: Force) -> 
         return Ok(());
     }
 
-    let job = Job::new(Renamed::Tag(Names { from, to }), force.into());
-    let was_named = job.plan(draft)?.was_named;
-    let is_left = remark_on_aliases(draft, Names { from, to })?;
+    retag(draft, from, Some(to), force)
+}
+
+/// Takes a tag and those nested in it out of every note and canvas. Queries that name it are reported.
+pub fn remove_tag(draft: &mut Draft<'_>, name: &str, force: Force) -> Result<()> {
+    retag(draft, tag_name(name)?, None, force)
+}
+
+fn retag(draft: &mut Draft<'_>, from: &str, to: Option<&str>, force: Force) -> Result<()> {
+    let renamed = to.map_or(Renamed::RemovedTag(from), |to| {
+        Renamed::Tag(Names { from, to })
+    });
+    let was_named = Job::new(renamed, force.into()).plan(draft)?.was_named;
+    let is_left = remark_on_aliases(draft, from, to)?;
     if !was_named && !is_left {
         bail!(NotFound, "no note has the tag #{from}; see list_tags");
     }
@@ -42,8 +53,9 @@ fn tag_name(written: &str) -> Result<&str> {
 }
 
 /// A tag that comes from a YAML alias keeps its old name. Tells whether there is any.
-fn remark_on_aliases(draft: &mut Draft<'_>, Names { from, to }: Names<'_>) -> Result<bool> {
-    let is_old = |tag: &str| tags::matches(tag, from) && !tags::matches(tag, to);
+fn remark_on_aliases(draft: &mut Draft<'_>, from: &str, to: Option<&str>) -> Result<bool> {
+    let is_old =
+        |tag: &str| tags::matches(tag, from) && to.is_none_or(|to| !tags::matches(tag, to));
     let mut notes = draft.texts_where(BTreeSet::new(), |_, summary| {
         summary.tags.iter().any(|tag| is_old(tag))
     })?;

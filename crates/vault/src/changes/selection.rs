@@ -14,6 +14,7 @@ use crate::draft::{Draft, FileText};
 use crate::index::Entry;
 
 const EVERY_NOTE: &str = "*";
+const MAX_TEMPLATES_NAMED: usize = 5;
 
 /// What a change is for.
 pub enum Scope<'a> {
@@ -217,7 +218,13 @@ fn without_templates(
     };
     let (meant, templates): (Vec<_>, Vec<_>) = notes.into_iter().partition(is_meant);
 
-    if !templates.is_empty() {
+    if templates.len() > MAX_TEMPLATES_NAMED {
+        draft.remark(format!(
+            "{} templates were left out, such as {}, since no path: in `where` names their folder",
+            templates.len(),
+            templates[0].path
+        ));
+    } else if !templates.is_empty() {
         draft.remark(format!(
             "these templates were left out, since no path: in `where` names their folder: {}",
             listing(templates.iter().map(|note| &note.path))

@@ -1,6 +1,6 @@
 //! The file or folder that a move or a delete names.
 
-use notes::path::VaultPath;
+use notes::path::{Kind, VaultPath};
 use notes::{Result, bail};
 
 use crate::draft::{Draft, Found};
@@ -25,6 +25,12 @@ impl Source {
 
         match draft.look_up(name)? {
             Found::File(file) => Ok(Source::File(file)),
+            // Notes embed a picture by its bare file name, and agents copy that.
+            Found::Nothing(missing)
+                if !name.contains(['/', '\\', '[']) && missing.path.kind() != Kind::Note =>
+            {
+                Source::find(draft, &format!("[[{name}]]"))
+            }
             Found::Nothing(missing) => Err(draft.names().not_found(&missing.path)),
         }
     }
@@ -74,6 +80,12 @@ fn folder_named(draft: &Draft<'_>, name: &str, written: &VaultPath) -> Result<Op
         );
     }
     Ok(Some(target.path))
+}
+
+/// Whether `name` is the path of a folder that the caller may write to.
+pub(super) fn names_folder(draft: &Draft<'_>, name: &str) -> bool {
+    let target = VaultPath::parse(name).and_then(|path| draft.target(&path));
+    target.is_ok_and(|target| !target.is_file && is_folder(draft, &target.path))
 }
 
 /// Whether files lie below it, or it is an empty folder that the plan has not emptied itself.

@@ -3,15 +3,14 @@
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use notes::board::Board;
-use notes::edit::task::{self, Change, Rewrite};
+use notes::edit::task::{self, Change, NewTask, Rewrite};
 use notes::parse::Note;
 use notes::task_fields::{Field, TaskText};
 use notes::tasks::Task;
 use notes::{Error, Result, error};
-use query::recurrence::Rule;
+use query::tasks::{Rule, Settings, StatusType};
 
 use super::force::Force;
-use crate::config::tasks::{State, TasksPlugin};
 use crate::draft::Draft;
 use crate::plan::Via;
 use crate::policy::Writable;
@@ -38,13 +37,33 @@ pub struct TaskEdit<'a> {
     pub status: Option<&'a str>,
     /// A date, or `none` to remove it.
     pub due: Option<&'a str>,
+    /// As `due`.
+    pub start: Option<&'a str>,
+    /// As `due`.
+    pub scheduled: Option<&'a str>,
+    /// The name of a priority, or `none` to remove it.
+    pub priority: Option<&'a str>,
     /// `Note` or `Note#Heading`.
     pub move_to: Option<&'a str>,
     /// Whether a move may leave links behind in notes that are off limits.
     pub force: Force,
 }
 
-/// Changes the status or the due date of `task`, which is in `note`. Gives the line that it is on then.
+impl<'a> TaskEdit<'a> {
+    /// What it asks of the task's line.
+    pub(super) fn change(&self) -> Change<'a> {
+        Change {
+            status: self.status,
+            due: self.due,
+            start: self.start,
+            scheduled: self.scheduled,
+            priority: self.priority,
+            board_dates: None,
+        }
+    }
+}
+
+/// Changes the status or the fields of `task`, which is in `note`. Gives the line that it is on then.
 pub(super) fn change_task(
     draft: &mut Draft<'_>,
     note: &Writable,
@@ -56,12 +75,14 @@ pub(super) fn change_task(
     let board = Board::of(&old, &Note::parse(&old));
     let dates = board.map(|board| board.dates(&old, &config.kanban_settings()));
     let change = Change {
-        status: edit.status,
-        due: edit.due,
         board_dates: dates.as_ref(),
+        ..edit.change()
     };
 
-    let Some(plugin) = TasksPlugin::read(config)?.filter(|plugin| plugin.governs(task)) else {
+    let Some(plugin) = config
+        .tasks_plugin()?
+        .filter(|plugin| plugin.governs(task.text))
+    else {
         if matches!(edit.status, Some("done" | "x" | "X")) && task.recurs() {
             draft.remark(
                 "this task recurs, and its next occurrence was not created; add it if it is wanted",
@@ -71,52 +92,72 @@ pub(super) fn change_task(
         return Ok(task.line);
     };
 
-    let new = as_plugin_would(&old, task, change, &plugin, ZonedDateTime::now().date())?;
-    draft.replace(note, &old, &new, Via::Whole)?;
+    let mut rewrite = as_plugin_would(task, change, &plugin, ZonedDateTime::now().date())?;
+    // Whoever moves a task wants to keep it.
+    rewrite.is_deleted &= edit.move_to.is_none();
+    if rewrite.is_deleted {
+        draft.remark("the finished task's line was removed, as its `delete` on completion asks");
+    }
+    let is_done = plugin.status(rewrite.mark).kind == StatusType::Done;
+    if is_done && task.recurs() && rewrite.text.get(Field::Repeat).is_none() {
+        draft.remark(
+            "no next occurrence was created: the Tasks plugin reads a rule only in English, \
+             in its chosen format, and with nothing but fields and tags after it",
+        );
+    }
 
-    // A next occurrence above the task pushes it down.
-    let is_pushed_down = !plugin.puts_next_below && new.lines().count() > old.lines().count();
-    Ok(task.line + usize::from(is_pushed_down))
+    draft.replace(note, &old, &rewrite.apply(&old, task), Via::Whole)?;
+    Ok(task.line + usize::from(rewrite.above.is_some()))
 }
 
-fn as_plugin_would(
-    text: &str,
-    task: &Task<'_>,
-    change: Change<'_>,
-    plugin: &TasksPlugin,
+fn as_plugin_would<'a>(
+    task: &Task<'a>,
+    change: Change<'a>,
+    plugin: &Settings,
     today: Date,
-) -> Result<String> {
-    let mut rewrite = Rewrite::new(task, change, plugin.format)?;
-    let state = plugin.state(rewrite.mark);
-    if state == plugin.state(task.status) {
-        return Ok(rewrite.apply(text, task));
+) -> Result<Rewrite<'a>> {
+    let mut rewrite = Rewrite::new(task, change, plugin.reading)?;
+    if rewrite.mark == task.status {
+        return Ok(rewrite);
+    }
+    let old = plugin.status(task.status).kind;
+    let new = plugin.status(rewrite.mark).kind;
+
+    if new == StatusType::Done && old != new {
+        let next = next_occurrence(&rewrite.text, plugin, today)?.map(|text| NewTask {
+            mark: plugin.mark_after(rewrite.mark).to_owned(),
+            text,
+        });
+        if plugin.puts_next_below {
+            rewrite.below = next;
+        } else {
+            rewrite.above = next;
+        }
+
+        let on_completion = rewrite.text.get(Field::OnCompletion);
+        rewrite.is_deleted = on_completion.is_some_and(|it| it.eq_ignore_ascii_case("delete"));
     }
 
-    if state == State::Done
-        && let Some(next) = next_occurrence(&rewrite.text, plugin, today)?
-    {
-        if plugin.puts_next_below {
-            rewrite.below = Some(next);
-        } else {
-            rewrite.above = Some(next);
+    for (kind, field, is_stamped) in [
+        (StatusType::Done, Field::Done, plugin.sets_done_date),
+        (
+            StatusType::Cancelled,
+            Field::Cancelled,
+            plugin.sets_cancelled_date,
+        ),
+    ] {
+        if new != kind || old != kind {
+            rewrite.text.remove(field);
+        }
+        if new == kind && old != kind && is_stamped {
+            rewrite.text.set(field, &today.to_string());
         }
     }
-
-    rewrite.text.remove(Field::Done);
-    rewrite.text.remove(Field::Cancelled);
-    let stamp = match state {
-        State::Done if plugin.sets_done_date => Some(Field::Done),
-        State::Cancelled if plugin.sets_cancelled_date => Some(Field::Cancelled),
-        _ => None,
-    };
-    if let Some(field) = stamp {
-        rewrite.text.set(field, &today.to_string(), plugin.format);
-    }
-    Ok(rewrite.apply(text, task))
+    Ok(rewrite)
 }
 
 /// `None` if the task does not recur.
-fn next_occurrence(done: &TaskText, plugin: &TasksPlugin, today: Date) -> Result<Option<TaskText>> {
+fn next_occurrence(done: &TaskText, plugin: &Settings, today: Date) -> Result<Option<TaskText>> {
     let Some(written) = done.get(Field::Repeat) else {
         return Ok(None);
     };
@@ -132,17 +173,17 @@ fn next_occurrence(done: &TaskText, plugin: &TasksPlugin, today: Date) -> Result
     if plugin.drops_scheduled_date && has_other_date {
         next.remove(Field::Scheduled);
     }
-    move_dates(&mut next, &rule, plugin, today)
+    move_dates(&mut next, &rule, today)
         .ok_or_else(|| left_alone(written, "gives no next date from the task's own"))?;
 
     if plugin.sets_created_date {
-        next.set(Field::Created, &today.to_string(), plugin.format);
+        next.set(Field::Created, &today.to_string());
     }
     Ok(Some(next))
 }
 
 /// Moves all the task's dates by as many days. `None` if a date, old or new, does not exist.
-fn move_dates(task: &mut TaskText, rule: &Rule, plugin: &TasksPlugin, today: Date) -> Option<()> {
+fn move_dates(task: &mut TaskText, rule: &Rule, today: Date) -> Option<()> {
     let mut dates: Vec<(Field, Date)> = Vec::new();
     for field in MOVING_DATES {
         if let Some(written) = task.get(field) {
@@ -161,7 +202,7 @@ fn move_dates(task: &mut TaskText, rule: &Rule, plugin: &TasksPlugin, today: Dat
     let shift = rule.next_after(start)? - reference;
     for (field, date) in dates {
         let moved = date.checked_add(shift).ok()?;
-        task.set(field, &moved.to_string(), plugin.format);
+        task.set(field, &moved.to_string());
     }
     Some(())
 }
@@ -208,14 +249,14 @@ mod tests {
     /// Gives the first task of `note` a status, on 1 March 2031.
     fn mark(settings: &Value, note: &str, status: &str) -> Result<String> {
         let vault = vault_with(settings, note);
-        let plugin = TasksPlugin::read(&vault.reader().parts.config)?.unwrap();
+        let plugin = vault.reader().parts.config.tasks_plugin()?.unwrap();
         let all = tasks::list(note, &Note::parse(note));
 
         let change = Change {
             status: Some(status),
             ..Change::default()
         };
-        as_plugin_would(note, &all[0], change, &plugin, date(2031, 3, 1))
+        Ok(as_plugin_would(&all[0], change, &plugin, date(2031, 3, 1))?.apply(note, &all[0]))
     }
 
     #[test]
@@ -246,7 +287,10 @@ mod tests {
             ("- [ ] a ^id", "done", "- [x] a ✅ 2031-03-01 ^id"),
             ("- [x] a ✅ 2031-01-01", "done", "- [x] a ✅ 2031-01-01"),
             ("- [x] a ✅ 2031-01-01", "-", "- [-] a ❌ 2031-03-01"),
-            ("- [-] a ( cancelled:: 2031-01-01 ) b", "/", "- [/] a b"),
+            ("- [-] a ❌ 2031-01-01 #b", "/", "- [/] a #b"),
+            ("- [x] a ✅ 2031-01-01 b", "open", "- [ ] a ✅ 2031-01-01 b"),
+            ("- [ ] a 🏁 delete\r\nb", "done", "b"),
+            ("- [ ] a 🏁 delete", "-", "- [-] a 🏁 delete ❌ 2031-03-01"),
         ] {
             assert_eq!(mark(&json!({}), before, status).unwrap(), after);
         }
@@ -272,7 +316,21 @@ mod tests {
                 "- [ ] a 🔁 every day ⏳ 2031-01-01 📅 2031-01-02\n",
                 "- [x] a 🔁 every day ⏳ 2031-01-01 📅 2031-01-02\n- [ ] a 🔁 every day 📅 2031-01-03\n",
             ),
-            (json!({}), "- [X] a 🔁 every day", "- [x] a 🔁 every day"),
+            (
+                json!({}),
+                "\u{feff}- [X] a 🔁 every day",
+                "\u{feff}- [ ] a 🔁 every day\n- [x] a 🔁 every day ✅ 2031-03-01",
+            ),
+            (
+                json!({}),
+                "- [ ] a 🔁 every day 🏁 delete ⏳ 2031-01-01\n",
+                "- [ ] a 🔁 every day 🏁 delete ⏳ 2031-01-02\n",
+            ),
+            (
+                json!({"setDoneDate": false, "statusSettings": {"coreStatuses": [{"symbol": "x", "type": "DONE", "nextStatusSymbol": "?"}]}}),
+                "- [ ] a 🔁 every day",
+                "- [?] a 🔁 every day\n- [x] a 🔁 every day",
+            ),
         ] {
             assert_eq!(mark(&settings, before, "done").unwrap(), after);
         }
@@ -282,8 +340,8 @@ mod tests {
     fn a_task_whose_next_occurrence_is_unknown_is_refused() {
         for (note, reason) in [
             (
-                "- [ ] a 🔁 毎週 📅 2031-01-01",
-                "\"毎週\" is not understood",
+                "- [ ] a 🔁 every full moon 📅 2031-01-01",
+                "\"every full moon\" is not understood",
             ),
             ("- [ ] a 🔁 every day 📅 2031-02-30", "no next date"),
         ] {
@@ -308,7 +366,7 @@ mod tests {
         let statuses =
             json!([{"symbol": "!", "type": "IN_PROGRESS"}, {"symbol": "d", "type": "DONE"}]);
         let settings = json!({"statusSettings": {"customStatuses": statuses}});
-        let vault = vault_with(&settings, "- [d] a\n- [!] b\n- [-] c\n");
+        let vault = vault_with(&settings, "- [d] a\n- [!] b\n- [x] c\n");
 
         let open = list(
             &vault.reader(),

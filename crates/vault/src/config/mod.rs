@@ -5,7 +5,7 @@ mod excluded;
 pub(crate) mod folder_notes;
 mod location;
 pub(crate) mod named;
-pub(crate) mod tasks;
+mod tasks;
 mod templates;
 
 use std::fs;

@@ -1,5 +1,6 @@
 //! What is amiss in the link graph: broken links, orphans and unused attachments.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use notes::Result;
@@ -38,6 +39,49 @@ pub struct Explained<'a> {
     near: Option<&'a VaultPath>,
 }
 
+/// The broken links that share a target.
+pub struct BrokenTarget<'a> {
+    first: &'a BrokenLink,
+    target: String,
+    count: usize,
+}
+
+/// How often a target is linked to, with the file that may have been meant.
+#[derive(Serialize)]
+pub struct Counted<'a> {
+    target: &'a str,
+    count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    near: Option<&'a VaultPath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    problem: Option<&'a str>,
+}
+
+/// The most frequent first. A missing file is one target, in any case and whichever part of it is named.
+pub fn by_target(links: &[BrokenLink]) -> Vec<BrokenTarget<'_>> {
+    let mut targets = BTreeMap::new();
+    for link in links {
+        let file_part = link.target.split('#').next().unwrap_or_default();
+        let target = match link.missing {
+            _ if file_part.is_empty() => format!("{}{}", link.path, link.target),
+            Missing::File => file_part.to_owned(),
+            _ => link.target.clone(),
+        };
+
+        let same = targets.entry(path::key(path::without_md(&target)));
+        same.or_insert(BrokenTarget {
+            first: link,
+            target,
+            count: 0,
+        })
+        .count += 1;
+    }
+
+    let mut targets = Vec::from_iter(targets.into_values());
+    targets.sort_by_key(|target| Reverse(target.count));
+    targets
+}
+
 /// The name of each file, folded once for all the links of a reply.
 pub struct FileNames<'a>(Vec<(String, &'a VaultPath)>);
 
@@ -50,6 +94,16 @@ impl<'a> FileNames<'a> {
                 .map(|file| (folded_name(&file.path), &file.path))
                 .collect(),
         )
+    }
+
+    /// As [`FileNames::explain`], for all links to one target.
+    pub fn explain_target(&self, broken: &'a BrokenTarget<'a>) -> Counted<'a> {
+        Counted {
+            target: &broken.target,
+            count: broken.count,
+            near: self.explain(broken.first).near,
+            problem: broken.first.problem.as_deref(),
+        }
     }
 
     /// A file is named only if no other is as likely.

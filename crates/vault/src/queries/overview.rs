@@ -3,19 +3,25 @@
 use std::cmp::Reverse;
 
 use notes::Result;
+use notes::path::VaultPath;
+use notes::text::{head, without_bom};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::metadata::Filter;
 use super::{folders, properties, tags};
 use crate::config::text_setting;
-use crate::reading::{Folder, Reader};
+use crate::reading::{Folder, Overlay, Reader};
 
 /// The bytes of JSON that each list may take. With the rest of `vault_info` they stay under 6 KB.
 const FOLDER_BYTES: usize = 1700;
 const PROPERTY_BYTES: usize = 1200;
 const TAG_BYTES: usize = 700;
 const PLUGIN_BYTES: usize = 500;
+
+/// Where owners write what they want of agents. The first that is visible counts.
+const RULE_FILES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+const MAX_RULE_CHARS: usize = 4000;
 
 /// The folders, properties, tags, settings and plugins, the most used first.
 ///
@@ -59,7 +65,26 @@ pub fn describe(reader: &Reader<'_>) -> Result<Map<String, Value>> {
     );
 
     overview.insert("settings".to_owned(), settings(reader)?);
+    if let Some(rules) = RULE_FILES.iter().find_map(|name| rules_in(reader, name)) {
+        overview.insert("rules".to_owned(), rules);
+    }
     Ok(overview)
+}
+
+fn rules_in(reader: &Reader<'_>, name: &str) -> Option<Value> {
+    let path = VaultPath::from_listing(name).ok()?;
+    let file = reader
+        .policy
+        .readable(&Overlay::new(reader.parts), &path)
+        .ok()??;
+    let text = reader.read(&file).ok()?.content;
+
+    let shown = head(&text, MAX_RULE_CHARS);
+    let mut rules = json!({ "path": file.path(), "text": without_bom(shown) });
+    if shown.len() < text.len() {
+        rules["next_offset"] = MAX_RULE_CHARS.into();
+    }
+    Some(rules)
 }
 
 /// How many of `items` fit in `bytes`.

@@ -14,6 +14,8 @@ use super::included::included;
 use super::metadata::{self, Filter, Property, WantedKey, comparable};
 use crate::reading::{Folder, Reader};
 
+const MAX_SPELLINGS: usize = 20;
+
 /// A property, with the number of notes that have it.
 #[derive(Serialize)]
 pub struct KeyCount {
@@ -29,6 +31,9 @@ pub struct KeyCount {
 pub struct ValueCount {
     value: Value,
     count: usize,
+    /// The ways in which it is written, if there are several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spellings: Vec<Value>,
 }
 
 /// The properties of the notes that pass `filter`, most used first. Keys that differ in case are one.
@@ -78,6 +83,7 @@ pub fn value_counts(
 ) -> Result<Vec<ValueCount>> {
     let key = WantedKey::new(key);
     let mut values = Tally::default();
+    let mut spellings: HashMap<String, Vec<Value>> = HashMap::new();
 
     for properties in properties_of(reader, filter, folder)? {
         let own = properties
@@ -85,16 +91,32 @@ pub fn value_counts(
             .filter(|property| key.names(property));
         let mut seen = HashSet::new();
         for value in own.flat_map(|property| items_of(property.value)) {
-            let compared = value.as_str().map_or_else(|| value.to_string(), comparable);
+            let compared = compared_form(&value);
+            let known = spellings.entry(compared.clone()).or_default();
+            if known.len() < MAX_SPELLINGS && !known.contains(&value) {
+                known.push(value.clone());
+            }
             if seen.insert(compared.clone()) {
                 values.add(compared, value);
             }
         }
     }
-    Ok(values
-        .most_used_first()
-        .map(|(value, count)| ValueCount { value, count })
-        .collect())
+
+    let describe = |(value, count)| {
+        let several = spellings
+            .remove(&compared_form(&value))
+            .filter(|all| all.len() > 1);
+        ValueCount {
+            value,
+            count,
+            spellings: several.unwrap_or_default(),
+        }
+    };
+    Ok(values.most_used_first().map(describe).collect())
+}
+
+fn compared_form(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), comparable)
 }
 
 fn properties_of(

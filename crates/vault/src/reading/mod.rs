@@ -22,4 +22,4 @@ pub(crate) use pdfs::Pdfs;
 pub(crate) use periodic::Periodic;
 pub(crate) use reader::Parts;
 pub use reader::Reader;
-pub(crate) use templates::fill_template;
+pub(crate) use templates::{fill_commands, fill_template};

@@ -11,9 +11,17 @@ use crate::policy::Readable;
 /// Ten years of days.
 const MAX_DAYS: i32 = 3660;
 
+/// What a span stands for.
+pub struct Span {
+    /// Its notes that exist, oldest first.
+    pub notes: Vec<Readable>,
+    /// Where they were looked for, if there is none.
+    pub remark: Option<String>,
+}
+
 impl Reader<'_> {
-    /// The notes of a span that exist, oldest first. `None` if `name` is no span.
-    pub fn find_span(&self, name: &str) -> Result<Option<Vec<Readable>>> {
+    /// The notes of a span. `None` if `name` is no span.
+    pub fn find_span(&self, name: &str) -> Result<Option<Span>> {
         let Some((first, last)) = name.trim().split_once("..") else {
             return Ok(None);
         };
@@ -24,13 +32,11 @@ impl Reader<'_> {
         let period = first.split(':').next().unwrap_or_default();
         let note_of = |when: &str| Periodic::parse(self, &format!("{period}:{when}"));
         let end = note_of(last.strip_prefix(&format!("{period}:")).unwrap_or(last))?;
+        let end = end.as_ref().unwrap_or(&start);
 
         let overlay = Overlay::new(self.parts);
         let mut notes = Vec::new();
-        for day in days(
-            start.date.date(),
-            end.map_or(start.date.date(), |end| end.date.date()),
-        )? {
+        for day in days(start.date.date(), end.date.date())? {
             self.budget().check()?;
             if let Some(periodic) = note_of(&day.to_string())? {
                 notes.extend(self.policy.readable(&overlay, &periodic.path)?);
@@ -39,7 +45,17 @@ impl Reader<'_> {
 
         // Each day of a week or a month leads to the same note.
         notes.dedup();
-        Ok(Some(notes))
+
+        let remark = notes.is_empty().then(|| {
+            if self.policy.is_hidden(&start.path) || self.policy.is_hidden(&end.path) {
+                return format!("no note of {name} was found");
+            }
+            format!(
+                "no note of {name} was found; Obsidian's settings put them at {} to {}, so use list_notes if they are elsewhere",
+                start.path, end.path
+            )
+        });
+        Ok(Some(Span { notes, remark }))
     }
 }
 

@@ -5,6 +5,7 @@ use notes::Result;
 use notes::path::{self, VaultPath};
 use notes::text::without_bom;
 use query::template::Variables;
+use query::templater::Templater;
 
 use super::periodic::{DAY_FORMAT, Periodic, calendar_locale};
 use super::reader::Reader;
@@ -33,6 +34,16 @@ pub(crate) fn fill_template(
         locale: &calendar_locale(reader),
     };
     variables.fill(without_bom(template))
+}
+
+/// `text` after those commands of Templater that need neither Obsidian nor JavaScript.
+pub(crate) fn fill_commands(reader: &Reader<'_>, text: &str, path: &VaultPath) -> String {
+    let templater = Templater {
+        title: path::stem(path),
+        now: &ZonedDateTime::now(),
+        locale: &calendar_locale(reader),
+    };
+    templater.fill(text)
 }
 
 /// The folder of the Templates plugin.

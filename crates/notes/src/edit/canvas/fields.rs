@@ -17,6 +17,8 @@ const SIDES: [&str; 4] = ["top", "right", "bottom", "left"];
 const GAP: i64 = 40;
 const DEFAULT_WIDTH: i64 = 400;
 const DEFAULT_HEIGHT: i64 = 240;
+/// Four cards can still be read side by side on one screen.
+const ROW_WIDTH: i64 = 4 * (DEFAULT_WIDTH + GAP);
 
 /// Refuses fields that an element of `list` cannot have, and values that they cannot take.
 pub(super) fn check(canvas: &Canvas<'_>, list: List, fields: &Properties) -> Result<()> {
@@ -96,17 +98,45 @@ pub(super) fn complete_node(canvas: &Canvas<'_>, fields: &mut Properties) -> Res
     let kind = kind_of(fields)?;
     fields.shift_insert(0, "type".to_owned(), kind.into());
 
-    let x = past_all(canvas, "x", "width");
-    let y = if fields.contains_key("x") {
-        past_all(canvas, "y", "height")
+    let size = |field: &str, default| fields.get(field).and_then(Value::as_i64).unwrap_or(default);
+    let (width, height) = (size("width", DEFAULT_WIDTH), size("height", DEFAULT_HEIGHT));
+
+    let (x, y) = if fields.contains_key("x") || fields.contains_key("y") {
+        (
+            past_all(canvas, "x", "width"),
+            past_all(canvas, "y", "height"),
+        )
     } else {
-        top(canvas)
+        place_in_rows(canvas, width, height)
     };
     fields.entry("x").or_insert(x.into());
     fields.entry("y").or_insert(y.into());
-    fields.entry("width").or_insert(DEFAULT_WIDTH.into());
-    fields.entry("height").or_insert(DEFAULT_HEIGHT.into());
+    fields.entry("width").or_insert(width.into());
+    fields.entry("height").or_insert(height.into());
     Ok(())
+}
+
+/// To the right of all nodes or else of the last, while that row has room. Then a new row starts.
+fn place_in_rows(canvas: &Canvas<'_>, width: i64, height: i64) -> (i64, i64) {
+    let left = before_all(canvas, "x");
+    let beside_all = (past_all(canvas, "x", "width"), before_all(canvas, "y"));
+    let beside_last = canvas
+        .nodes
+        .last()
+        .map(|last| (past(last, "x", "width"), number(last, "y") as i64));
+
+    let has_room = |&(x, y): &(i64, i64)| {
+        let is_clear = |node: &Element<'_>, position, size, start: i64, length: i64| {
+            past(node, position, size) <= start
+                || start.saturating_add(length) <= number(node, position) as i64
+        };
+        x.saturating_add(width).saturating_sub(left) <= ROW_WIDTH
+            && canvas.nodes.iter().all(|node| {
+                is_clear(node, "x", "width", x, width) || is_clear(node, "y", "height", y, height)
+            })
+    };
+    let in_row = [beside_all].into_iter().chain(beside_last).find(has_room);
+    in_row.unwrap_or((left, past_all(canvas, "y", "height")))
 }
 
 /// The first node that must be drawn over a new group, and so come after it in the list. Only larger
@@ -146,16 +176,20 @@ fn kind_of(fields: &Properties) -> Result<&'static str> {
 
 /// The first free place beyond all nodes, along the axis that has these two fields.
 fn past_all(canvas: &Canvas<'_>, position: &str, size: &str) -> i64 {
-    let far_side = |node| (number(node, position) + number(node, size)).ceil() as i64;
-    match canvas.nodes.iter().map(far_side).max() {
-        Some(farthest) => farthest.saturating_add(GAP),
-        None => 0,
-    }
+    let places = canvas.nodes.iter().map(|node| past(node, position, size));
+    places.max().unwrap_or(0)
 }
 
-fn top(canvas: &Canvas<'_>) -> i64 {
-    let tops = canvas.nodes.iter().map(|node| number(node, "y") as i64);
-    tops.min().unwrap_or(0)
+fn past(node: &Element<'_>, position: &str, size: &str) -> i64 {
+    ((number(node, position) + number(node, size)).ceil() as i64).saturating_add(GAP)
+}
+
+fn before_all(canvas: &Canvas<'_>, position: &str) -> i64 {
+    let starts = canvas
+        .nodes
+        .iter()
+        .map(|node| number(node, position) as i64);
+    starts.min().unwrap_or(0)
 }
 
 fn number(node: &Element<'_>, field: &str) -> f64 {

@@ -16,8 +16,8 @@ pub use list::List;
 /// What a file with no text is taken for.
 const EMPTY_CANVAS: &str = "{\n\t\"nodes\":[],\n\t\"edges\":[]\n}";
 
-/// Adds an element. A node without `x` goes to the right of all the others, and one with only `x`
-/// below them. A group goes behind the cards.
+/// Adds an element. A node without a place continues a row, one with only `y` goes to the right of
+/// all others, and one with only `x` below them. A group goes behind the cards.
 pub fn add(text: &str, list: List, id: &str, mut fields: Properties) -> Result<String> {
     let is_blank = without_bom(text).trim().is_empty();
     let text = if is_blank { EMPTY_CANVAS } else { text };

@@ -8,8 +8,8 @@ use super::matching::occurrences;
 use super::table::with_pipes_escaped;
 use crate::parse::Note;
 use crate::regions::{Region, Regions};
-use crate::text::splice;
-use crate::{Result, Span, bail};
+use crate::text::{Edit, splice};
+use crate::{Result, bail};
 
 /// No match may touch one of these.
 const FIXED: [Region; 13] = [
@@ -46,53 +46,57 @@ pub fn replace(text: &str, old: &str, new: &str) -> Result<Replaced> {
         bail!(Invalid, "`old` is empty; give the exact text to replace");
     }
 
-    let mut found = occurrences(text, old);
-    let total = found.len();
+    let matches = replacements(text, occurrences(text, old), new)?;
+    Ok(replace_matches(text, matches))
+}
+
+/// Makes those of the `matches` that are in prose or in the labels of links.
+pub fn replace_matches(text: &str, mut matches: Vec<Edit>) -> Replaced {
+    let total = matches.len();
+
     // Most notes have no match, and need not be parsed.
-    if total == 0 {
-        return Ok(Replaced {
-            text: text.to_owned(),
-            replaced: 0,
-            left: 0,
-        });
-    }
+    if total > 0 {
+        let regions = Regions::of(text, &Note::parse(text));
+        keep_those_in_prose(&mut matches, &regions);
 
-    let regions = Regions::of(text, &Note::parse(text));
-    keep_those_in_prose(&mut found, &regions, new);
-    if new.starts_with('[') && !old.starts_with('[') {
         // After `!` a link would be an embed, and after `[` it would name another note.
-        found.retain(|span| !text[..span.start].ends_with(['!', '[']));
-    }
-    let replaced = found.len();
+        matches.retain(|(span, new)| {
+            let (before, old) = text.split_at(span.start);
+            !new.starts_with('[') || old.starts_with('[') || !before.ends_with(['!', '['])
+        });
 
-    let mut edits = replacements(text, found, new)?;
-    if !old.contains('|') {
         let tables = regions.select(&[Region::Table]);
-        for (_, new) in edits.iter_mut().filter(|(span, _)| tables.overlaps(span)) {
-            *new = with_pipes_escaped(new);
+        for (span, new) in &mut matches {
+            if tables.overlaps(span) && !text[span.clone()].contains('|') {
+                *new = with_pipes_escaped(new);
+            }
         }
     }
 
-    Ok(Replaced {
-        text: splice(text, edits),
-        replaced,
-        left: total - replaced,
-    })
+    Replaced {
+        replaced: matches.len(),
+        left: total - matches.len(),
+        text: splice(text, matches),
+    }
 }
 
-fn keep_those_in_prose(found: &mut Vec<Span>, regions: &Regions, new: &str) {
-    let mut fixed = FIXED.to_vec();
-    if !Note::parse_fragment(new).markup.links.is_empty() || new.contains("[[") {
-        fixed.push(Region::LinkLabel);
-    }
-    let fixed = regions.select(&fixed);
+fn keep_those_in_prose(matches: &mut Vec<Edit>, regions: &Regions) {
+    let fixed = regions.select(&FIXED);
+    let labels = regions.select(&[Region::LinkLabel]);
     let indivisible = regions.select(&INDIVISIBLE);
     let markers = regions.select(&[Region::Marker]);
+    let has_link =
+        |new: &str| new.contains("[[") || !Note::parse_fragment(new).markup.links.is_empty();
 
-    found.retain(|span| {
+    matches.retain(|(span, new)| {
         let splits = |at: usize| indivisible.overlaps(&(at..at));
         // Whoever replaces `-` means the dashes in sentences, and not the bullets.
         let is_only_marker = markers.at(span.start) == Some(span);
-        !fixed.overlaps(span) && !splits(span.start) && !splits(span.end) && !is_only_marker
+        let nests_link = labels.overlaps(span) && has_link(new);
+        !(fixed.overlaps(span)
+            || splits(span.start)
+            || splits(span.end)
+            || is_only_marker
+            || nests_link)
     });
 }

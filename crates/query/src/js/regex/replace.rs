@@ -1,6 +1,8 @@
 //! `replace` and `split`, as JavaScript's strings have them.
 
 use std::collections::HashMap;
+use std::mem;
+use std::ops::Range;
 
 use notes::Result;
 
@@ -31,6 +33,29 @@ impl Regex {
             };
         }
         replacer.finish()
+    }
+
+    /// Each match, with what `template` makes of it. The list ends at a match that is empty.
+    pub fn replacements(
+        &self,
+        text: &str,
+        template: &str,
+        meter: &Meter<'_>,
+    ) -> Result<Vec<(Range<usize>, String)>> {
+        let mut replacer = Replacer::new(text, template, &self.group_names, meter);
+        let mut edits = Vec::new();
+
+        while let Some(found) = self.next_match(text, replacer.done, meter)? {
+            replacer.done = found.span.start;
+            replacer.replace(&found)?;
+            meter.allocate(size_of::<(Range<usize>, String)>() + replacer.replaced.len())?;
+
+            edits.push((found.span.clone(), mem::take(&mut replacer.replaced)));
+            if found.span.is_empty() {
+                break;
+            }
+        }
+        Ok(edits)
     }
 
     /// The parts between the matches, with the groups of each match between them.

@@ -19,7 +19,7 @@ use notes::summary::{Summary, name_hash};
 use notes::text::listing;
 use notes::{Error, Result, error};
 use parking_lot::Mutex;
-use query::follow::{FollowedFile, Parts, Renamed};
+use query::follow::{FollowedFile, Names, Parts, Renamed};
 
 pub(super) use self::headings::{follow_headings, follow_retitled, remark_on_lost_parts};
 pub(super) use self::namesakes::add_file;
@@ -185,7 +185,9 @@ impl<'a> Job<'a> {
         let names: BTreeSet<u32> = self.targets.iter().map(|path| name_hash(path)).collect();
 
         let has_tag = |summary: &Summary| match &self.renamed {
-            Renamed::Tag(tag) => summary.has_tag_anywhere(tag.from),
+            Renamed::Tag(Names { from, .. }) | Renamed::RemovedTag(from) => {
+                summary.has_tag_anywhere(from)
+            }
             _ => false,
         };
         draft.texts_where(self.also.keys().cloned().collect(), |path, summary| {

@@ -1,8 +1,10 @@
 //! The queries that name a file or folder which moves or goes.
 
+use std::sync::Arc;
+
 use notes::Result;
 use notes::links::{Move, Retarget};
-use notes::path::{self, VaultPath};
+use notes::path::{self, Kind, VaultPath};
 use notes::queries;
 use notes::text::listing;
 use query::follow::{Place, Renamed};
@@ -15,8 +17,8 @@ use crate::draft::{BrokenLink, Draft};
 const NOWHERE: &str = ".trash";
 
 /// A move that has been planned, with what the vault's other paths mean for queries.
-pub(in crate::changes) fn place_of<'a>(
-    draft: &Draft<'_>,
+pub(in crate::changes) fn place_of<'a, 'r: 'a>(
+    draft: &Draft<'r>,
     moved: &'a Move<'a>,
     links: &'a dyn Retarget,
 ) -> Renamed<'a> {
@@ -25,7 +27,18 @@ pub(in crate::changes) fn place_of<'a>(
         namesake.is_ok_and(|folder| !draft.overlay().files_in(&folder).is_empty())
     };
 
+    let policy = &draft.reader.policy;
+    let on_disk = Arc::clone(draft.overlay().on_disk());
+    let is_in_other_path = move |text: &str| {
+        let text = path::key(text);
+        let is_other = |path: &str| !path::is_within(path, moved.from) && !policy.is_hidden(path);
+
+        let mut notes = on_disk.files().iter().filter(|it| it.kind == Kind::Note);
+        notes.any(|note| path::key(&note.path).contains(&text) && is_other(&note.path))
+    };
+
     Renamed::Place(Place {
+        is_in_other_path: Box::new(is_in_other_path),
         moved,
         links,
         is_shadowed: names_folder(moved.from),

@@ -25,6 +25,8 @@ struct Rename {
     /// Dataview blocks, then an inline expression.
     dataview: &'static [&'static str],
     inline: &'static str,
+    /// Blocks of the Tasks plugin.
+    tasks: &'static [&'static str],
     /// A filter of a base.
     base: &'static str,
     /// What can name it and cannot be rewritten.
@@ -46,6 +48,7 @@ const RENAMES: [Rename; 7] = [
         prose: LINKS,
         dataview: &["LIST FROM \"NAME\"", "LIST FROM outgoing([[NAME]])"],
         inline: "[[NAME]].rating",
+        tasks: &["path includes NAME.md", "description includes [[NAME]]"],
         base: "file.hasLink(\"NAME\")",
         script: "dv.page('NAME')",
         setting: "NAME.md",
@@ -56,6 +59,7 @@ const RENAMES: [Rename; 7] = [
         prose: &["![[NAME|300]] ![](NAME)", "<img src='NAME' width=9>"],
         dataview: &["TABLE embed([[NAME]])"],
         inline: "embed([[NAME]])",
+        tasks: &["description includes ![[NAME]]"],
         base: "file.path == \"NAME\"",
         script: "show('NAME')",
         setting: "NAME",
@@ -66,6 +70,10 @@ const RENAMES: [Rename; 7] = [
         prose: &["[[NAME/Fern#Goals]] <img src=\"NAME/map.png\">"],
         dataview: &["LIST FROM \"NAME\" OR -\"NAME/Fern\""],
         inline: "[[NAME/Fern]].rating",
+        tasks: &[
+            "not done\nPATH includes NAME/Fern",
+            "(root includes NAME/) OR \\\n  NOT (folder does not include NAME)",
+        ],
         base: "file.inFolder(\"NAME\")",
         script: "dv.pages('\"NAME\"')",
         setting: "NAME/Fern.md",
@@ -79,6 +87,7 @@ const RENAMES: [Rename; 7] = [
         prose: LINKS,
         dataview: &["TASK WHERE section = [[NAME]]"],
         inline: "[[NAME]]",
+        tasks: &["description includes [[NAME]]"],
         base: "up == link(\"NAME\")",
         script: "dv.span('[[NAME]]')",
         setting: "Books/Fern.md#Goals",
@@ -92,6 +101,7 @@ const RENAMES: [Rename; 7] = [
         prose: LINKS,
         dataview: &["LIST WHERE source = [[NAME]]"],
         inline: "[[NAME]]",
+        tasks: &["description includes [[NAME]]"],
         base: "up == link(\"NAME\")",
         script: "dv.span('[[NAME]]')",
         setting: "Books/Fern.md#^fact",
@@ -102,6 +112,7 @@ const RENAMES: [Rename; 7] = [
         prose: &["#NAME and #NAME/green, not #teapot"],
         dataview: &["LIST FROM #NAME/green"],
         inline: "contains(this.file.tags, \"#NAME\")",
+        tasks: &["tags include #NAME/green\n[tag does not include NAME] AND [done]"],
         base: "file.hasTag(\"NAME\")",
         script: "dv.pages('#NAME')",
         setting: "#NAME",
@@ -112,6 +123,7 @@ const RENAMES: [Rename; 7] = [
         prose: &[],
         dataview: &["TABLE NAME WHERE NAME > 2"],
         inline: "this.NAME",
+        tasks: &[],
         base: "note.NAME > 2",
         script: "dv.current().NAME",
         setting: "[NAME:3]",
@@ -130,6 +142,7 @@ impl Rename {
     fn markdown(&self, prefix: &str) -> Vec<String> {
         let mut all: Vec<String> = self.prose.iter().map(|&it| it.to_owned()).collect();
         all.extend(self.dataview.iter().map(|query| fenced("dataview", query)));
+        all.extend(self.tasks.iter().map(|query| fenced("tasks", query)));
         all.push(format!("It is `{prefix} {}`.", self.inline));
         all.push(fenced("", &format!("{prefix} {}", self.inline)));
         all.push(fenced("base", &format!("filters: {}", self.base)));
@@ -294,6 +307,31 @@ fn what_cannot_follow_is_named() {
             assert_eq!(vault.text(path), text.replace("NAME", rename.names[0]));
         }
     }
+}
+
+#[test]
+fn a_tasks_filter_that_also_finds_other_notes_stays_and_is_named() {
+    let query = fenced(
+        "tasks",
+        "path includes Books\npath includes Books/Fern\npath regex matches /^Books/",
+    );
+    let vault = Fixture::new(&[
+        ("Books/Fern.md", ""),
+        ("Notebooks.md", ""),
+        ("Q.md", &query),
+    ]);
+
+    let outcome = vault
+        .write(|draft| move_note(draft, "Books", "Shelf"))
+        .unwrap();
+    assert_eq!(
+        vault.text("Q.md"),
+        query.replace("Books/Fern", "Shelf/Fern")
+    );
+    assert_eq!(
+        outcome.remarks,
+        ["queries in Q.md may still name Books; check them"]
+    );
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn what_is_not_plainly_a_path_is_named_and_left() {
         block(r#"LIST WHERE contains(file.path, "Books")"#),
         block(r#"LIST FROM "Books" WHERE ("#),
         "```dataviewjs\ndv.pages('\"Books\"')\n```".to_owned(),
-        "~~~tasks\npath includes Books\n~~~".to_owned(),
+        "~~~tasks\npath regex matches /Books/\n~~~".to_owned(),
     ] {
         let (text, outcome) = after(&note, |draft| move_note(draft, "Books", "Shelf"));
 

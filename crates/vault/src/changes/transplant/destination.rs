@@ -5,6 +5,7 @@ use notes::path;
 use notes::{Result, bail};
 
 use crate::changes::find::{find_or_create, require_note};
+use crate::changes::source::names_folder;
 use crate::draft::Draft;
 use crate::policy::Writable;
 use crate::reading::Named;
@@ -26,6 +27,13 @@ impl Destination {
             );
         }
 
+        if names_folder(draft, &name) && !exists(draft, &name) {
+            bail!(
+                Invalid,
+                "{name} is a folder; give a note in it, or write {name}.md for a new one"
+            );
+        }
+
         let note = if name.is_empty() && heading.is_some() {
             source.clone()
         } else {
@@ -34,6 +42,10 @@ impl Destination {
         require_note(note.path())?;
         Ok(Destination { note, heading })
     }
+}
+
+fn exists(draft: &Draft<'_>, name: &str) -> bool {
+    matches!(draft.names().look_up(name), Ok(Named::File(_)))
 }
 
 /// A file whose name has a `#` comes first.
@@ -48,10 +60,9 @@ fn split(draft: &Draft<'_>, to: &str) -> (String, Option<String>) {
         return (name, link.subpath);
     }
 
-    let exists = |name: &str| matches!(draft.names().look_up(name), Ok(Named::File(_)));
-    let names_only_a_file = path::without_md(to) != to || exists(to);
+    let names_only_a_file = path::without_md(to) != to || exists(draft, to);
     let mut hashes = to.match_indices('#').map(|(at, _)| at);
-    let after_file = hashes.clone().find(|&at| exists(&to[..at]));
+    let after_file = hashes.clone().find(|&at| exists(draft, &to[..at]));
 
     match after_file.or(hashes.next()) {
         Some(at) if !names_only_a_file => (to[..at].to_owned(), Some(to[at + 1..].to_owned())),

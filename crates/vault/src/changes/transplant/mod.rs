@@ -9,7 +9,7 @@ mod tests;
 use notes::links::{Move, Resolver};
 use notes::text::{Text, line_ending, with_line_ending};
 use notes::transplant::{Files, NoteText, Part, Redirect, Transplant};
-use notes::{Result, bail};
+use notes::{Code, Result, bail};
 use protocol::Switch;
 use query::follow::{Heading, Parts, Renamed};
 
@@ -17,6 +17,7 @@ use super::find::{find_note, require_note};
 use super::follow::{self, OffLimits, follow_headings, place_of, remark_on_settings};
 use super::force::Force;
 use super::many::Rewritten;
+use super::redirect::redirect_links;
 use super::rename::{Links, Rename};
 use super::source::Source;
 use crate::config::named::Name;
@@ -26,9 +27,15 @@ use crate::policy::Writable;
 pub(super) use destination::Destination;
 
 /// Appends the note `from` to the existing note `to`, unites their properties, and trashes it.
+///
+/// If `from` does not exist, the links that name it are pointed at `to`.
 pub fn merge(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
+    let source = match Source::find(draft, request.from) {
+        Err(cause) if cause.code == Code::NotFound => return redirect_links(draft, request, cause),
+        found => found?,
+    };
     draft.reader.policy.check_switch(Switch::Delete)?;
-    let Source::File(source) = Source::find(draft, request.from)? else {
+    let Source::File(source) = source else {
         bail!(
             Invalid,
             "{} is a folder; give the path of one note",

@@ -66,7 +66,7 @@ fn code_cannot_be_put_together_or_changed_in_steps() {
 
 #[test]
 fn the_owners_code_stays_and_comes_with_a_template() {
-    let own = "<% tp.date.now() %>\r\n```dataviewjs\r\nown()\r\n```";
+    let own = "<% tp.user.own() %>\r\n```dataviewjs\r\nown()\r\n```";
     let daily = (".obsidian/daily-notes.json", r#"{"template":"Own"}"#);
     let vault = Fixture::limited(&[PLUGINS, daily, ("Own.md", own)], hiding("Diary"));
 

@@ -47,10 +47,7 @@ impl Gap {
             Gap::Script => {
                 "JavaScript (dataviewjs, $=) is never run, and is left as written".to_owned()
             }
-            Gap::OtherQuery => {
-                "tasks and query blocks are left as written; use list_tasks or search_notes"
-                    .to_owned()
-            }
+            Gap::OtherQuery => "query blocks are left as written; use search_notes".to_owned(),
             Gap::Drawing => "a drawing's data is left out".to_owned(),
         }
     }
@@ -185,7 +182,11 @@ impl<'a> Expander<'a> {
             Language::Script if self.may_have_dataview || fence.is_some() => {
                 Ok(self.leave(Gap::Script))
             }
-            Language::Tasks | Language::Search => Ok(self.leave(Gap::OtherQuery)),
+            Language::Tasks => {
+                let text = self.runner.tasks(query, &page.file)?;
+                self.result("tasks", source, text)
+            }
+            Language::Search => Ok(self.leave(Gap::OtherQuery)),
             _ => Ok(Shown::AsWritten),
         }
     }

@@ -1,6 +1,7 @@
 //! Runs the queries of one expansion, which share one allowance of time.
 
 use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
 use std::time::Instant;
 
 use notes::Result;
@@ -15,9 +16,10 @@ use crate::policy::Readable;
 use crate::queries::bases;
 use crate::queries::dataview::{self, Markdown, VaultWorld};
 use crate::queries::evaluation::{EVALUATION_TIME, prepared_threads};
-use crate::reading::Reader;
+use crate::queries::tasks::{self, Answer, Filter, Status, VaultTasks};
+use crate::reading::{Folder, Reader};
 
-/// The most rows of a base, or lines of a Dataview answer, that are shown.
+/// The most rows of a base, tasks, or lines of a Dataview answer, that are shown.
 pub const MAX_ROWS: usize = 1000;
 
 /// Each thing is made when it is first needed, so a note without queries waits for no index.
@@ -27,6 +29,7 @@ pub struct Runner<'a> {
     threads: OnceCell<Result<ThreadPool>>,
     settings: OnceCell<Result<Settings>>,
     world: OnceCell<VaultWorld<'a>>,
+    tasks: OnceCell<Result<Arc<VaultTasks>>>,
 }
 
 impl<'a> Runner<'a> {
@@ -37,6 +40,7 @@ impl<'a> Runner<'a> {
             threads: OnceCell::new(),
             settings: OnceCell::new(),
             world: OnceCell::new(),
+            tasks: OnceCell::new(),
         }
     }
 
@@ -88,6 +92,24 @@ impl<'a> Runner<'a> {
         self.run(|budget| query.run(world, Some(this.path().as_str()), budget))
     }
 
+    /// The answer to a block of the Tasks plugin in `this`.
+    pub fn tasks(&self, query: &str, this: &Readable) -> Result<String> {
+        let read = || {
+            let settings = tasks::settings_or_defaults(self.reader)?;
+            let any = Filter {
+                status: Status::All,
+                ..Filter::default()
+            };
+            VaultTasks::read(self.reader, settings, &any, &Folder::default()).map(Arc::new)
+        };
+        let all = self
+            .off_the_clock(|| self.tasks.get_or_init(read))
+            .clone()?;
+
+        let query = all.parse(self.reader, query, this)?;
+        Ok(task_list(&self.run(|budget| all.answer(&query, budget))?))
+    }
+
     fn world(&self) -> Result<&VaultWorld<'a>> {
         let settings = self.settings()?;
         let make = || VaultWorld::new(self.reader, settings.clone());
@@ -116,6 +138,32 @@ impl<'a> Runner<'a> {
         self.deadline.set(self.deadline.get() + started.elapsed());
         outcome
     }
+}
+
+/// Each task has its place, so that it can be changed.
+fn task_list(answer: &Answer) -> String {
+    let mut lines = Vec::new();
+    let mut group = Vec::new();
+    for task in answer.rows(0..MAX_ROWS) {
+        if task.group != group {
+            lines.push(format!("#### {}", task.group.join(" > ")));
+        }
+        lines.push(format!(
+            "- [{}] {} ({} line {})",
+            task.mark, task.text, task.path, task.line
+        ));
+        group = task.group;
+    }
+
+    match answer.total() {
+        0 => lines.push("No tasks.".to_owned()),
+        1..=MAX_ROWS => {}
+        total => lines.push(mark(&format!(
+            "{} more tasks; use list_tasks",
+            total - MAX_ROWS
+        ))),
+    }
+    lines.join("\n")
 }
 
 fn shortened(answer: &Markdown) -> String {

@@ -228,3 +228,19 @@ fn a_drawing_keeps_its_words_and_loses_its_data() {
     assert_eq!(expanded.text, words);
     assert_remark(&expanded, "drawing");
 }
+
+#[test]
+fn a_tasks_block_shows_the_visible_tasks_with_their_places() {
+    let home =
+        "```tasks\nis not blocked\ngroup by filename\n```\n```tasks\nfilter by function 1\n```";
+    let files = [
+        ("Home.md", home),
+        ("Bed.md", "\n- [/] sow ⛔ k"),
+        ("Own/A.md", "- [ ] dig 🆔 k"),
+    ];
+    let text = home_in(&Fixture::limited(&files, hiding("Own"))).text;
+
+    let answer = "<!-- tasks: Home.md line 1 -->\n#### [[Bed]]\n- [/] sow ⛔ k (Bed.md line 2)\n<!-- /tasks -->\n";
+    assert!(text.starts_with(answer), "{text}");
+    assert!(text.contains("JavaScript, which is never run"), "{text}");
+}

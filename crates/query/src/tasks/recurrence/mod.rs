@@ -1,9 +1,11 @@
 //! The rules by which tasks recur, as the Tasks plugin writes them after `🔁`.
 
+mod wording;
+
 use jiff::Span;
 use jiff::civil::{Date, Weekday};
 
-use crate::dates::{DAYS, MONTHS};
+use crate::dates::english::{month, weekday};
 
 /// How far to look for a day that fits. The 29th of February can be eight years off.
 const MAX_SEARCHED_DAYS: usize = 30 * 366;
@@ -16,8 +18,6 @@ const WORKING_DAYS: [Weekday; 5] = [
 ];
 const ORDINAL_WORDS: [&str; 3] = ["first", "second", "third"];
 const ORDINAL_SUFFIXES: [&str; 4] = ["st", "nd", "rd", "th"];
-/// A name may be cut down to this many letters.
-const SHORTEST_NAME: usize = 3;
 
 /// A rule such as `every 2 weeks on Monday when done`.
 pub struct Rule {
@@ -212,20 +212,6 @@ fn ordinal(word: &str) -> Option<i8> {
     digits.parse().ok().filter(|&place| place > 0)
 }
 
-fn weekday(word: &str) -> Option<Weekday> {
-    Weekday::from_sunday_zero_offset(index_of_name(&DAYS, word)?).ok()
-}
-
-fn month(word: &str) -> Option<i8> {
-    Some(index_of_name(&MONTHS, word)? + 1)
-}
-
-fn index_of_name(names: &[&str], word: &str) -> Option<i8> {
-    let is_meant =
-        |name: &&str| word.len() >= SHORTEST_NAME && name.to_lowercase().starts_with(word);
-    names.iter().position(is_meant).map(|index| index as i8)
-}
-
 #[cfg(test)]
 mod tests {
     use super::Rule;
@@ -289,6 +275,25 @@ mod tests {
             "every month on the 1st and 3rd Friday",
         ] {
             assert!(Rule::parse(rule).is_none(), "{rule}");
+        }
+    }
+
+    #[test]
+    fn a_rule_is_worded_as_the_plugin_words_it() {
+        for (written, worded) in [
+            ("Every 1 Day", "every day"),
+            ("every 3 years when done", "every 3 years when done"),
+            ("every sun and tue", "every week on Tuesday, Sunday"),
+            (
+                "every month on the last, 22nd, 3rd",
+                "every month on the 3rd, 22nd and last",
+            ),
+            (
+                "every oct, may on the 2nd last fri",
+                "every May and October on the 2nd last Friday",
+            ),
+        ] {
+            assert_eq!(Rule::parse(written).unwrap().to_string(), worded);
         }
     }
 

@@ -1,0 +1,170 @@
+//! Replacing text in one file, or in the prose of many notes.
+
+use std::collections::BTreeMap;
+
+use notes::edit::body::{self, Occurrences};
+use notes::edit::{edits_in_clean_form, prose};
+use notes::path::{self, VaultPath};
+use notes::text::listing;
+use notes::{Result, Span, bail, error};
+use parking_lot::Mutex;
+use query::Budget;
+use query::js::Regex;
+use query::meter::Meter;
+use query::search::{Case, grep_regex};
+use rayon::prelude::*;
+
+use super::edit::edit;
+use super::follow::{OffLimits, follow_headings};
+use super::many::{NewText, edit_all};
+use super::selection::{Selection, with_remarks};
+use crate::draft::Draft;
+use crate::policy::Writable;
+
+const RENAME_FIRST: &str = "that link is to a heading which changes, so narrow `where`, \
+                            or first rename the heading with edit_section and `force`";
+
+/// What to find, and what to put in its place.
+pub struct Replacement<'a> {
+    old: &'a str,
+    new: &'a str,
+    /// `old`, if it is no literal text.
+    regex: Option<Regex>,
+}
+
+impl<'a> Replacement<'a> {
+    /// Of exact text.
+    pub fn literal(old: &'a str, new: &'a str) -> Result<Replacement<'a>> {
+        if old.is_empty() {
+            bail!(Invalid, "`old` is empty; give the exact text to replace");
+        }
+        Ok(Replacement {
+            old,
+            new,
+            regex: None,
+        })
+    }
+
+    /// Of a regular expression, whose groups `new` can name as `$1`.
+    pub fn regex(old: &'a str, new: &'a str) -> Result<Replacement<'a>> {
+        let regex = grep_regex(&path::nfc(old), Case::Exact)?;
+        for sample in ["", "a"] {
+            matches_of(&regex, sample, "", &Budget::unlimited())?;
+        }
+        Ok(Replacement {
+            old,
+            new,
+            regex: Some(regex),
+        })
+    }
+}
+
+fn matches_of(
+    regex: &Regex,
+    text: &str,
+    new: &str,
+    budget: &Budget,
+) -> Result<Vec<(Span, String)>> {
+    edits_in_clean_form(text, |clean| {
+        let matches = regex.replacements(clean, new, &Meter::new(budget))?;
+        if matches.last().is_some_and(|(span, _)| span.is_empty()) {
+            bail!(
+                Invalid,
+                "the regular expression can match empty text; make it need a character, as + does"
+            );
+        }
+        Ok(matches)
+    })
+}
+
+/// Replaces matches anywhere in `file`, or only those that start on `line`.
+pub fn replace_in(
+    draft: &mut Draft<'_>,
+    file: &Writable,
+    replacement: &Replacement<'_>,
+    which: Occurrences,
+    line: Option<usize>,
+) -> Result<()> {
+    let Replacement { old, new, regex } = replacement;
+    let line = line
+        .map(|line| draft.line_as_read(file, line))
+        .transpose()?;
+    let reader = draft.reader;
+
+    edit(draft, file, |text| {
+        let matches = match regex {
+            Some(regex) => matches_of(regex, text, new, reader.budget())?,
+            None => body::literal_matches(text, old, new, which)?,
+        };
+        if matches.is_empty() {
+            bail!(
+                NotFound,
+                "the regular expression matches nothing in the note; try it with search_content"
+            );
+        }
+        body::replace_matches(text, matches, which, line)
+    })
+}
+
+/// Replaces every match in the prose of the selected notes. Links to changed headings follow.
+pub fn replace_where(
+    draft: &mut Draft<'_>,
+    selection: &Selection,
+    replacement: &Replacement<'_>,
+) -> Result<()> {
+    let Replacement { old, new, regex } = replacement;
+    let reader = draft.reader;
+
+    let notes = selection.notes(draft)?;
+    let left = Mutex::new(BTreeMap::new());
+    let edited = edit_all(draft, notes, |note| {
+        let done = match regex {
+            Some(regex) => prose::replace_matches(
+                &note.text,
+                matches_of(regex, &note.text, new, reader.budget())?,
+            ),
+            None => prose::replace(&note.text, old, new)?,
+        };
+        if done.left > 0 {
+            left.lock().insert(note.path.clone(), done.left);
+        }
+        Ok(NewText::whole(done.text))
+    })?;
+
+    edited.check_not_all_failed()?;
+    edited.remark_on_failed(draft);
+    let left = left.into_inner();
+    let has_any_match = !left.is_empty();
+    remark_on_left(draft, &left);
+    if edited.written.is_empty() && old != new {
+        let advice = match near_miss(draft, selection, old)? {
+            Some(place) if !has_any_match => format!(", but in {place}; copy it from there"),
+            _ if regex.is_some() => "; try it with search_content".to_owned(),
+            _ => "; copy it exactly from search_content".to_owned(),
+        };
+        let cause = error!(NotFound, "`old` is not in the prose of those notes{advice}");
+        return Err(with_remarks(draft, cause));
+    }
+
+    follow_headings(draft, &edited.written, OffLimits::Refuse(RENAME_FIRST))
+}
+
+/// The first note that has `old` with other quotes or spaces, and the place in it.
+fn near_miss(draft: &mut Draft<'_>, selection: &Selection, old: &str) -> Result<Option<String>> {
+    let notes = selection.notes(draft)?;
+    Ok(notes.par_iter().find_map_first(|note| {
+        let place = body::describe_near_miss(&note.text, old)?;
+        Some(format!("{}, {place}", note.path))
+    }))
+}
+
+/// `left` has the number of matches in each note that were not replaced.
+fn remark_on_left(draft: &mut Draft<'_>, left: &BTreeMap<VaultPath, usize>) {
+    let count: usize = left.values().sum();
+    if count > 0 {
+        draft.remark(format!(
+            "matches left in link targets, URLs, code, tags, properties, fields and the like: {count}, in {}",
+            listing(left.keys())
+        ));
+    }
+}
