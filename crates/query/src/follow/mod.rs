@@ -89,7 +89,7 @@ pub fn follow(
             without_new_links(note_tags::rename(kind, text, from, to))
         }
         (Parts::All, _, Renamed::RemovedTag(name)) => {
-            without_new_links(note_tags::remove(kind, text, name))
+            without_new_links(note_tags::remove(file, text, name)?)
         }
         _ => without_new_links(text.to_owned()),
     };

@@ -116,7 +116,9 @@ fn at_least_one(draft: &Draft<'_>, notes: Vec<FileText>) -> Result<Vec<FileText>
 
 /// A refusal has no remarks, yet they may name the very note that the caller meant.
 pub(super) fn with_remarks(draft: &Draft<'_>, mut cause: Error) -> Error {
-    for remark in &draft.outcome.remarks {
+    let mut remarks = draft.outcome.remarks.clone();
+    remarks.dedup();
+    for remark in remarks {
         cause.message += &format!(" ({remark})");
     }
     cause

@@ -198,6 +198,23 @@ fn a_removed_tag_takes_one_space_and_its_queries_are_named() {
 }
 
 #[test]
+fn a_removed_tag_leaves_no_dash_that_would_make_a_heading() {
+    let vault = Fixture::new(&[
+        ("A.md", "- a\n  - #x\n- b #x\n"),
+        ("B.md", "a\n- #y\n  - b\n"),
+    ]);
+
+    vault
+        .write(|draft| remove_tag(draft, "x", Force::Off))
+        .unwrap();
+    assert_eq!(vault.text("A.md"), "- a\n- b\n");
+    assert_refused(
+        vault.write(|draft| remove_tag(draft, "y", Force::Off)),
+        "invalid: without #y, a line of B.md would become a heading",
+    );
+}
+
+#[test]
 fn spellings_are_shown_and_made_one() {
     let vault = Fixture::new(&[
         (
