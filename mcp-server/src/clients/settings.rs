@@ -11,7 +11,9 @@ use serde_json::{Map, Value, json};
 /// `None` if there is no such file.
 pub(super) fn read(file: &Path) -> Result<Option<String>> {
     match fs::read_to_string(file) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
         text => {
             Ok(Some(text.with_context(|| {
                 format!("{} cannot be read", file.display())
