@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use pulldown_cmark::{Event, Tag};
 use serde_json::Value;
 
 use super::property::{self, Action};
-use crate::parse::{Frontmatter, Note};
+use crate::parse::{Frontmatter, Note, events};
 use crate::path::Kind;
 use crate::text::{Edit, line_end, line_start, next_line, removal, splice};
 use crate::yaml::{Context, Node, Quoting, Shape, inline};
@@ -35,13 +36,19 @@ pub fn remove(file: &str, text: &str, name: &str) -> Result<String> {
     let new = splice(text, edits);
 
     // A dash that is left alone on its line underlines the text above it.
-    if new != *text && Note::parse(&new).headings.len() > Note::parse(text).headings.len() {
+    if new != *text && count_headings(&new) > count_headings(text) {
         bail!(
             Invalid,
             "without #{name}, a line of {file} would become a heading; edit that list first"
         );
     }
     Ok(new)
+}
+
+/// Those in lists and quotes too, which start no section.
+fn count_headings(text: &str) -> usize {
+    let is_heading = |event: &Event<'_>| matches!(event, Event::Start(Tag::Heading { .. }));
+    events(text).filter(|(event, _)| is_heading(event)).count()
 }
 
 fn removals(text: &str, note: &Note, name: &str) -> Vec<Edit> {

@@ -201,7 +201,7 @@ fn a_removed_tag_takes_one_space_and_its_queries_are_named() {
 fn a_removed_tag_leaves_no_dash_that_would_make_a_heading() {
     let vault = Fixture::new(&[
         ("A.md", "- a\n  - #x\n- b #x\n"),
-        ("B.md", "a\n- #y\n  - b\n"),
+        ("B.md", "- a\n  - #y\n    - b\n"),
     ]);
 
     vault
