@@ -96,7 +96,7 @@ test("a client's run is undone as one operation, and other work stays", async (t
 test("a waiting note cannot steer the terminal", async (t) => {
   const scene = await Scene.of(t, {});
   const agent = await scene.server("--review", "**");
-  await agent.ok("create_note", { path: "N", content: "a\u001b[2Jb\rc\u009bd\u202ee" });
+  await agent.ok("create_note", { path: "N", content: "a\u001b[2Jb\rc\u009bd\u202ee\n" });
 
   assert.match(owner(scene, "review", "--list"), /\+a�\[2Jb�c�d�e/);
 });

@@ -163,7 +163,9 @@ test("undo says which newer links it breaks", async (t) => {
   const { op } = await agent.ok("rename_note", { from: "Old", to: "New" });
   scene.put("Later.md", "[[New]] [[Nowhere]]");
   scene.put("Secret/S.md", "[[New]] [[Nowhere]]");
+  await agent.fails(/^(?:forbidden|linked): .*off limits/, "undo", { op });
 
+  scene.put("Secret/S.md", "[[Nowhere]]");
   const { links_broken, broken } = await agent.ok("undo", { op });
 
   assert.equal(links_broken, 1);
