@@ -144,7 +144,8 @@ test("renaming a tag says where the old name still stands", async (t) => {
 
   const { remarks } = await agent.ok("rename_tag", { from: "tea", to: "茶" });
 
-  assert.deepEqual(remarks, ["#tea is still named in C.canvas, A.md; edit those by hand"]);
+  assert.deepEqual(remarks, ["#tea is still named in A.md; edit those by hand"]);
+  assert.match(scene.text("C.canvas"), /"text":"#茶"/);
   assert.equal(scene.text("B.base"), 'filters: file.hasTag("#茶/green")');
 });
 
