@@ -18,7 +18,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 use tokio::sync::Mutex;
-use vault::Role;
+use vault::{Limits, Role};
 
 use crate::caller::Caller;
 use crate::framework::{Lead, Reply, Request, Server};
@@ -96,6 +96,7 @@ impl Handler {
                 arguments,
                 client: &caller.name,
                 role: Role::Agent,
+                limits: caller.limits,
                 budget,
             })
         };
@@ -198,8 +199,9 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
         let cursor = request.and_then(|request| request.cursor);
+        let limits = caller(&context).limits;
         let list = move |server: &Server, budget: &Budget| {
-            resources::list(server, budget, cursor.as_deref())
+            resources::list(server, budget, &limits, cursor.as_deref())
         };
 
         self.off_thread(&context, list)
@@ -223,8 +225,10 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let data = Some(json!({ "uri": request.uri }));
-        let read =
-            move |server: &Server, budget: &Budget| resources::read(server, budget, &request.uri);
+        let limits = caller(&context).limits;
+        let read = move |server: &Server, budget: &Budget| {
+            resources::read(server, budget, &limits, &request.uri)
+        };
 
         match self.off_thread(&context, read).await {
             Ok(contents) => Ok(ReadResourceResult::new(vec![contents]).into()),
@@ -243,8 +247,9 @@ impl ServerHandler for Handler {
         let Some(template) = request.r#ref.as_resource_uri().map(str::to_owned) else {
             return Ok(CompleteResult::default());
         };
+        let limits = caller(&context).limits;
         let complete = move |server: &Server, budget: &Budget| {
-            resources::complete(server, budget, &template, &request.argument.value)
+            resources::complete(server, budget, &limits, &template, &request.argument.value)
         };
 
         let names = self
@@ -267,6 +272,7 @@ fn caller(context: &Context) -> Caller {
             name: own_name.unwrap_or_default(),
             may_write: true,
             is_granted: false,
+            limits: Limits::default(),
         };
     };
 

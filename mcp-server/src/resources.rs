@@ -12,7 +12,7 @@ use query::Budget;
 use rmcp::model::{
     CompletionInfo, ListResourcesResult, Resource, ResourceContents, ResourceTemplate,
 };
-use vault::Vault;
+use vault::{Limits, Vault};
 
 use crate::framework::Server;
 
@@ -47,14 +47,19 @@ pub fn templates(server: &Server) -> Vec<ResourceTemplate> {
     server.vaults.iter().map(template).collect()
 }
 
-pub fn list(server: &Server, budget: &Budget, cursor: Option<&str>) -> Result<ListResourcesResult> {
+pub fn list(
+    server: &Server,
+    budget: &Budget,
+    limits: &Limits,
+    cursor: Option<&str>,
+) -> Result<ListResourcesResult> {
     let Ok(start) = cursor.unwrap_or("0").parse::<usize>() else {
         bail!(Invalid, "that cursor is unknown; start without one");
     };
 
     let mut notes = Vec::new();
     for vault in &server.vaults {
-        notes.extend(listable_notes(server, budget, vault)?);
+        notes.extend(listable_notes(server, budget, limits, vault)?);
     }
     notes.sort_by_key(|note| Reverse(note.modified));
     notes.truncate(MAX_LISTED);
@@ -73,11 +78,16 @@ pub fn list(server: &Server, budget: &Budget, cursor: Option<&str>) -> Result<Li
     Ok(result)
 }
 
-pub fn read(server: &Server, budget: &Budget, uri: &str) -> Result<ResourceContents> {
+pub fn read(
+    server: &Server,
+    budget: &Budget,
+    limits: &Limits,
+    uri: &str,
+) -> Result<ResourceContents> {
     server.tools.get("read_note")?;
     let (vault, name) = parse_uri(server, uri)?;
 
-    let reader = vault.reader(budget)?;
+    let reader = vault.reader(budget)?.limited_by(limits)?;
     let file = reader.find(&name)?;
     if file.kind() == Kind::Attachment {
         bail!(Invalid, "{file} is an attachment; read it with read_note");
@@ -96,13 +106,14 @@ pub fn read(server: &Server, budget: &Budget, uri: &str) -> Result<ResourceConte
 pub fn complete(
     server: &Server,
     budget: &Budget,
+    limits: &Limits,
     template: &str,
     typed: &str,
 ) -> Result<CompletionInfo> {
     let (vault, _) = parse_uri(server, template)?;
     let typed = fold(typed);
 
-    let mut found = listable_notes(server, budget, vault)?;
+    let mut found = listable_notes(server, budget, limits, vault)?;
     found.retain(|note| fold(&note.path).contains(&typed));
     found.sort_by_cached_key(|note| {
         (
@@ -124,13 +135,14 @@ pub fn complete(
 fn listable_notes<'a>(
     server: &Server,
     budget: &Budget,
+    limits: &Limits,
     vault: &'a Vault,
 ) -> Result<Vec<Listed<'a>>> {
     if !server.tools.offers("list_notes") || !server.tools.offers("read_note") {
         return Ok(Vec::new());
     }
 
-    let reader = vault.reader(budget)?;
+    let reader = vault.reader(budget)?.limited_by(limits)?;
     let notes = reader
         .snapshot()
         .files()

@@ -1,6 +1,8 @@
 //! The one error type: a stable code, then what is wrong and what to do next.
 
+use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +40,16 @@ pub struct Error {
     pub message: String,
     /// The kind of failure.
     pub code: Code,
+    /// What the message says, as a type, for those who word it themselves or act on it.
+    #[serde(skip)]
+    pub reason: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Error {
+    /// Its reason, if that is a `T`.
+    pub fn reason<T: Any>(&self) -> Option<&T> {
+        self.reason.as_deref()?.downcast_ref()
+    }
 }
 
 /// A result that fails with an [`Error`], unless another type is named.
@@ -56,7 +68,7 @@ impl std::error::Error for Error {}
 #[macro_export]
 macro_rules! error {
     ($code:ident, $($message:tt)+) => {
-        $crate::Error { code: $crate::Code::$code, message: format!($($message)+) }
+        $crate::Error { code: $crate::Code::$code, message: format!($($message)+), reason: None }
     };
 }
 

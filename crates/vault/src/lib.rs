@@ -7,7 +7,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `options`, `op_id`, `moment` | What a vault is opened with; the names of operations and of times |
+//! | `options`, `op_id`, `refusal`, `moment` | What a vault is opened with; the names of operations; why a call is refused; times |
 //! | `files`, `config` | From vault paths to the disk, and Obsidian's settings |
 //! | `state` | The vault's own folder in the state folder, and whether the vault is there |
 //! | `pdf_cache` | The text of PDFs, in the state folder |
@@ -44,6 +44,7 @@ mod plan;
 mod policy;
 pub mod queries;
 mod reading;
+mod refusal;
 mod state;
 mod store;
 mod tracking;
@@ -52,11 +53,11 @@ mod writing;
 
 pub use config::Config;
 pub use direct::{Access, Direct, Relation, relation, resolved};
-pub use draft::{BrokenLink, Draft, Outcome};
+pub use draft::{Bond, BrokenLink, Draft, Outcome};
 pub use files::{create_private_dir, write_private};
 pub use history::{
-    Author, Changes, Detailed, Forecast, History, HistoryFilter, Logged, Observed, Operation, Role,
-    State,
+    Asked, Author, Changes, Choice, Clause, Detailed, Files, Forecast, History, HistoryFilter,
+    Logged, Observed, Operation, Role, State, Summary,
 };
 pub use index::{Entry, Snapshot};
 pub use moment::TimeRange;
@@ -66,5 +67,6 @@ pub use plan::{ChangeKind, FileChange, Passage, Replacement};
 pub use policy::{Coverage, LimitSource, Policy, Readable, Writable};
 pub use reading::{Folder, Fragment, Obsidian, Reader};
 pub use tracking::{ClientCall, Missing, PastText, Scope, Tracked};
+pub use refusal::{Blocker, Drift, Hindrance, Leftover, Obstacle, Refusal};
 pub use vault::Vault;
 pub use writing::{Aftermath, Reviewer, Writer};

@@ -3,7 +3,9 @@
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use notes::{Result, error};
+use notes::Result;
+
+use crate::refusal::Refusal;
 
 /// A stretch of time, open at either end. The default is all of time.
 #[derive(Clone, Copy, Default)]
@@ -20,7 +22,7 @@ enum End {
 }
 
 impl TimeRange {
-    /// Each end is a date, a date and time, or an age such as `7d`. A date includes its whole day.
+    /// Each end is a date, a date and time, `today`, `yesterday`, or an age such as `7d`. A date includes its whole day.
     pub fn parse(since: Option<&str>, until: Option<&str>) -> Result<TimeRange> {
         Ok(TimeRange {
             since: since.map(|text| moment(text, End::Start)).transpose()?,
@@ -45,9 +47,7 @@ fn moment(text: &str, end: End) -> Result<Timestamp> {
         .or_else(|| text.parse().ok())
         .or_else(|| local_time(text, end));
 
-    moment.ok_or_else(|| {
-        error!(Invalid, "{text:?} is not a time; write one like 2026-08-03, 2026-08-03T09:30, or an age like 30m, 1h, 7d or 2w")
-    })
+    moment.ok_or_else(|| Refusal::NotATime(text.to_owned()).into())
 }
 
 fn age(text: &str) -> Option<Timestamp> {
@@ -69,11 +69,30 @@ fn age(text: &str) -> Option<Timestamp> {
 }
 
 fn local_time(text: &str, end: End) -> Option<Timestamp> {
-    let time = match (text.contains(':'), end) {
-        (false, End::Finish) => text.parse::<Date>().ok()?.at(23, 59, 59, 999_999_999),
-        _ => text.parse::<DateTime>().ok()?,
+    let time = match (day(text), end) {
+        (Some(day), End::Start) => day.at(0, 0, 0, 0),
+        (Some(day), End::Finish) => day.at(23, 59, 59, 999_999_999),
+        (None, _) => {
+            let with_slashes = || DateTime::strptime("%Y/%m/%d %H:%M", text).ok();
+            text.parse().ok().or_else(with_slashes)?
+        }
     };
     TimeZone::system().to_timestamp(time).ok()
+}
+
+fn day(text: &str) -> Option<Date> {
+    let today = || {
+        Timestamp::now()
+            .to_zoned_datetime(TimeZone::system())
+            .date()
+    };
+    match text.to_lowercase().as_str() {
+        "today" | "今日" => Some(today()),
+        "yesterday" | "昨日" => today().yesterday().ok(),
+        _ => ["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%Y年%m月%d日"]
+            .into_iter()
+            .find_map(|format| Date::strptime(format, text).ok()),
+    }
 }
 
 #[cfg(test)]
@@ -88,6 +107,19 @@ mod tests {
 
         assert!(holds("2026-08-03 00:00") && holds("2026-08-03T23:59"));
         assert!(!holds("2026-08-02T23:59") && !holds("2026-08-04T00:00"));
+    }
+
+    #[test]
+    fn a_day_is_read_as_people_write_it() {
+        for text in ["2026/08/03", "2026/8/3", "2026年8月3日", "2026/8/3 0:00"] {
+            let start = local_time("2026-08-03T00:00", End::Start);
+            assert_eq!(local_time(text, End::Start), start, "{text}");
+        }
+
+        let yesterday = TimeRange::parse(Some("Yesterday"), Some("昨日")).unwrap();
+        let today = TimeRange::parse(Some("today"), None).unwrap();
+        let just_before = today.since.unwrap() - SignedDuration::from_secs(1);
+        assert!(yesterday.contains(just_before) && !yesterday.contains(Timestamp::now()));
     }
 
     #[test]

@@ -5,6 +5,8 @@ use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 
+use crate::refusal::Refusal;
+
 /// The id of an operation: the millisecond when it began, in hexadecimal.
 ///
 /// A counter would show by its gaps that hidden notes were changed. An id is also a file's name,
@@ -49,7 +51,7 @@ pub(crate) fn ids_in(folder: &Path) -> Vec<OpId> {
 }
 
 pub(crate) fn no_such_operation(op: &str) -> notes::Error {
-    notes::error!(NotFound, "there is no operation {op:?}; see history")
+    Refusal::NoSuchOperation(op.to_owned()).into()
 }
 
 impl TryFrom<String> for OpId {

@@ -20,8 +20,11 @@ pub enum Backend {
 /// The limits that the server was started with. The plugin's settings can narrow them further.
 ///
 /// A waiting change stores them, so these fields are a stored format.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
+    /// Lists of globs. What any of the lists leaves out is hidden.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<Vec<String>>,
     /// Globs of what may be read and never changed.
     pub protect: Vec<String>,
     /// Globs of what does not exist for agents.
@@ -44,6 +47,7 @@ impl Limits {
     /// Every limit of both. Which commands are allowed is up to `other`.
     pub(crate) fn with(&self, other: &Limits) -> Limits {
         Limits {
+            within: [&self.within[..], &other.within].concat(),
             protect: [&self.protect[..], &other.protect].concat(),
             hide: [&self.hide[..], &other.hide].concat(),
             review: [&self.review[..], &other.review].concat(),

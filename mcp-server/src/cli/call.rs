@@ -6,13 +6,16 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use notes::Properties;
 use query::Budget;
-use vault::Role;
+use vault::{Limits, Role};
 
 use crate::framework::{Lead, Reply, Request, Server};
 
+/// What the history calls a shell.
+pub const CLIENT: &str = "command line";
+
 /// Prints what an agent would get.
 pub fn run(server: &Server, tool: &str, pairs: &[String]) -> Result<ExitCode> {
-    let reply = match from_shell(server, tool, parse_arguments(pairs)?, Role::Agent) {
+    let reply = match from_shell(server, tool, parse_arguments(pairs)?) {
         Ok(reply) => reply,
         Err(cause) => {
             eprintln!("{cause}");
@@ -25,18 +28,13 @@ pub fn run(server: &Server, tool: &str, pairs: &[String]) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Runs a tool under the name that the history shows for calls from a shell.
-pub fn from_shell(
-    server: &Server,
-    tool: &str,
-    arguments: Properties,
-    role: Role,
-) -> notes::Result<Reply> {
+fn from_shell(server: &Server, tool: &str, arguments: Properties) -> notes::Result<Reply> {
     server.call(Request {
         tool,
         arguments,
-        client: server.client_name.as_deref().unwrap_or("command line"),
-        role,
+        client: server.client_name.as_deref().unwrap_or(CLIENT),
+        role: Role::Agent,
+        limits: Limits::default(),
         budget: &Budget::unlimited(),
     })
 }

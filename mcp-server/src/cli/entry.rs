@@ -2,15 +2,21 @@
 
 use anstyle::{AnsiColor, Style};
 use jiff::tz::TimeZone;
+use notes::text::listing;
 use vault::{Logged, OpId, State};
 
 use crate::printable::printable;
 
-/// The title, any reason for a rejection, the diff and an empty line.
+/// The title, the summary, any reason for a rejection, the diff and an empty line.
 pub fn entry(logged: &Logged, diff: &str) -> String {
     let heading = AnsiColor::Yellow.on_default();
     let mut entry = painted(heading, &title(logged));
 
+    entry += &painted(Style::new(), &logged.operation.summary().to_string());
+    if !logged.operation.skipped.is_empty() {
+        let skipped = listing(&logged.operation.skipped);
+        entry += &painted(heading, &format!("skipped: {skipped}"));
+    }
     if let Some(why) = &logged.why {
         entry += &painted(heading, &format!("why: {why}"));
     }
@@ -34,6 +40,7 @@ fn title(logged: &Logged) -> String {
 
     let client = &operation.author.client;
     let state = match logged.state {
+        State::Done if !logged.undone_by.is_empty() => "  (partly undone)",
         State::Done => "",
         State::Undone => "  (undone)",
         State::Waiting => "  (waiting)",

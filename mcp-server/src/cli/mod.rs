@@ -120,6 +120,9 @@ enum Command {
     /// Apply a change that waits
     Approve {
         op: String,
+        /// Leave out this file or folder, and what depends on it. Repeatable
+        #[arg(long, value_name = "GLOB")]
+        skip: Vec<String>,
         /// The vault's name, if there are several
         #[arg(long)]
         vault: Option<String>,
@@ -199,7 +202,7 @@ fn run_subcommand(command: Command, options: &Options, given: Vec<PathBuf>) -> R
         }
         Command::Undo { target, vault } => {
             let server = open::server(options, &given)?;
-            undo::run(&server, target, vault.as_deref())?;
+            undo::run(server.vault(vault.as_deref())?, &server.tools, &target)?;
         }
         Command::Snapshot { vaults, choice } => {
             for vault in &open::server(options, &[given, vaults].concat())?.vaults {
@@ -220,9 +223,9 @@ fn run_subcommand(command: Command, options: &Options, given: Vec<PathBuf>) -> R
                 review::serve_page(server, options.state_dir()?, Browser::Open)?;
             }
         }
-        Command::Approve { op, vault } => {
+        Command::Approve { op, skip, vault } => {
             let server = open::server(options, &given)?;
-            review::approve(server.vault(vault.as_deref())?, &op)?;
+            review::approve(server.vault(vault.as_deref())?, &op, &skip)?;
         }
         Command::Reject { op, why, vault } => {
             let server = open::server(options, &given)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use query::Budget;
 use tokio::runtime;
-use vault::{OpId, Vault};
+use vault::{Choice, OpId, Vault};
 
 use super::entry::entry;
 use super::output::print;
@@ -79,12 +79,17 @@ pub fn list(server: &Server) -> Result<()> {
     })
 }
 
-pub fn approve(vault: &Vault, op: &str) -> Result<()> {
+pub fn approve(vault: &Vault, op: &str, skip: &[String]) -> Result<()> {
     let op = OpId::parse(op)?;
-    let outcome = vault.reviewer(&Budget::unlimited())?.approve(&op)?;
+    let outcome = vault
+        .reviewer(&Budget::unlimited())?
+        .approve(&op, Choice::Skip(skip))?;
 
     for path in &outcome.changed {
         print(&format!("changed {}\n", printable(path)))?;
+    }
+    for path in &outcome.skipped {
+        print(&format!("skipped {}\n", printable(path)))?;
     }
     for remark in &outcome.remarks {
         print(&format!("Note: {}\n", printable(remark)))?;

@@ -1,13 +1,12 @@
-//! `my-bridge undo`: the `undo` tool, and then what it did.
+//! `my-bridge undo`: the owner's undo, and then what it did.
 
 use anyhow::Result;
-use notes::Properties;
-use serde_json::Value;
-use vault::Role;
+use query::Budget;
+use vault::{Author, Choice, OpId, TimeRange, Vault, changes};
 
+use super::log;
 use super::output::print;
-use super::{call, log};
-use crate::framework::Server;
+use crate::framework::Toolset;
 use crate::printable::printable;
 
 /// What to take back.
@@ -21,23 +20,35 @@ pub struct Target {
     /// Where that client's run begins: an age such as 1h, a date, or a date and time
     #[arg(long, value_name = "WHEN", requires = "client")]
     since: Option<String>,
+    /// Leave this file or folder as it is, and what depends on it. Repeatable
+    #[arg(long, value_name = "GLOB")]
+    skip: Vec<String>,
 }
 
-pub fn run(server: &Server, target: Target, vault: Option<&str>) -> Result<()> {
-    let mut arguments = Properties::new();
-    arguments.insert("op".to_owned(), target.op.into());
-    arguments.insert("client".to_owned(), target.client.into());
-    arguments.insert("since".to_owned(), target.since.into());
-    arguments.insert("vault".to_owned(), vault.into());
-    let reply = call::from_shell(server, "undo", arguments, Role::Owner)?;
+pub fn run(vault: &Vault, tools: &Toolset, target: &Target) -> Result<()> {
+    let author = Author {
+        tool: tools.get("undo")?.name().to_owned(),
+        client: super::call::CLIENT.to_owned(),
+        ..Author::owner()
+    };
+    let op = target.op.as_deref().map(OpId::parse).transpose()?;
+    let time = TimeRange::parse(target.since.as_deref(), None)?;
+    let choice = Choice::Skip(&target.skip);
 
-    let remarks = reply.json["remarks"].as_array().into_iter().flatten();
-    for remark in remarks.filter_map(Value::as_str) {
+    let outcome = {
+        let writer = vault.writer(author.clone(), &Budget::unlimited())?;
+        let history = vault.history(writer.reader()).asked_by(&author);
+        writer.write(|draft| match &target.client {
+            Some(client) => changes::undo_run(draft, &history, client, time, choice),
+            None => changes::undo_part(draft, &history, op.as_ref(), choice),
+        })?
+    };
+
+    for remark in &outcome.remarks {
         print(&format!("Note: {}\n", printable(remark)))?;
     }
-
-    match reply.json["op"].as_str() {
-        Some(op) => log::show_one(server.vault(vault)?, op),
+    match outcome.op {
+        Some(op) => log::show_one(vault, op.as_str()),
         // A run can cancel itself out.
         None => print("Nothing had to change.\n"),
     }

@@ -29,6 +29,14 @@ pub struct LimitFlags {
     #[arg(skip)]
     only_earlier: Vec<String>,
 
+    /// Hide all but this file or folder. Repeatable [env: MY_BRIDGE_WITHIN]
+    #[arg(long, global = true, value_name = "GLOB", value_parser = not_blank)]
+    within: Vec<String>,
+
+    /// What `--within` said before the subcommand.
+    #[arg(skip)]
+    within_earlier: Vec<String>,
+
     /// Let agents read this file or folder, and never change it. Repeatable [env: MY_BRIDGE_PROTECT]
     #[arg(long, global = true, value_name = "GLOB")]
     protect: Vec<String>,
@@ -78,6 +86,7 @@ impl LimitFlags {
         add_missing(&mut self.protect, values_of(&earlier, "protect"));
         add_missing(&mut self.hide, values_of(&earlier, "hide"));
         add_missing(&mut self.review, values_of(&earlier, "review"));
+        self.within_earlier = values_of(&earlier, "within");
         self.only_earlier = values_of(&earlier, "only");
     }
 
@@ -86,6 +95,7 @@ impl LimitFlags {
         !self.read_only
             && self.disable.is_empty()
             && self.only.is_empty()
+            && self.within.is_empty()
             && self.protect.is_empty()
             && self.hide.is_empty()
             && self.review.is_empty()
@@ -117,7 +127,17 @@ impl LimitFlags {
         let hide = merged(&self.hide, &variables.hide);
         let review = merged(&self.review, &variables.review);
 
+        // One list would let the flag widen what the variable allows.
+        let within =
+            [&self.within, &self.within_earlier, &variables.within].map(|list| trimmed(list));
+        let mut within = Vec::from_iter(within.into_iter().filter(|list| !list.is_empty()));
+        within.dedup();
+
         vault::Limits {
+            within: within
+                .into_iter()
+                .map(|list| from_vault_root(list, folders))
+                .collect(),
             protect: from_vault_root(protect, folders),
             hide: from_vault_root(hide, folders),
             review: from_vault_root(review, folders),
@@ -125,6 +145,15 @@ impl LimitFlags {
             ..implied
         }
     }
+}
+
+/// An unset variable in a script would otherwise open the whole vault.
+fn not_blank(glob: &str) -> Result<String> {
+    ensure!(
+        !glob.trim().is_empty(),
+        "name a file or folder, or leave the flag out"
+    );
+    Ok(glob.to_owned())
 }
 
 fn values_of(matches: &ArgMatches, flag: &str) -> Vec<String> {

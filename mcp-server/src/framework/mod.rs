@@ -5,6 +5,7 @@
 //! gets a [`Call`], from which nothing can be written. A writing tool gets a draft.
 
 mod arguments;
+mod asked;
 mod call;
 mod page;
 mod reply;

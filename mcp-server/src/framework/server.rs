@@ -4,8 +4,9 @@ use notes::text::{head, listing};
 use notes::{Properties, Result, bail, error, path};
 use query::Budget;
 use serde_json::Value;
-use vault::{Author, Role, Vault, Writer};
+use vault::{Author, Limits, Reader, Role, Vault, Writer};
 
+use super::asked::asked;
 use super::reply::Reply;
 use super::set::Toolset;
 use super::tool::Tool;
@@ -30,6 +31,8 @@ pub(crate) struct Request<'a> {
     /// The client's name, for the history.
     pub client: &'a str,
     pub role: Role,
+    /// The client's own, which add to the server's.
+    pub limits: Limits,
     pub budget: &'a Budget,
 }
 
@@ -42,6 +45,12 @@ pub(super) struct Target<'a> {
 }
 
 impl Target<'_> {
+    pub fn reader(&self) -> Result<Reader<'_>> {
+        self.vault
+            .reader(self.budget)?
+            .limited_by(&self.author.limits)
+    }
+
     /// Waits for the vault's write lock.
     pub fn writer(&self) -> Result<Writer<'_>> {
         self.vault.writer(self.author.clone(), self.budget)
@@ -86,6 +95,8 @@ impl Server {
             tool: tool.name().to_owned(),
             client: head(request.client, MAX_CLIENT_NAME_CHARS).replace(char::is_control, " "),
             role: request.role,
+            asked: asked(tool.name(), &request.arguments),
+            limits: request.limits,
         };
 
         let target = Target {

@@ -80,6 +80,7 @@ impl Authority {
             name: grant.client_name,
             may_write: grant.may_write,
             is_granted: true,
+            limits: vault::Limits::default(),
         })
     }
 

@@ -26,7 +26,10 @@ pub fn run(visit: &Visit<'_>) -> String {
 fn approve(visit: &Visit<'_>) -> String {
     let failure = visit.pick("was not approved.", "を承認できませんでした。");
     let approved = for_each_shown(visit, failure, |op| {
-        let outcome = visit.vault.reviewer(&visit.budget())?.approve(op)?;
+        let outcome = visit
+            .vault
+            .reviewer(&visit.budget())?
+            .approve(op, vault::Choice::All)?;
         tell_remarks(visit, outcome);
         Ok(())
     });

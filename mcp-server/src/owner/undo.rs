@@ -2,7 +2,7 @@
 
 use notes::{Result, bail};
 use protocol::Version;
-use vault::{Author, Draft, Forecast, History, OpId, Outcome, Role, TimeRange, changes};
+use vault::{Author, Draft, Forecast, History, OpId, Outcome, TimeRange, changes};
 
 use super::visit::Visit;
 
@@ -28,7 +28,9 @@ impl<'a> Target<'a> {
     fn plan(&self, history: &History<'_>, draft: &mut Draft<'_>) -> Result<()> {
         match self {
             Target::Operation(op) => changes::undo(draft, history, Some(op)),
-            Target::Run { client, time } => changes::undo_run(draft, history, client, *time),
+            Target::Run { client, time } => {
+                changes::undo_run(draft, history, client, *time, vault::Choice::All)
+            }
         }
     }
 }
@@ -53,7 +55,7 @@ pub fn apply(visit: &Visit<'_>) -> Result<Outcome> {
     let author = Author {
         tool: "undo".to_owned(),
         client: "owner's page".to_owned(),
-        role: Role::Owner,
+        ..Author::owner()
     };
     let writer = visit.vault.writer(author, &visit.budget())?;
     let history = visit.history(writer.reader());

@@ -2,7 +2,7 @@ use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use vault::{HistoryFilter, Logged, OpId, TimeRange};
+use vault::{HistoryFilter, Logged, OpId, State, TimeRange};
 
 use crate::framework::{Call, Page, Reply, TextPage, Tool};
 
@@ -63,12 +63,23 @@ fn describe(logged: &Logged) -> Value {
         "time": format!("{:.0}", operation.time),
         "tool": operation.author.tool,
         "client": operation.author.client,
+        "summary": operation.summary().to_string(),
         "changed": named,
         "state": logged.state,
     });
 
     if named.len() < changed.len() {
         item["changed_total"] = changed.len().into();
+    }
+    let skipped = &operation.skipped;
+    if !skipped.is_empty() {
+        item["skipped"] = json!(skipped[..skipped.len().min(MAX_PATHS_NAMED)]);
+    }
+    if skipped.len() > MAX_PATHS_NAMED {
+        item["skipped_total"] = skipped.len().into();
+    }
+    if logged.state == State::Done && !logged.undone_by.is_empty() {
+        item["partly_undone_by"] = json!(logged.undone_by);
     }
     if let Some(undone) = &operation.undoes {
         item["undoes"] = json!(undone);

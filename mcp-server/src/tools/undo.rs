@@ -1,7 +1,7 @@
 use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::{Draft, OpId, Outcome, TimeRange, Writer, changes};
+use vault::{Choice, Draft, OpId, Outcome, TimeRange, Writer, changes};
 
 use crate::framework::{Operation, Tool};
 
@@ -10,6 +10,8 @@ use crate::framework::{Operation, Tool};
 struct Args {
     /// Default: your newest. One that waits is withdrawn
     op: Option<String>,
+    /// Only this note or folder
+    path: Option<String>,
     client: Option<String>,
     since: Option<String>,
 }
@@ -19,7 +21,7 @@ pub fn tool() -> Tool {
 }
 
 fn withdraw(writer: &Writer<'_>, args: Args) -> Result<Option<Outcome>> {
-    if args.client.is_some() || args.since.is_some() {
+    if args.path.is_some() || args.client.is_some() || args.since.is_some() {
         return Ok(None);
     }
     writer.withdraw(args.op.as_deref().map(OpId::parse).transpose()?.as_ref())
@@ -27,11 +29,15 @@ fn withdraw(writer: &Writer<'_>, args: Args) -> Result<Option<Outcome>> {
 
 fn plan(draft: &mut Draft<'_>, operation: &Operation<'_>, args: Args) -> Result<()> {
     let history = &operation.history;
+    let choice = args.path.as_deref().map_or(Choice::All, Choice::Only);
     match (args.op, args.client, args.since) {
-        (None, None, None) => changes::undo(draft, history, None),
-        (Some(op), None, None) => changes::undo(draft, history, Some(&OpId::parse(&op)?)),
+        (None, None, None) => changes::undo_part(draft, history, None, choice),
+        (Some(op), None, None) => {
+            changes::undo_part(draft, history, Some(&OpId::parse(&op)?), choice)
+        }
         (None, Some(client), Some(since)) => {
-            changes::undo_run(draft, history, &client, TimeRange::parse(Some(&since), None)?)
+            let time = TimeRange::parse(Some(&since), None)?;
+            changes::undo_run(draft, history, &client, time, choice)
         }
         _ => bail!(
             Invalid,

@@ -210,7 +210,7 @@ fn shown(outcome: Result<Value>) -> Json {
 fn on_file(path: &str, cause: &Error) -> Error {
     Error {
         message: format!("on {path}, {}", head(&cause.message, MAX_ERROR_CHARS)),
-        code: cause.code,
+        ..cause.clone()
     }
 }
 

@@ -97,7 +97,7 @@ pub(super) fn parse(source: &str, compiler: &mut Compiler) -> Result<Expr> {
         let quoted = head(source, QUOTED_SOURCE_CHARS);
         Error {
             message: format!("{} in `{quoted}`; mend that expression", cause.message),
-            code: cause.code,
+            ..cause
         }
     })
 }

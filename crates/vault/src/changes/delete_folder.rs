@@ -184,7 +184,7 @@ mod tests {
 
             let reviewer = vault.vault.reviewer(&Budget::unlimited()).unwrap();
             assert_refused(
-                reviewer.approve(&waiting.unwrap().op.unwrap()),
+                reviewer.approve(&waiting.unwrap().op.unwrap(), crate::Choice::All),
                 "conflict: Inbox ",
             );
             assert_eq!(vault.contents(), before);

@@ -164,6 +164,7 @@ impl Tally {
         let paths = listing(self.failed.iter().map(|failed| &failed.path));
         Err(Error {
             code: first.cause.code,
+            reason: None,
             message: format!(
                 "could not change {paths}. In {}, {}",
                 first.path, first.cause.message

@@ -6,8 +6,9 @@ use notes::Result;
 use notes::path::{self, VaultPath};
 
 use crate::draft::Draft;
-use crate::plan::{DiskId, Fit, Fitting, IfPresent, Obstacle, Past, Step, Today};
+use crate::plan::{DiskId, Fit, Fitting, IfPresent, Past, Step, Today};
 use crate::policy::Locate;
+use crate::refusal::Obstacle;
 
 pub(crate) enum Replayed {
     /// The draft now has the change.

@@ -9,8 +9,9 @@ mod outcome;
 mod places;
 mod scripts;
 mod steps;
+mod ties;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
@@ -24,12 +25,15 @@ pub(crate) use places::Found;
 use protocol::Version;
 use scripts::ScriptGuard;
 pub(crate) use scripts::TEMPLATER;
+pub use ties::Bond;
+use ties::Ties;
 
 use crate::config::named::NamedInSettings;
 use crate::op_id::OpId;
-use crate::plan::{Plan, Step};
+use crate::plan::{Plan, Share, Step};
 use crate::policy::{Readable, Writable};
 use crate::reading::{Names, Overlay, Reader};
+use crate::refusal::Leftover;
 
 /// A plan being made, with the vault as that plan would leave it. Nothing on disk changes.
 pub struct Draft<'a> {
@@ -50,6 +54,9 @@ pub struct Draft<'a> {
     pub(crate) outcome: Outcome,
     /// The operations that the plan reverses, newest first.
     pub(crate) undoes: Vec<OpId>,
+    /// Those of them that it reverses only in part.
+    pub(crate) shares: BTreeMap<OpId, Share>,
+    ties: Ties,
     /// Whether the plan starts with changes that wait, which the caller cannot read.
     pub(crate) builds_on_waiting: bool,
     pub(crate) for_templater: Vec<TemplatedNote>,
@@ -69,13 +76,26 @@ pub(crate) struct Proposal {
     pub outcome: Outcome,
     /// The operations that the plan reverses, newest first.
     pub undoes: Vec<OpId>,
+    /// Those of them that it reverses only in part.
+    pub shares: BTreeMap<OpId, Share>,
+    /// The sets of files that go together.
+    pub ties: Vec<Vec<VaultPath>>,
     /// The waiting operation that the plan carries out.
-    pub approves: Option<OpId>,
+    pub approves: Option<Approval>,
     /// The links that it breaks in hidden, protected and reviewed files. No agent may see these.
     pub guarded: Vec<BrokenLink>,
     /// The text that each edited file is left with.
     pub texts: Vec<String>,
     pub for_templater: Vec<TemplatedNote>,
+}
+
+/// What an approved operation keeps of the one that waited.
+pub(crate) struct Approval {
+    pub op: OpId,
+    /// The earlier waiting operations that it had taken in.
+    pub includes: Vec<OpId>,
+    /// The files that the owner left out.
+    pub skipped: Vec<VaultPath>,
 }
 
 impl<'a> Draft<'a> {
@@ -93,6 +113,8 @@ impl<'a> Draft<'a> {
             expected_version: None,
             outcome: Outcome::default(),
             undoes: Vec::new(),
+            shares: BTreeMap::new(),
+            ties: Ties::default(),
             builds_on_waiting: false,
             for_templater: Vec::new(),
         })
@@ -113,6 +135,7 @@ impl<'a> Draft<'a> {
         let texts = edited.map(|file| file.new.to_owned()).collect();
 
         let findings = self.check()?;
+        let ties = self.take_ties();
         self.outcome.remarks.extend(findings.remarks);
         self.outcome.broken = findings.broken;
         self.outcome.unresolved = findings.unresolved;
@@ -122,6 +145,8 @@ impl<'a> Draft<'a> {
             plan: self.plan,
             outcome: self.outcome,
             undoes: self.undoes,
+            shares: self.shares,
+            ties,
             approves: None,
             guarded: findings.guarded,
             texts,
@@ -175,6 +200,11 @@ impl<'a> Draft<'a> {
     /// Tells the caller something besides the result.
     pub fn remark(&mut self, remark: impl Into<String>) {
         self.outcome.remarks.push(remark.into());
+    }
+
+    pub(crate) fn leave(&mut self, leftover: Leftover) {
+        self.remark(leftover.to_string());
+        self.outcome.leftovers.push(leftover);
     }
 
     /// Tells the caller the id of something that was added.

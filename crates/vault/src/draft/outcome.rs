@@ -4,6 +4,7 @@ use notes::path::VaultPath;
 use serde::Serialize;
 
 use crate::op_id::OpId;
+use crate::refusal::Leftover;
 
 /// What a write did, or would do.
 #[derive(Default)]
@@ -28,6 +29,10 @@ pub struct Outcome {
     pub ids: Vec<String>,
     /// What the caller should know besides.
     pub remarks: Vec<String>,
+    /// What an undo leaves as it is. Each is among the remarks too.
+    pub leftovers: Vec<Leftover>,
+    /// The files that the owner left out of an approval.
+    pub skipped: Vec<VaultPath>,
 }
 
 /// A link that a write broke.

@@ -108,7 +108,10 @@ fn a_waiting_move_takes_no_namesake() {
     save_anew(&vault, "a.png", "other");
 
     let reviewer = vault.vault.reviewer(&query::Budget::unlimited()).unwrap();
-    assert_refused(reviewer.approve(&op), "conflict: a.png has changed");
+    assert_refused(
+        reviewer.approve(&op, crate::Choice::All),
+        "conflict: a.png has changed",
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What agents have done to the vault, across restarts and across servers.
 
 mod details;
+mod division;
 mod footprint;
 mod journal;
 mod known;
@@ -13,6 +14,8 @@ mod pending;
 mod record;
 mod retention;
 mod sight;
+mod subject;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod texts;
@@ -20,6 +23,8 @@ mod view;
 mod waiting;
 
 pub use details::{Changes, Detailed, Forecast};
+pub use division::Choice;
+pub(crate) use division::{Part, Skips};
 pub(crate) use footprint::{DiskIds, Touch, touches};
 pub(crate) use journal::Journal;
 pub(crate) use known::Known;
@@ -29,5 +34,7 @@ pub(crate) use operation::Traces;
 pub use operation::{Author, Operation, Role};
 pub(crate) use pending::Pending;
 pub(crate) use record::Record;
+pub(crate) use subject::Subject;
+pub use summary::{Asked, Clause, Files, Summary};
 pub use view::{History, HistoryFilter, Logged, State};
 pub(crate) use waiting::{Held, LinkId, Terms};

@@ -8,7 +8,12 @@ use notes::path::VaultPath;
 use serde::{Deserialize, Serialize};
 
 use super::observed::Observed;
+use super::division::covered;
+use super::summary::{Asked, Effect};
+use crate::draft::Proposal;
 use crate::op_id::OpId;
+use crate::options::Limits;
+use crate::plan::Share;
 
 pub(super) const FORMAT_VERSION: u64 = 1;
 
@@ -22,6 +27,12 @@ pub struct Author {
     /// Whether their changes can wait for the owner.
     #[serde(skip)]
     pub role: Role,
+    /// What the call asks for, if that says more than its files do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked: Option<Asked>,
+    /// The client's own limits, which add to the server's.
+    #[serde(skip)]
+    pub limits: Limits,
 }
 
 impl Author {
@@ -66,6 +77,21 @@ pub struct Operation {
     /// The older operations that it reverses too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     also_undoes: Vec<OpId>,
+    /// Those of the reversed operations that it reverses only in part.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) shares: BTreeMap<OpId, Share>,
+    /// The waiting operations that it has taken in, and those that they had.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) includes: Vec<OpId>,
+    /// The files that the owner left out when they approved it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<VaultPath>,
+    /// The sets of files that go together, by their places in `changed`. Without it, all do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ties: Option<Vec<Vec<usize>>>,
+    /// The releases did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) effect: Option<Effect>,
     /// The command that ran inside Obsidian. What it did is unknown, and cannot be undone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
@@ -104,10 +130,46 @@ impl Operation {
             approves: None,
             undoes: None,
             also_undoes: Vec::new(),
+            shares: BTreeMap::new(),
+            includes: Vec::new(),
+            skipped: Vec::new(),
+            ties: Some(Vec::new()),
+            effect: None,
             command: None,
             observed: None,
             traces: Traces::default(),
         }
+    }
+
+    /// The operation that would carry out `proposal`.
+    pub(crate) fn planned(op: OpId, author: &Author, proposal: &Proposal) -> Operation {
+        let changed = &proposal.outcome.changed;
+        let places = |set: &Vec<VaultPath>| -> Vec<usize> {
+            let first = |path: &VaultPath| covered(changed, path).next();
+            set.iter().filter_map(first).collect()
+        };
+        let ties = proposal.ties.iter().map(places).filter(|set| set.len() > 1);
+
+        let mut operation = Operation::new(op, author, changed.clone());
+        operation.set_undone(proposal.undoes.clone());
+        operation.shares = proposal.shares.clone();
+        operation.ties = Some(ties.collect());
+        if let Some(approval) = &proposal.approves {
+            operation.approves = Some(approval.op.clone());
+            operation.includes = approval.includes.clone();
+            operation.skipped = approval.skipped.clone();
+        }
+        operation
+    }
+
+    /// The sets of files that go together.
+    pub(crate) fn tied_files(&self) -> Vec<Vec<VaultPath>> {
+        let Some(ties) = &self.ties else {
+            return vec![self.changed.clone()];
+        };
+        let file = |place: &usize| self.changed.get(*place).cloned();
+        let files = |set: &Vec<usize>| set.iter().filter_map(file).collect();
+        ties.iter().map(files).collect()
     }
 
     /// What callers know it by. One that waited keeps the id that it had then.
@@ -124,7 +186,7 @@ impl Operation {
     }
 
     /// The operations that it reverses, newest first.
-    pub(crate) fn undone(&self) -> impl Iterator<Item = &OpId> {
+    pub fn undone(&self) -> impl Iterator<Item = &OpId> {
         self.undoes.iter().chain(&self.also_undoes)
     }
 

@@ -7,6 +7,7 @@ use notes::{Result, bail};
 use serde::Deserialize;
 
 use super::operation::{FORMAT_VERSION, Operation};
+use super::summary::Effect;
 use crate::plan::{Plan, Step};
 
 pub(super) const END_OF_BATCH: &[u8] = b".";
@@ -26,11 +27,20 @@ struct Versioned {
 
 impl Record {
     pub fn new(operation: Operation, plan: Plan) -> Record {
-        Record {
+        let record = Record {
             operation,
             batches: plan.into_batches(),
             finished_batches: 0,
+        };
+        record.with_effect()
+    }
+
+    /// The releases stored no effect.
+    fn with_effect(mut self) -> Record {
+        if self.operation.effect.is_none() {
+            self.operation.effect = Some(Effect::of(&self));
         }
+        self
     }
 
     pub fn plan(&self) -> Plan {
@@ -71,10 +81,11 @@ impl Record {
         ) else {
             return Ok(None);
         };
-        Ok(Some(Record {
+        let record = Record {
             operation,
             batches,
             finished_batches: marks.len(),
-        }))
+        };
+        Ok(Some(record.with_effect()))
     }
 }

@@ -390,11 +390,25 @@ z
     let after_run = vault.changes();
 
     let run_undone = op_of(&vault, |draft| {
-        undo_run(draft, &history, "agent", TimeRange::default())
+        undo_run(
+            draft,
+            &history,
+            "agent",
+            TimeRange::default(),
+            crate::Choice::All,
+        )
     });
     assert_eq!(vault.changes(), "A.md: \"a\\n\\nz\\nmine\\n\"\n");
     assert_refused(
-        vault.write(|draft| undo_run(draft, &history, "agent", TimeRange::default())),
+        vault.write(|draft| {
+            undo_run(
+                draft,
+                &history,
+                "agent",
+                TimeRange::default(),
+                crate::Choice::All,
+            )
+        }),
         "not_found",
     );
 

@@ -1,7 +1,7 @@
 //! The history as one caller may know it.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use notes::Result;
 use notes::path::{self, VaultPath};
@@ -14,7 +14,8 @@ use super::waiting::Held;
 use crate::moment::TimeRange;
 use crate::op_id::{OpId, no_such_operation};
 use crate::plan::{Plan, Step};
-use crate::reading::{Literal, Reader};
+use crate::reading::Reader;
+use crate::refusal::Refusal;
 
 /// What agents have done to the vault. An operation that touched any file that is hidden today is
 /// itself hidden.
@@ -48,12 +49,34 @@ pub struct Logged {
     pub state: State,
     /// The owner's reason for turning it down.
     pub why: Option<String>,
+    /// The undos that have taken it back, or a part of it, newest first.
+    pub undone_by: Vec<OpId>,
+    /// The places of the steps that undos of a part have taken back.
+    pub(crate) undone_steps: HashSet<usize>,
+}
+
+/// What the undos that stand have taken back of one operation.
+#[derive(Default)]
+struct Reversed {
+    by: Vec<OpId>,
+    steps: HashSet<usize>,
+    is_whole: bool,
+}
+
+impl Reversed {
+    fn add(&mut self, undo: &Operation, undone: &OpId) {
+        let share = undo.shares.get(undone);
+        self.by.push(undo.id().clone());
+        self.steps
+            .extend(share.iter().flat_map(|share| &share.steps));
+        self.is_whole |= share.is_none_or(|share| self.steps.len() >= share.of);
+    }
 }
 
 /// Which operations are wanted. The default is all.
 #[derive(Default)]
 pub struct HistoryFilter<'a> {
-    /// Those that touched this file or folder.
+    /// Those that touched this file or folder, under this name or another.
     pub path: Option<&'a str>,
     /// Those of this client.
     pub client: Option<&'a str>,
@@ -107,41 +130,52 @@ impl<'a> History<'a> {
 
     /// The operations that pass `filter`, newest first, those that were never applied too.
     pub fn operations(&self, filter: &HistoryFilter<'_>) -> Result<Vec<Logged>> {
-        let wanted = self.wanted_path(filter.path)?;
-        let sight = self.sight(None)?;
-        let passes = |operation: &Operation| {
-            sight.shows(operation)
-                && filter.time.contains(operation.time)
-                && filter.client.is_none_or(|client| operation.is_by(client))
-                && wanted
-                    .as_ref()
-                    .is_none_or(|wanted| wanted.is_changed_by(operation))
-        };
+        let mut all = self.visible()?;
+        let trail = filter.path.map(|name| self.trail(name, &all)).transpose()?;
 
+        all.retain(|Logged { operation, .. }| {
+            filter.time.contains(operation.time)
+                && filter.client.is_none_or(|client| operation.is_by(client))
+                && trail
+                    .as_ref()
+                    .is_none_or(|it| it.ops.contains(&operation.op))
+        });
+        Ok(all)
+    }
+
+    /// Newest first.
+    fn visible(&self) -> Result<Vec<Logged>> {
+        let sight = self.sight(None)?;
         let held = self
             .journal
             .waiting()
             .into_iter()
-            .chain(self.journal.rejected())
-            .map(|held| held.logged());
+            .chain(self.journal.rejected());
+
         let mut all: Vec<Logged> = self
             .applied()
-            .chain(held)
-            .filter(|logged| passes(&logged.operation))
+            .chain(held.map(|held| held.logged()))
+            .filter(|logged| sight.shows(&logged.operation))
             .collect();
         all.sort_by_cached_key(|logged| Reverse(logged.operation.op.clone()));
+
+        // What the releases stored has its summary only in its steps.
+        for logged in all.iter_mut().filter(|it| it.operation.effect.is_none()) {
+            if let Ok(Some(record)) = self.journal.record(&logged.operation.op) {
+                logged.operation.effect = record.operation.effect;
+            }
+        }
         Ok(all)
     }
 
     /// One operation, with its diff: all of it, or the part on the file or folder `path`.
     pub fn with_diff(&self, op: &OpId, path: Option<&str>) -> Result<(Logged, String)> {
         let (logged, record) = self.logged_record(op)?;
-        let wanted = self.wanted_path(path)?;
-        let is_shown = |step: &&Step| {
-            wanted
-                .as_ref()
-                .is_none_or(|wanted| wanted.is_touched_by(step))
-        };
+        let trail = path
+            .map(|name| self.trail(name, &self.visible()?))
+            .transpose()?;
+
+        let is_shown = |step: &&Step| trail.as_ref().is_none_or(|it| it.is_touched_by(step));
         let shown: Plan = record.steps().filter(is_shown).cloned().collect();
         Ok((logged, shown.diff()))
     }
@@ -161,86 +195,69 @@ impl<'a> History<'a> {
             {
                 Ok(logged)
             }
-            _ => Err(no_such_operation(op.as_str())),
+            Some(_) => Err(no_such_operation(op.as_str())),
+            None => match self.journal.successor_of(op) {
+                Some(newer) if self.logged(&newer).is_ok() => {
+                    Err(Refusal::Replaced(op.clone(), newer).into())
+                }
+                _ => Err(no_such_operation(op.as_str())),
+            },
         }
     }
 
+    /// For looking only: an id that was replaced leads to its successor, which does more.
     pub(super) fn logged_record(&self, op: &OpId) -> Result<(Logged, Record)> {
-        let logged = self.logged(op)?;
+        let mut logged = self.logged(op).or_else(|cause| match cause.reason() {
+            Some(Refusal::Replaced(_, newer)) => self.logged(newer),
+            _ => Err(cause),
+        })?;
         let record = match logged.state {
             State::Done | State::Undone => self.journal.record(&logged.operation.op)?,
-            _ => self.journal.held(op)?.map(|held| held.record),
-        };
-        Ok((
-            logged,
-            record.ok_or_else(|| no_such_operation(op.as_str()))?,
-        ))
-    }
-
-    /// A note that has been deleted can no longer be found, but still has a history.
-    fn wanted_path(&self, name: Option<&str>) -> Result<Option<WantedPath>> {
-        let Some(name) = name else {
-            return Ok(None);
+            _ => self
+                .journal
+                .held(&logged.operation.op)?
+                .map(|held| held.record),
         };
 
-        let path = match self.reader.find(name) {
-            Ok(file) => file.path().clone(),
-            Err(_) => Literal::parse(self.reader, name)?.path,
-        };
-        Ok(Some(WantedPath {
-            key: path::key(&path),
-        }))
+        let record = record.ok_or_else(|| no_such_operation(op.as_str()))?;
+        logged.operation.effect = record.operation.effect.clone();
+        Ok((logged, record))
     }
 
     /// Hidden operations too, newest first. Undoing an undo brings back what that had undone.
     pub(crate) fn applied(&self) -> impl Iterator<Item = Logged> {
-        let mut undone = HashSet::new();
-        self.journal.operations().map(move |operation| {
-            let state = if undone.contains(&operation.op) {
-                State::Undone
-            } else {
-                State::Done
-            };
-            if state == State::Done {
-                undone.extend(operation.undone().cloned());
+        let mut reversed: HashMap<OpId, Reversed> = HashMap::new();
+        self.journal.operations().map(move |mut operation| {
+            let own = reversed.remove(&operation.op).unwrap_or_default();
+            if !own.is_whole {
+                for undone in operation.undone() {
+                    reversed
+                        .entry(undone.clone())
+                        .or_default()
+                        .add(&operation, undone);
+                }
             }
+
+            operation
+                .skipped
+                .retain(|path| !self.reader.policy.is_hidden(path));
             Logged {
                 operation,
-                state,
+                state: if own.is_whole {
+                    State::Undone
+                } else {
+                    State::Done
+                },
                 why: None,
+                undone_by: own.by,
+                undone_steps: own.steps,
             }
         })
     }
 
-    /// The operations that have not been undone, hidden ones too, newest first.
-    pub(crate) fn standing(&self) -> impl Iterator<Item = Operation> {
-        self.applied()
-            .filter(|logged| logged.state == State::Done)
-            .map(|logged| logged.operation)
-    }
-}
-
-/// The file or folder that a caller asks about. A note may lack its `.md`.
-struct WantedPath {
-    key: String,
-}
-
-impl WantedPath {
-    fn covers(&self, file: &VaultPath) -> bool {
-        let key = path::key(file);
-        path::is_within(&key, &self.key) || path::without_md(&key) == self.key
-    }
-
-    fn is_changed_by(&self, operation: &Operation) -> bool {
-        operation.changed.iter().any(|file| self.covers(file))
-    }
-
-    /// The move of a folder names none of the files in it.
-    fn is_touched_by(&self, step: &Step) -> bool {
-        let lies_in = |folder: &VaultPath| path::is_within(&self.key, &path::key(folder));
-        step.paths()
-            .into_iter()
-            .any(|named| self.covers(named) || lies_in(named))
+    /// The operations that have not been wholly undone, hidden ones too, newest first.
+    pub(crate) fn standing(&self) -> impl Iterator<Item = Logged> {
+        self.applied().filter(|logged| logged.state == State::Done)
     }
 }
 
@@ -257,6 +274,8 @@ impl Held {
             operation: self.record.operation.clone(),
             state,
             why: self.terms.why.clone(),
+            undone_by: Vec::new(),
+            undone_steps: HashSet::new(),
         }
     }
 }

@@ -50,7 +50,7 @@ pub(crate) struct Terms {
 
 /// What tells a link from others even when its line has moved: its file's path, and its target.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(crate) struct LinkId(String, String);
+pub(crate) struct LinkId(pub(super) String, pub(super) String);
 
 impl LinkId {
     pub fn of(link: &BrokenLink) -> LinkId {
@@ -154,6 +154,25 @@ impl Journal {
             Some(held) => Ok(Some(held)),
             None => self.read_held(&self.rejected_folder(), op),
         }
+    }
+
+    /// The operation that has taken in the waiting plan `op`, whatever has become of it since.
+    pub fn successor_of(&self, op: &OpId) -> Option<OpId> {
+        let mut held = self.waiting().into_iter().chain(self.rejected());
+        let includes_it = |held: &Held| {
+            held.terms.replaces.contains(op) || held.record.operation.includes.contains(op)
+        };
+        if let Some(held) = held.find(includes_it) {
+            return Some(held.op().clone());
+        }
+
+        let mut later = self.operations().take_while(|later| later.op > *op);
+        Some(
+            later
+                .find(|later| later.includes.contains(op))?
+                .id()
+                .clone(),
+        )
     }
 
     /// Stores a plan, in place of those that it replaces.

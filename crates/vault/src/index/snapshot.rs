@@ -16,6 +16,9 @@ use super::next_resolver::next_resolver;
 use super::oddity::Oddities;
 use crate::policy::Policy;
 
+/// Clients with limits of their own take turns, and each sees other files.
+const MAX_POLICIES: usize = 4;
+
 /// The vault's files at one moment.
 #[derive(Default)]
 pub struct Snapshot {
@@ -34,7 +37,7 @@ pub struct Snapshot {
     pub(super) pdfs: OnceLock<Vec<Arc<Entry>>>,
     /// The notes and canvases that could not be read.
     pub(super) unreadable: OnceLock<Vec<VaultPath>>,
-    visible: Mutex<Option<Visible>>,
+    visible: Mutex<Vec<Visible>>,
 }
 
 /// What is left of a snapshot under a policy.
@@ -87,9 +90,7 @@ impl Snapshot {
         }
 
         let mut cached = self.visible.lock();
-        if let Some(visible) = &*cached
-            && Arc::ptr_eq(&visible.policy, policy)
-        {
+        if let Some(visible) = cached.iter().find(|it| Arc::ptr_eq(&it.policy, policy)) {
             return Arc::clone(&visible.snapshot);
         }
 
@@ -103,10 +104,14 @@ impl Snapshot {
             cataloguer: Arc::clone(&self.cataloguer),
             ..Snapshot::default()
         });
-        *cached = Some(Visible {
-            policy: Arc::clone(policy),
-            snapshot: Arc::clone(&snapshot),
-        });
+        cached.truncate(MAX_POLICIES - 1);
+        cached.insert(
+            0,
+            Visible {
+                policy: Arc::clone(policy),
+                snapshot: Arc::clone(&snapshot),
+            },
+        );
         snapshot
     }
 

@@ -1,7 +1,6 @@
 //! Bringing a stored step to the files as they are today. Undo, approval, rollback and crash
 //! recovery all go through here.
 
-use std::fmt;
 use std::sync::Arc;
 
 use notes::Result;
@@ -13,6 +12,7 @@ use super::edit::Edit;
 use super::fingerprint::{DiskId, Fingerprint};
 use super::merge::{IfPresent, Merged, Overlap, Texts, merge};
 use super::step::{Step, Via};
+use crate::refusal::Obstacle;
 
 /// The files that a step is to be applied to.
 pub(crate) trait Today {
@@ -50,31 +50,6 @@ pub(crate) enum Fit {
     /// The file has the change already.
     Done,
     Blocked(Obstacle),
-}
-
-/// A file that is not what a step expects, so that something would be lost.
-pub(crate) struct Obstacle {
-    pub path: VaultPath,
-    /// The lines that both have changed, if that is known.
-    pub lines: Option<Overlap>,
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.lines {
-            None => write!(f, "{}", self.path),
-            Some(lines) if lines.start() == lines.end() => {
-                write!(f, "{} (line {})", self.path, lines.start())
-            }
-            Some(lines) => write!(
-                f,
-                "{} (lines {} to {})",
-                self.path,
-                lines.start(),
-                lines.end()
-            ),
-        }
-    }
 }
 
 impl Step {

@@ -24,11 +24,21 @@ pub(crate) use edit::Edit;
 pub(crate) use files::Arrival;
 pub use files::{ChangeKind, FileChange, Passage, Replacement};
 pub(crate) use fingerprint::{DiskId, Fingerprint};
-pub(crate) use fit::{Fit, Fitting, Obstacle, Past, Today};
+pub(crate) use fit::{Fit, Fitting, Past, Today};
 use lines::LineTrail;
 pub(crate) use merge::IfPresent;
 use notes::path::{self, VaultPath};
+use serde::{Deserialize, Serialize};
 pub(crate) use step::{PropertyChange, Step, Via};
+
+/// Some of the steps of a stored plan. These fields are a stored format.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Share {
+    /// Their places in the plan.
+    pub steps: Vec<usize>,
+    /// How many steps the plan has.
+    pub of: usize,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Plan {

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::Deref;
 
 use notes::path::{Kind, VaultPath};
-use notes::{Error, Result, error};
+use notes::{Error, Result};
 
 use super::Policy;
+use crate::refusal::Refusal;
 
 /// A path that agents may see, spelled as the disk spells it.
 ///
@@ -86,10 +87,7 @@ impl Policy {
 
 /// The same refusal whether the path is protected or hidden, and whether or not it exists.
 fn off_limits(path: &VaultPath) -> Error {
-    error!(
-        Forbidden,
-        "the owner has put {path} off limits for changes; choose another path"
-    )
+    Refusal::OffLimits(path.clone()).into()
 }
 
 impl Readable {

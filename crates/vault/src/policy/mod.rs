@@ -1,25 +1,32 @@
 //! The owner's limits: the flags and the plugin's settings together, the narrower winning.
 
 mod access;
+mod area;
 mod coverage;
 mod paths;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use access::{Locate, Located, Target};
 pub use access::{Readable, Writable};
+use area::Area;
 pub use coverage::{Coverage, LimitSource};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use notes::{Result, bail};
-use paths::{Paths, bad_glob, read_entry};
+use parking_lot::Mutex;
+pub(crate) use paths::Paths;
+use paths::{bad_glob, read_entry};
 use protocol::Switch;
 use protocol::settings::Settings;
 use serde_json::{Value, json};
 
 use crate::files::{FolderLink, other_names};
 use crate::options::Limits;
+
+const MAX_CLIENT_POLICIES: usize = 16;
 
 /// What agents may see and do, as of the start of one call.
 pub struct Policy {
@@ -29,9 +36,12 @@ pub struct Policy {
     protected: Paths,
     hidden: Paths,
     reviewed: Paths,
+    within: Vec<Area>,
     allowed_commands: GlobSet,
     /// Two links to one outside folder give its files two names, and a limit on either holds.
     links: Vec<FolderLink>,
+    /// The policies of clients with limits of their own. Snapshots know a policy by its address.
+    of_clients: Mutex<Vec<(Limits, Arc<Policy>)>>,
 }
 
 impl Policy {
@@ -41,7 +51,10 @@ impl Policy {
             allowed_commands.add(Glob::new(pattern).map_err(bad_glob)?);
         }
 
+        let within = limits.within.iter().map(|list| Area::new(list, root));
         Ok(Policy {
+            within: within.collect::<Result<_>>()?,
+            of_clients: Mutex::default(),
             protected: Paths::new(&limits.protect, &settings.protected, root)?,
             hidden: Paths::new(&limits.hide, &settings.hidden, root)?,
             reviewed: Paths::new(&limits.review, &settings.reviewed, root)?,
@@ -65,10 +78,36 @@ impl Policy {
         Ok(policy.with_links(self.links.clone()))
     }
 
-    /// This policy with another server's `--hide` flags in place of its own.
+    /// This policy under one client's own limits too.
+    pub(crate) fn for_client(self: Arc<Self>, own: &Limits) -> Result<Arc<Policy>> {
+        if *own == Limits::default() {
+            return Ok(self);
+        }
+
+        let mut known = self.of_clients.lock();
+        if let Some((_, policy)) = known.iter().find(|(limits, _)| limits == own) {
+            return Ok(Arc::clone(policy));
+        }
+
+        let policy = Arc::new(self.narrowed_by(&Limits {
+            allow_commands: self.limits.allow_commands.clone(),
+            ..own.clone()
+        })?);
+        known.insert(0, (own.clone(), Arc::clone(&policy)));
+        known.truncate(MAX_CLIENT_POLICIES);
+        Ok(policy)
+    }
+
+    /// The limits that do not come from the plugin's settings.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// This policy with another server's `--hide` flags in place of its own, and no `--within`.
     pub(crate) fn with_hide_flags(&self, hide: Vec<String>) -> Result<Policy> {
         let limits = Limits {
             hide,
+            within: Vec::new(),
             ..self.limits.clone()
         };
         let policy = Policy::new(&limits, self.settings.clone(), &self.root)?;
@@ -99,16 +138,20 @@ impl Policy {
 
     /// Whether there is any limit on what agents see.
     pub fn hides_anything(&self) -> bool {
-        !self.hidden.is_empty()
+        !self.hidden.is_empty() || !self.within.is_empty()
     }
 
     pub(crate) fn is_hidden(&self, path: &str) -> bool {
-        self.for_any_name(path, |name| self.hidden.covers(name))
+        self.for_any_name(path, |name| self.hides_name(name))
+    }
+
+    fn hides_name(&self, name: &str) -> bool {
+        self.hidden.covers(name) || self.within.iter().any(|area| !area.holds(name))
     }
 
     pub(crate) fn is_writable(&self, path: &str) -> bool {
         !self.for_any_name(path, |name| {
-            self.protected.covers(name) || self.hidden.covers(name)
+            self.protected.covers(name) || self.hides_name(name)
         })
     }
 
@@ -141,7 +184,8 @@ impl Policy {
         )
     }
 
-    fn is_off(&self, switch: Switch) -> bool {
+    /// Whether the settings or a flag have turned `switch` off.
+    pub fn is_off(&self, switch: Switch) -> bool {
         self.check_switch(switch).is_err()
     }
 
@@ -164,7 +208,7 @@ impl Policy {
 
     /// Whether anything is hidden, protected or reviewed.
     pub(crate) fn limits_paths(&self) -> bool {
-        !self.hidden.is_empty() || !self.protected.is_empty() || !self.reviewed.is_empty()
+        self.hides_anything() || !self.protected.is_empty() || !self.reviewed.is_empty()
     }
 
     /// Every entry of the owner's lists, with how many of `paths` it covers.
@@ -206,6 +250,12 @@ impl Policy {
         });
         if !reviewed.is_empty() {
             limits["reviewed"] = json!(reviewed);
+        }
+        // With several lists, an entry of one may be hidden by another.
+        let within = self.limits.within.iter().flatten();
+        let within: Vec<&String> = within.filter(|entry| !self.names_hidden(entry)).collect();
+        if !within.is_empty() {
+            limits["within"] = json!(within);
         }
         limits
     }

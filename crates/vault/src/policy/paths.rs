@@ -7,7 +7,7 @@ use notes::{Error, Result, bail, error, path};
 use protocol::settings::{Entry, PathList};
 
 /// The entries of one list, from the flags and from the plugin's settings.
-pub(super) struct Paths {
+pub(crate) struct Paths {
     entries: PathList,
     /// A flag may also use what only `globset` reads, such as `[[:digit:]]`.
     flag_globs: GlobSet,

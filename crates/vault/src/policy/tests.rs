@@ -337,3 +337,35 @@ fn a_folder_moves_alike_whether_or_not_a_hidden_note_has_its_name() {
         [path("Diary/a.md"), path("Log/a.md")]
     );
 }
+
+#[test]
+fn each_list_of_within_hides_all_else() {
+    let names = [
+        "Home/a.md",
+        "Plan.md",
+        "Work.md",
+        "Work/Pay/b.md",
+        "Work/c.md",
+        "Works/d.md",
+    ];
+    let within = |lists: &[&str]| Limits {
+        within: lists
+            .iter()
+            .map(|list| list.split(' ').map(String::from).collect())
+            .collect(),
+        ..Limits::default()
+    };
+    let vault =
+        crate::fixture::Fixture::limited(&names.map(|name| (name, "")), within(&["Work plan"]));
+    let seen = |own: Limits| {
+        let reader = vault.reader().limited_by(&own).unwrap();
+        notes::text::listing(reader.snapshot().files().iter().map(|file| &file.path))
+    };
+
+    assert_eq!(seen(Limits::default()), "Plan.md, Work/Pay/b.md, Work/c.md");
+    assert_eq!(seen(within(&["Home */Pay"])), "Work/Pay/b.md");
+    assert_eq!(
+        seen(crate::fixture::hiding("Work/Pay")),
+        "Plan.md, Work/c.md"
+    );
+}

@@ -15,7 +15,7 @@ use crate::app::{Connection, Finder};
 use crate::config::Config;
 use crate::files::{Files, FolderLink};
 use crate::index::{Index, Snapshot};
-use crate::options::{Backend, Options};
+use crate::options::{Backend, Limits, Options};
 use crate::policy::{Policy, Readable};
 use crate::state::VaultState;
 
@@ -93,6 +93,15 @@ impl<'a> Reader<'a> {
             snapshot: OnceLock::new(),
             _open: parts.files.keep_open(),
         }
+    }
+
+    /// This view under one client's own limits too.
+    pub fn limited_by(self, limits: &Limits) -> Result<Reader<'a>> {
+        Ok(Reader {
+            policy: self.policy.for_client(limits)?,
+            snapshot: OnceLock::new(),
+            ..self
+        })
     }
 
     /// What Obsidian calls the vault.

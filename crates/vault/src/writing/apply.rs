@@ -20,22 +20,18 @@ pub(super) fn apply(
     author: &Author,
     proposal: Proposal,
 ) -> Result<Outcome, Failure> {
+    let plan = &proposal.plan;
+    hard_links::check(reader, plan)?;
+    let lists = ListChanges::begin(reader.parts, reader.policy.settings(), plan)?;
+
+    let mut operation = Operation::planned(journal.next_id()?, author, &proposal);
+    operation.traces = traces::left_by(&reader.parts.files, plan);
     let Proposal {
         plan,
         outcome,
-        undoes,
-        approves,
         texts,
         ..
     } = proposal;
-
-    hard_links::check(reader, &plan)?;
-    let lists = ListChanges::begin(reader.parts, reader.policy.settings(), &plan)?;
-
-    let mut operation = Operation::new(journal.next_id()?, author, outcome.changed.clone());
-    operation.set_undone(undoes);
-    operation.approves = approves;
-    operation.traces = traces::left_by(&reader.parts.files, &plan);
     let record = Record::new(operation, plan);
     let ids = DiskIds::before(&reader.parts.files, &record);
     let pending = journal.begin(&record)?;
@@ -138,6 +134,7 @@ fn half_applied(cause: &Error, stuck: &Error) -> Failure {
         cause: Error {
             code: cause.code,
             message,
+            reason: None,
         },
         effect: Effect::Unknown,
     }

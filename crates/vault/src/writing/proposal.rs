@@ -5,21 +5,24 @@ use std::mem;
 
 use notes::path::{self, VaultPath};
 use notes::text::listing;
-use notes::{Code, Error, Result, bail, error};
+use notes::{Code, Error, Result, bail};
 use protocol::Version;
 
 use crate::changes::{Replayed, queries_left_behind, replay_step};
-use crate::draft::{BrokenLink, Draft, Proposal};
+use crate::draft::{Bond, BrokenLink, Draft, Proposal};
 use crate::history::{Author, Held, Journal, Known, LinkId, Role};
 use crate::op_id::OpId;
 use crate::plan::{Arrival, DiskId, IfPresent};
 use crate::policy::Policy;
 use crate::reading::Reader;
+use crate::refusal::{Drift, Refusal};
 
 /// A plan, with the waiting plans that it includes.
 pub(super) struct Stacked {
     pub proposal: Proposal,
     pub replaces: Vec<OpId>,
+    /// Those, and the plans that they had replaced.
+    pub includes: Vec<OpId>,
     pub arrivals: Vec<Arrival>,
     /// The queries that do not follow its moves, if it may have to wait.
     pub stale_queries: Vec<BrokenLink>,
@@ -66,7 +69,10 @@ impl Proposer<'_> {
                 proposal.undoes = [undone_before, proposal.undoes].concat();
 
                 let replaces = included.iter().map(|held| held.op().clone()).collect();
+                let earlier = included.iter().map(|held| &held.record.operation);
+                let includes = earlier.flat_map(|it| it.includes.iter().chain([&it.op]));
                 return Ok(Stacked {
+                    includes: includes.cloned().collect(),
                     proposal,
                     replaces,
                     arrivals,
@@ -142,15 +148,21 @@ impl Proposer<'_> {
     fn draft_on(&self, waiting: &[Held]) -> Result<Draft<'_>> {
         let mut draft = Draft::new(self.reader)?;
         for held in waiting {
-            replay_held(&mut draft, self.journal, held)?;
+            replay_held(&mut draft, self.journal, held, &HashSet::new())?;
             draft.builds_on_waiting = true;
         }
         Ok(draft)
     }
 }
 
-/// Adds a waiting plan to a draft, merged with what has been written since.
-pub(super) fn replay_held(draft: &mut Draft<'_>, journal: &Journal, held: &Held) -> Result<()> {
+/// Adds a waiting plan to a draft, merged with what has been written since, but for the steps at
+/// the places `skipped`.
+pub(super) fn replay_held(
+    draft: &mut Draft<'_>,
+    journal: &Journal,
+    held: &Held,
+    skipped: &HashSet<usize>,
+) -> Result<()> {
     check_not_undone_since(journal, held)?;
 
     // The texts that the plan would leave are kept, so its own steps lead back to those it started from.
@@ -164,16 +176,20 @@ pub(super) fn replay_held(draft: &mut Draft<'_>, journal: &Journal, held: &Held)
         None => IfPresent::Add,
     };
 
-    for step in held.record.steps() {
-        if let Replayed::Blocked(obstacle) = replay_step(draft, step, &past, if_present)? {
-            return Err(error!(
-                Conflict,
-                "{obstacle} has changed since {} was asked for; reject it, and have the agent ask again",
-                held.op()
-            ));
+    draft.begin_request(Bond::Separate);
+    for (index, step) in held.record.steps().enumerate() {
+        if !skipped.contains(&index)
+            && let Replayed::Blocked(obstacle) = replay_step(draft, step, &past, if_present)?
+        {
+            return Err(Refusal::Outdated(held.op().clone(), Drift::Changed(obstacle)).into());
         }
     }
-    draft.undoes.extend(held.record.operation.undone().cloned());
+    draft.begin_request(Bond::Together);
+
+    let operation = &held.record.operation;
+    draft.tie(operation.tied_files());
+    draft.undoes.extend(operation.undone().cloned());
+    draft.shares.extend(operation.shares.clone());
     Ok(())
 }
 
@@ -215,7 +231,7 @@ pub(super) fn arrivals(draft: &Draft<'_>) -> Result<Vec<Arrival>> {
 }
 
 /// The files that hold `links`, without the names of hidden ones.
-pub(super) fn sources(policy: &Policy, links: Vec<&BrokenLink>) -> String {
+fn sources(policy: &Policy, links: Vec<&BrokenLink>) -> String {
     let name = |link: &BrokenLink| match policy.is_hidden(&link.path) {
         true => "a note that is off limits".to_owned(),
         false => link.path.to_string(),
@@ -235,11 +251,7 @@ fn check_not_undone_since(journal: &Journal, held: &Held) -> Result<()> {
         .operations()
         .take_while(|later| later.op > operation.op);
     if since.any(|later| later.undone().any(is_its_target)) {
-        return Err(error!(
-            Conflict,
-            "what {} would undo has been undone since; reject it",
-            held.op()
-        ));
+        return Err(Refusal::Outdated(held.op().clone(), Drift::Undone).into());
     }
     Ok(())
 }

@@ -1,23 +1,25 @@
 //! Changes that wait: storing one, and the owner's verdict on it. No tool reaches the verdicts.
 
-use std::collections::{BTreeSet, HashSet};
+mod approval;
+
 use std::sync::Arc;
 
+use notes::Result;
 use notes::text::{head, listing};
-use notes::{Result, bail, links};
 
 use super::apply::apply;
 use super::batch::store_for;
-use super::proposal::{Stacked, arrivals, replay_held, sources};
+use super::proposal::Stacked;
 use super::writer::Writer;
 use crate::app::App;
-use crate::changes::{meant_by_undo, queries_left_behind};
-use crate::draft::{Draft, Outcome, Proposal};
-use crate::history::{DiskIds, Held, History, LinkId, Operation, Record, State, Terms};
+use crate::changes::meant_by_undo;
+use crate::draft::Outcome;
+use crate::history::{
+    Choice, DiskIds, Held, History, Journal, LinkId, Operation, Record, State, Terms,
+};
 use crate::op_id::{OpId, no_such_operation};
-use crate::plan::Arrival;
-use crate::policy::Policy;
 use crate::reading::Reader;
+use crate::refusal::Refusal;
 
 /// The owner's say over waiting changes, under the write lock. Tools get a [`Writer`] at most.
 pub struct Reviewer<'a>(pub(crate) Writer<'a>);
@@ -58,14 +60,22 @@ impl Writer<'_> {
         let Stacked {
             proposal,
             replaces,
+            includes,
             arrivals,
             stale_queries,
         } = stacked;
-        let mut outcome = proposal.outcome;
-
         let op = self.journal.next_id()?;
-        let mut operation = Operation::new(op.clone(), &self.author, outcome.changed.clone());
-        operation.set_undone(proposal.undoes);
+        let mut operation = Operation::planned(op.clone(), &self.author, &proposal);
+        if !includes.is_empty() {
+            // The last request is only a part of it.
+            operation.author.asked = None;
+        }
+        if operation.undoes.is_some() {
+            // Approving a part would mark more as undone than is.
+            operation.ties = None;
+        }
+        operation.includes = includes;
+        let mut outcome = proposal.outcome;
 
         let mut remark = "nothing has changed yet: this waits for the owner's approval, and history will show the verdict".to_owned();
         if !replaces.is_empty() {
@@ -73,7 +83,7 @@ impl Writer<'_> {
         }
 
         let mut terms = Terms::new(
-            &self.reader.parts.options.limits,
+            self.reader.policy.limits(),
             replaces,
             outcome
                 .broken
@@ -114,28 +124,13 @@ impl Reviewer<'_> {
     pub const MAX_REASON_CHARS: usize = 2000;
 
     /// Applies a waiting change, merged with what has been written since, if it still does just what was shown.
-    pub fn approve(&self, op: &OpId) -> Result<Outcome> {
+    pub fn approve(&self, op: &OpId, choice: Choice<'_>) -> Result<Outcome> {
         let writer = &self.0;
-        let held = self.waiting(op)?;
-
-        let policy = writer.reader.policy.narrowed_by(&held.terms.limits)?;
-        let reader = Reader::new(
-            writer.reader.parts,
-            Arc::new(policy),
-            writer.reader.budget().clone(),
-        );
+        let held = waiting(writer.journal, op)?;
+        let reader = under_terms_of(&held, &writer.reader)?;
         let app = reader.app.renew_and_save_typing()?;
 
-        let mut draft = Draft::new(&reader)?;
-        replay_held(&mut draft, writer.journal, &held)?;
-        check_links_reach_moved_files(&draft, op)?;
-        check_empties_no_newer_query(&mut draft, &held)?;
-        let arrivals = arrivals(&draft)?;
-        let mut proposal = draft.finish()?;
-        check_does_no_more(&reader.policy, &proposal, &held)?;
-        check_arrive_as_shown(&arrivals, &held)?;
-
-        proposal.approves = Some(op.clone());
+        let proposal = approval::plan(&reader, writer.journal, &held, choice)?;
         let author = &held.record.operation.author;
         let outcome = apply(
             &reader,
@@ -155,148 +150,37 @@ impl Reviewer<'_> {
         let why = why.map(str::trim).filter(|why| !why.is_empty());
         let why = why.map(|why| head(why, Self::MAX_REASON_CHARS).to_owned());
 
-        self.0.journal.reject(self.waiting(op)?, why)
-    }
-
-    fn waiting(&self, op: &OpId) -> Result<Held> {
-        let journal = self.0.journal;
-        match journal.held(op)? {
-            Some(held) if held.terms.is_withdrawn => {
-                bail!(Conflict, "the agent has withdrawn {op}")
-            }
-            Some(held) if held.terms.is_rejected => {
-                bail!(Conflict, "{op} has been rejected already")
-            }
-            Some(held) => return Ok(held),
-            None => {}
-        }
-
-        if journal
-            .operations()
-            .any(|operation| operation.is_called(op))
-        {
-            bail!(Conflict, "{op} has been applied already");
-        }
-        match journal
-            .waiting()
-            .iter()
-            .find(|held| held.terms.replaces.contains(op))
-        {
-            Some(newer) => bail!(
-                Conflict,
-                "the agent has added to {op} since; review {} in its place",
-                newer.op()
-            ),
-            None => Err(no_such_operation(op.as_str())),
-        }
+        self.0.journal.reject(waiting(self.0.journal, op)?, why)
     }
 }
 
-/// A file made since may have the new name too, and would catch the links that the plan rewrites.
-fn check_links_reach_moved_files(draft: &Draft<'_>, op: &OpId) -> Result<()> {
-    let overlay = draft.overlay();
-    let destinations: HashSet<&str> = overlay.moves().map(|(_, to)| to.as_str()).collect();
-    if destinations.is_empty() {
-        return Ok(());
+impl History<'_> {
+    /// Fails as [`Reviewer::approve`] would, as far as the disk tells now. Nothing is changed.
+    pub fn check_approvable(&self, op: &OpId, choice: Choice<'_>) -> Result<()> {
+        let held = waiting(self.journal, op)?;
+        let reader = under_terms_of(&held, self.reader)?;
+        approval::plan(&reader, self.journal, &held, choice).map(drop)
     }
-
-    let resolver = overlay.resolver();
-    for file in overlay.rewrites() {
-        let old_links = links::in_file(file.path, file.old.unwrap_or_default());
-        let old_paths: HashSet<&str> = old_links.iter().map(|link| link.path.as_str()).collect();
-
-        for link in links::in_file(file.path, file.new) {
-            let is_moved = |path: &str| destinations.contains(path);
-            let is_meant = resolver.namesakes(&link.path).into_iter().any(is_moved);
-            let arrives = resolver
-                .resolve(&link.path, file.path)
-                .is_some_and(is_moved);
-
-            // A path from the root may end another's, and is then right as it is.
-            let is_bare = !link.path.contains('/');
-            if is_bare && is_meant && !arrives && !old_paths.contains(link.path.as_str()) {
-                bail!(
-                    Conflict,
-                    "{op} would now point a link in {} at another {}; reject it, and have the agent ask again",
-                    file.path,
-                    link.path
-                );
-            }
-        }
-    }
-    Ok(())
 }
 
-fn check_empties_no_newer_query(draft: &mut Draft<'_>, held: &Held) -> Result<()> {
-    let stale = queries_left_behind(draft)?;
-    let newer = stale
-        .iter()
-        .filter(|query| !held.terms.breaks.contains(&LinkId::of(query)));
-
-    let files: BTreeSet<_> = newer.map(|query| &query.path).collect();
-    if !files.is_empty() {
-        bail!(
-            Conflict,
-            "{} would leave newer queries in {} with the old path; reject it, and have the agent ask again",
-            held.op(),
-            listing(files)
-        );
-    }
-    Ok(())
+/// The limits of the agent that asked still hold when its change is approved.
+fn under_terms_of<'a>(held: &Held, reader: &Reader<'a>) -> Result<Reader<'a>> {
+    let policy = Arc::new(reader.policy.narrowed_by(&held.terms.limits)?);
+    Ok(Reader::new(reader.parts, policy, reader.budget().clone()))
 }
 
-fn check_arrive_as_shown(arrivals: &[Arrival], held: &Held) -> Result<()> {
-    let shown = held.terms.arrivals.iter();
-    let shown: HashSet<_> = shown.map(|file| (&file.path, &file.version)).collect();
-
-    let is_unseen = |file: &&Arrival| !shown.contains(&(&file.path, &file.version));
-    let unseen: Vec<_> = arrivals
-        .iter()
-        .filter(is_unseen)
-        .map(|file| &file.path)
-        .collect();
-    if !unseen.is_empty() {
-        bail!(
-            Conflict,
-            "{} would bring {} under review with other content than was shown; reject it, and have the agent ask again",
-            held.op(),
-            listing(unseen)
-        );
-    }
-    Ok(())
-}
-
-/// A folder may have gained files, and a note links, since the owner was shown the plan.
-fn check_does_no_more(policy: &Policy, proposal: &Proposal, held: &Held) -> Result<()> {
-    let outcome = &proposal.outcome;
-    let op = held.op();
-    let shown = &held.record.operation.changed;
-
-    let unshown: Vec<_> = outcome
-        .changed
-        .iter()
-        .filter(|path| shown.binary_search(path).is_err())
-        .collect();
-    if !unshown.is_empty() {
-        bail!(
-            Conflict,
-            "{op} would now also change {}; reject it, and have the agent ask again",
-            listing(unshown)
-        );
-    }
-
-    let broken = outcome.broken.iter().chain(&proposal.guarded);
-    let newer: Vec<_> = broken
-        .filter(|link| !held.terms.breaks.contains(&LinkId::of(link)))
-        .collect();
-    if !newer.is_empty() {
-        bail!(
-            Conflict,
-            "{op} would now break newer links in {}; reject it, and have the agent ask again",
-            sources(policy, newer)
-        );
-    }
-    Ok(())
+fn waiting(journal: &Journal, op: &OpId) -> Result<Held> {
+    let refusal = match journal.held(op)? {
+        Some(held) if held.terms.is_withdrawn => Refusal::Withdrawn(op.clone()),
+        Some(held) if held.terms.is_rejected => Refusal::Rejected(op.clone()),
+        Some(held) => return Ok(held),
+        None if journal.operations().any(|it| it.is_called(op)) => Refusal::Applied(op.clone()),
+        None => match journal.successor_of(op) {
+            Some(newer) => Refusal::Replaced(op.clone(), newer),
+            None => return Err(no_such_operation(op.as_str())),
+        },
+    };
+    Err(refusal.into())
 }
 
 #[cfg(test)]

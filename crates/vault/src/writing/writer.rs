@@ -44,7 +44,7 @@ impl<'a> Writer<'a> {
         vouch_for_last_write(&reader.parts.files, journal);
 
         Ok(Writer {
-            reader,
+            reader: reader.limited_by(&author.limits)?,
             journal,
             tracker,
             author,

@@ -5,6 +5,7 @@ use vault::{Draft, Outcome, Reader};
 
 use super::{Body, Planner, Tool, waiting};
 use crate::framework::arguments::Arguments;
+use crate::framework::asked::bond;
 use crate::framework::call::{Call, Operation};
 use crate::framework::reply::Reply;
 use crate::framework::report::report;
@@ -16,19 +17,14 @@ impl Tool {
         target: &Target<'_>,
         given: Properties,
     ) -> Result<Reply> {
-        let Target {
-            server,
-            vault,
-            budget,
-            ..
-        } = *target;
+        let Target { server, vault, .. } = *target;
         let mut given = Arguments::read(&self.schema, given)?;
         let is_dry_run = given.take("dry_run")?.unwrap_or(false);
         let room = server.max_reply;
 
         let outcome = match &self.body {
             Body::Read(run) => {
-                let reader = vault.reader(budget)?;
+                let reader = target.reader()?;
                 let history = vault.history(&reader).asked_by(&target.author);
                 let note = given.text("path").filter(|_| self.reads_one_note);
                 let waiting = note.and_then(|name| history.waiting_for(&name));
@@ -46,8 +42,9 @@ impl Tool {
                 };
             }
             Body::Plan(planner) if is_dry_run => {
-                let reader = vault.reader(budget)?;
+                let reader = target.reader()?;
                 vault.preview(&reader, &target.author, |draft| {
+                    draft.begin_request(bond(self.name));
                     planner.plan(draft, target, &reader, given.clone())
                 })?
             }
@@ -65,7 +62,10 @@ impl Tool {
             return Ok(outcome);
         }
 
-        writer.write(|draft| planner.plan(draft, target, writer.reader(), given.clone()))
+        writer.write(|draft| {
+            draft.begin_request(bond(self.name));
+            planner.plan(draft, target, writer.reader(), given.clone())
+        })
     }
 
     /// Adds this tool's changes to a transaction's plan.
@@ -89,6 +89,7 @@ impl Tool {
                 "one step cannot be a dry run; set `dry_run` on the transaction"
             );
         }
+        draft.begin_request(bond(self.name));
         plan(draft, given)
     }
 }

@@ -153,6 +153,7 @@ impl Front {
             name: name.to_owned(),
             may_write: true,
             is_granted: false,
+            limits: vault::Limits::default(),
         })
     }
 

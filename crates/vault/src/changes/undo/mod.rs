@@ -1,49 +1,57 @@
 //! Undo: which operations a caller means, and whether they can be taken back.
 
+mod blame;
+mod picking;
+mod remainder;
 mod reversal;
+#[cfg(test)]
+mod tests;
 mod whereabouts;
 
 use std::collections::BTreeSet;
 
-use notes::text::listing;
 use notes::{Result, bail, error};
 use reversal::reverse;
 
 use super::follow::queries_left_behind;
 use crate::draft::Draft;
-use crate::history::{History, Logged, Operation, Role, State};
+use crate::history::{Choice, History, HistoryFilter, Logged, Operation, Role, State};
 use crate::moment::TimeRange;
 use crate::op_id::OpId;
+use crate::refusal::{Leftover, Refusal};
 
 /// Plans to reverse `op`. Without one, it is an agent's own newest operation, or for the owner the
 /// newest of anyone. A change that waits is left to [`Writer::withdraw`](crate::Writer::withdraw).
 pub fn undo(draft: &mut Draft<'_>, history: &History<'_>, op: Option<&OpId>) -> Result<()> {
-    let Logged {
-        operation, state, ..
-    } = meant_by_undo(history, op)?;
-    let id = operation.id();
+    undo_part(draft, history, op, Choice::All)
+}
 
-    match (state, &operation.command) {
-        (State::Done, None) => return take_back(history, draft, vec![operation.op]),
-        (State::Waiting, _) if history.is_own(&operation) => {
+/// As [`undo`], for the files of `choice`. The rest can be undone later.
+pub fn undo_part(
+    draft: &mut Draft<'_>,
+    history: &History<'_>,
+    op: Option<&OpId>,
+    choice: Choice<'_>,
+) -> Result<()> {
+    let logged = match (op, choice) {
+        (None, Choice::Only(name)) => newest_on(history, name)?,
+        _ => meant_by_undo(history, op)?,
+    };
+    let id = logged.operation.id().clone();
+    let may_withdraw = history.is_own(&logged.operation) && matches!(choice, Choice::All);
+
+    let refusal = match (logged.state, &logged.operation.command) {
+        (State::Done, None) => return take_back(history, draft, &[logged], choice),
+        (State::Waiting, _) if may_withdraw => {
             draft.remark(format!("{id} is waiting, and would be withdrawn"));
+            return Ok(());
         }
-        (State::Done, Some(command)) => bail!(
-            Invalid,
-            "{command} ran inside Obsidian and cannot be undone from here; use Obsidian's File recovery, \
-             or give the `op` of another operation"
-        ),
-        (State::Undone, _) => bail!(Conflict, "{id} has been undone already; see history"),
-        (State::Waiting, _) => bail!(
-            Invalid,
-            "{id} is waiting and has changed nothing; the owner can reject it"
-        ),
-        (State::Rejected | State::Withdrawn, _) => bail!(
-            Invalid,
-            "{id} was rejected or withdrawn, and has changed nothing; see history"
-        ),
-    }
-    Ok(())
+        (State::Done, Some(command)) => Refusal::RanInObsidian(command.clone()),
+        (State::Undone, _) => Refusal::Undone(id),
+        (State::Waiting, _) => Refusal::StillWaiting(id),
+        (State::Rejected | State::Withdrawn, _) => Refusal::NeverApplied(id),
+    };
+    Err(refusal.into())
 }
 
 /// Plans to reverse, as one operation, all that `client` did in `time` and that still stands.
@@ -52,6 +60,7 @@ pub fn undo_run(
     history: &History<'_>,
     client: &str,
     time: TimeRange,
+    choice: Choice<'_>,
 ) -> Result<()> {
     let is_in_run =
         |operation: &Operation| operation.is_by(client) && time.contains(operation.time);
@@ -63,57 +72,65 @@ pub fn undo_run(
         undone.any(|undone| is_in_run(&undone))
     };
 
-    let run = history.standing().filter(|operation| {
+    let run = history.standing().filter(|Logged { operation, .. }| {
         !history.names_hidden_path(operation) && is_in_run(operation) && !cancels_out(operation)
     });
-    let (commands, writes): (Vec<Operation>, Vec<Operation>) =
-        run.partition(|operation| operation.command.is_some());
+    let (commands, writes): (Vec<Logged>, Vec<Logged>) =
+        run.partition(|logged| logged.operation.command.is_some());
     if writes.is_empty() {
-        bail!(
-            NotFound,
-            "nothing that {client:?} did in that time can be undone; see history for the clients' names"
-        );
+        return Err(Refusal::EmptyRun(client.to_owned()).into());
     }
     check_in_sight(history, &writes)?;
 
     if !commands.is_empty() {
-        let names = commands
-            .into_iter()
-            .filter_map(|operation| operation.command);
-        let names = listing(names);
-        draft.remark(format!(
-            "these ran inside Obsidian, and are not undone: {names}"
-        ));
+        let names = commands.into_iter().filter_map(|it| it.operation.command);
+        draft.leave(Leftover::Commands(names.collect()));
     }
-
-    let ops = writes.into_iter().map(|operation| operation.op).collect();
-    take_back(history, draft, ops)
+    take_back(history, draft, &writes, choice)
 }
 
 /// Like the links that it breaks, the newer queries that an undo leaves behind are named.
-fn take_back(history: &History<'_>, draft: &mut Draft<'_>, ops: Vec<OpId>) -> Result<()> {
-    let operations = ops.iter().filter_map(|op| history.journal.operation(op));
-    let uncopied: BTreeSet<_> = operations.flat_map(|it| it.uncopied().to_vec()).collect();
-    reverse(history, draft, ops)?;
+fn take_back(
+    history: &History<'_>,
+    draft: &mut Draft<'_>,
+    ops: &[Logged],
+    choice: Choice<'_>,
+) -> Result<()> {
+    reverse(history, draft, ops, choice)?;
 
+    let uncopied = ops.iter().flat_map(|it| it.operation.uncopied()).cloned();
+    let uncopied = Vec::from_iter(BTreeSet::from_iter(uncopied));
     if !uncopied.is_empty() {
-        let files = listing(uncopied);
-        let cause = format!("no copy was kept of {files}, so that cannot be taken back");
         if draft.steps_so_far() == 0 {
-            bail!(Invalid, "{cause}; do it by hand, or from a backup");
+            return Err(Refusal::Uncopied(uncopied).into());
         }
-        draft.remark(cause);
+        draft.leave(Leftover::Uncopied(uncopied));
     }
 
     let stale = queries_left_behind(draft)?;
-    let files: BTreeSet<_> = stale.iter().map(|query| &query.path).collect();
+    let files: BTreeSet<_> = stale.into_iter().map(|query| query.path).collect();
     if !files.is_empty() {
-        let files = listing(files);
-        draft.remark(format!(
-            "queries in {files} name a path that this moves back; check them"
-        ));
+        draft.leave(Leftover::Queries(Vec::from_iter(files)));
     }
     Ok(())
+}
+
+/// The caller's newest operation on the note or folder `name`.
+fn newest_on(history: &History<'_>, name: &str) -> Result<Logged> {
+    let on_path = history.operations(&HistoryFilter {
+        path: Some(name),
+        ..HistoryFilter::default()
+    })?;
+    let is_callers =
+        |logged: &Logged| history.caller.role == Role::Owner || history.is_own(&logged.operation);
+
+    let mut own = on_path.into_iter().filter(is_callers);
+    own.find(|logged| can_be_meant(history, logged)).ok_or_else(|| {
+        error!(
+            NotFound,
+            "you have no operation on {name:?} to undo; for another's, give its `op` from history"
+        )
+    })
 }
 
 /// The operation that [`undo`] is about.
@@ -134,7 +151,7 @@ pub(crate) fn meant_by_undo(history: &History<'_>, op: Option<&OpId>) -> Result<
             "you have no operation to undo; for another's, give its `op` from history"
         )
     })?;
-    check_in_sight(history, std::slice::from_ref(&newest.operation))?;
+    check_in_sight(history, std::slice::from_ref(&newest))?;
     Ok(newest)
 }
 
@@ -167,9 +184,12 @@ fn can_be_meant(history: &History<'_>, logged: &Logged) -> bool {
 }
 
 /// Passing over such an operation would undo another than the caller means. `operations` are newest first.
-fn check_in_sight(history: &History<'_>, operations: &[Operation]) -> Result<()> {
-    let sight = history.sight(operations.last().map(|oldest| &oldest.op))?;
-    if !operations.iter().all(|operation| sight.shows(operation)) {
+fn check_in_sight(history: &History<'_>, operations: &[Logged]) -> Result<()> {
+    let sight = history.sight(operations.last().map(|oldest| &oldest.operation.op))?;
+    if !operations
+        .iter()
+        .all(|logged| sight.shows(&logged.operation))
+    {
         bail!(
             Conflict,
             "a file of what would be undone has since been moved, replaced or deleted outside My Bridge; \

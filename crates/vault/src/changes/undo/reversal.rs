@@ -1,18 +1,32 @@
 //! The inverse of some operations' plans, planned like any other write.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use notes::{Error, Result, bail, error};
+use notes::path::{Kind, VaultPath};
+use notes::{Result, bail};
 
+use super::blame::in_the_way;
+use super::picking::{Picker, StepFiles};
+use super::remainder::added_since;
 use super::whereabouts::{inverse_after, is_replaced};
 use crate::changes::replay::{Replayed, replay_step};
-use crate::draft::Draft;
-use crate::history::{Fate, History, Known, Lineage, Record, Touch, touches};
+use crate::draft::{Bond, Draft};
+use crate::history::{Choice, Fate, History, Known, Lineage, Logged, Record, Touch, touches};
 use crate::op_id::OpId;
-use crate::plan::{Fingerprint, IfPresent, Obstacle, Step};
+use crate::plan::{Edit, Fingerprint, Fitting, IfPresent, Share, Step, Today, Via};
+use crate::refusal::{Blocker, Hindrance, Leftover, Obstacle, Refusal};
 
-/// Plans to take back `ops`, which are newest first.
-pub(super) fn reverse(history: &History<'_>, draft: &mut Draft<'_>, ops: Vec<OpId>) -> Result<()> {
+/// For so many files in the way, the operation behind it is looked for.
+const MAX_BLAMED: usize = 20;
+
+/// Plans to take back what `choice` picks of `wanted`, which are newest first.
+pub(super) fn reverse(
+    history: &History<'_>,
+    draft: &mut Draft<'_>,
+    wanted: &[Logged],
+    choice: Choice<'_>,
+) -> Result<()> {
+    let ops: Vec<OpId> = wanted.iter().map(|it| it.operation.op.clone()).collect();
     let Some(oldest) = ops.last() else {
         return Ok(());
     };
@@ -22,31 +36,40 @@ pub(super) fn reverse(history: &History<'_>, draft: &mut Draft<'_>, ops: Vec<OpI
     check_all_recorded(&ops, &records)?;
 
     let cancelled = cancelled_after(&records, &ops);
-    let mut reversal = Reversal::new(history, &records);
+    let mut reversal = Reversal::new(
+        history,
+        &records,
+        &ops,
+        Picker::new(choice, history.reader)?,
+    );
     let mut lineage = Lineage::new(history.reader.parts);
+    draft.begin_request(Bond::Separate);
+
     for record in records.iter().rev() {
         history.reader.budget().check()?;
+        let op = &record.operation.op;
         let touches = touches(record);
-        let ids = history.journal.disk_ids().get(&record.operation.op);
+        let ids = history.journal.disk_ids().get(op);
         let fates = lineage.pass(&record.operation, &touches, ids.as_ref());
-        if cancelled.contains(&record.operation.op) {
-            continue;
-        }
 
-        let is_wanted = ops.contains(&record.operation.op);
-        let mut files: Vec<(Touch, Fate)> = touches.into_iter().zip(fates).collect();
-        let steps: Vec<&Step> = record.steps().collect();
-        for (index, step) in steps.into_iter().enumerate().rev() {
-            let own_files = files.split_off(files.partition_point(|(touch, _)| touch.step < index));
-            if is_wanted {
-                reversal.take_back(draft, step, &own_files, record)?;
-            }
-            reversal.pass(step);
+        if let Some(logged) = wanted.iter().find(|logged| logged.operation.op == *op) {
+            let files = by_step(record, touches, fates);
+            reversal.take_back_record(draft, record, &files, &logged.undone_steps)?;
+        } else if !cancelled.contains(op) {
+            record.steps().rev().for_each(|step| reversal.pass(step));
         }
     }
+    reversal.finish()
+}
 
-    draft.undoes.extend(ops);
-    Ok(())
+fn by_step(record: &Record, touches: Vec<Touch>, fates: Vec<Fate>) -> Vec<StepFiles> {
+    let mut files: Vec<StepFiles> = record.steps().map(|_| Vec::new()).collect();
+    for (touch, fate) in touches.into_iter().zip(fates) {
+        if let Some(own) = files.get_mut(touch.step) {
+            own.push((touch, fate));
+        }
+    }
+    files
 }
 
 fn check_all_recorded(ops: &[OpId], records: &[Record]) -> Result<()> {
@@ -68,7 +91,7 @@ fn cancelled_after<'r>(records: &'r [Record], ops: &[OpId]) -> HashSet<&'r OpId>
     let mut cancelled = HashSet::new();
     for Record { operation, .. } in records.iter().rev() {
         let stands = operation.undoes.is_some() && !cancelled.contains(&operation.op);
-        if stands && operation.undone().all(is_later) {
+        if stands && operation.shares.is_empty() && operation.undone().all(is_later) {
             cancelled.insert(&operation.op);
             cancelled.extend(operation.undone());
         }
@@ -76,8 +99,8 @@ fn cancelled_after<'r>(records: &'r [Record], ops: &[OpId]) -> HashSet<&'r OpId>
     cancelled
 }
 
-/// Refuses an `inverse` that would reach another file or folder, which has taken the name since.
-fn check_is_same_file(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, Fate)]) -> Result<()> {
+/// False if `inverse` would reach another file or folder, which has taken the name since.
+fn reaches_same_file(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, Fate)]) -> bool {
     let path = inverse.path();
     let is_there = |fate: &Fate| match fate {
         Fate::Kept(_) => true,
@@ -86,22 +109,35 @@ fn check_is_same_file(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, Fate)]
         Fate::MovedOutside(_) | Fate::Lost => false,
     };
 
-    let is_same = match (inverse, files) {
+    match (inverse, files) {
         (Step::Move { .. }, [(_, own), carried @ ..]) => {
             is_there(own) || (!carried.is_empty() && carried.iter().all(|(_, fate)| is_there(fate)))
         }
         // A note that was saved as a new file is lost too. The merge tells whether it is the same.
         (Step::Edit { .. }, [(_, fate)]) => !matches!(fate, Fate::MovedOutside(_)),
         _ => true,
-    };
-    if !is_same {
-        bail!(
-            Conflict,
-            "{path} is no longer known as what that operation left there: it was moved, replaced or deleted since; \
-             take the operation back by hand"
-        );
     }
-    Ok(())
+}
+
+/// In place of trashing a note that others have added to, the edit that takes out what it was made with.
+fn emptying(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, Fate)]) -> Result<Option<Step>> {
+    let Step::Trash { path, content } = inverse else {
+        return Ok(None);
+    };
+    if path.kind() != Kind::Note || matches!(files, [(_, Fate::MovedOutside(_))]) {
+        return Ok(None);
+    }
+
+    let bytes = draft.bytes(path)?;
+    let current = bytes
+        .as_deref()
+        .and_then(|bytes| str::from_utf8(bytes).ok());
+    Ok(content.text().zip(current).and_then(|(made, current)| {
+        Some(Step::Edit {
+            edit: Edit::new(path, current, &added_since(made, current)?),
+            via: Via::Whole,
+        })
+    }))
 }
 
 /// A walk back through the history, from its newest step.
@@ -109,15 +145,26 @@ struct Reversal<'a> {
     history: &'a History<'a>,
     /// Oldest first.
     records: &'a [Record],
+    /// The operations to take back.
+    ops: &'a [OpId],
+    picker: Picker<'a>,
     past: Known<'a>,
     /// The steps passed so far that can change a file's whereabouts, latest first.
     later: Vec<&'a Step>,
     /// The steps of that kind that this undo has planned so far.
     planned: Vec<Step>,
+    blockers: Vec<Blocker>,
+    /// Whether some part has met nothing in its way.
+    has_clear_part: bool,
 }
 
 impl<'a> Reversal<'a> {
-    fn new(history: &'a History<'a>, records: &'a [Record]) -> Reversal<'a> {
+    fn new(
+        history: &'a History<'a>,
+        records: &'a [Record],
+        ops: &'a [OpId],
+        picker: Picker<'a>,
+    ) -> Reversal<'a> {
         let past = Known {
             texts: history.journal.texts(),
             steps: records.iter().flat_map(Record::steps).collect(),
@@ -126,9 +173,13 @@ impl<'a> Reversal<'a> {
         Reversal {
             history,
             records,
+            ops,
+            picker,
             past,
             later: Vec::new(),
             planned: Vec::new(),
+            blockers: Vec::new(),
+            has_clear_part: false,
         }
     }
 
@@ -138,40 +189,141 @@ impl<'a> Reversal<'a> {
         }
     }
 
-    /// Plans the inverse of `step`, which is one of `record`'s, for its files where they are now.
+    /// Takes back the parts of `record` that are picked, and whose steps are not `undone` yet.
+    fn take_back_record(
+        &mut self,
+        draft: &mut Draft<'_>,
+        record: &'a Record,
+        files: &[StepFiles],
+        undone: &HashSet<usize>,
+    ) -> Result<()> {
+        let steps: Vec<&Step> = record.steps().collect();
+        let mut part_of = HashMap::new();
+        for (number, part) in record.parts().iter().enumerate() {
+            let stands = part.steps.iter().any(|index| !undone.contains(index));
+            if stands && self.picker.picks(part, &steps, files)? {
+                part_of.extend(part.steps.iter().map(|index| (*index, number)));
+            }
+        }
+
+        // Each part's files where they are now, or `None` once one of them is in the way.
+        let mut reached: HashMap<usize, Option<Vec<VaultPath>>> = HashMap::new();
+        for (index, step) in steps.iter().enumerate().rev() {
+            if let Some(number) = part_of.get(&index) {
+                let part = reached.entry(*number).or_insert(Some(Vec::new()));
+                if let Some(paths) = part {
+                    match self.take_back(draft, step, &files[index], record)? {
+                        Ok(path) => paths.push(path),
+                        Err(blocker) => {
+                            self.block(blocker);
+                            *part = None;
+                        }
+                    }
+                }
+            }
+            self.pass(step);
+        }
+        self.has_clear_part |= reached
+            .values()
+            .flatten()
+            .any(|paths| !self.is_blocked(paths));
+        draft.tie(reached.into_values().flatten());
+
+        let op = &record.operation.op;
+        if !part_of.is_empty() {
+            draft.undoes.push(op.clone());
+        }
+        if (1..steps.len()).contains(&part_of.len()) {
+            let mut share = Share {
+                steps: part_of.into_keys().collect(),
+                of: steps.len(),
+            };
+            share.steps.sort_unstable();
+            draft.shares.insert(op.clone(), share);
+        }
+        Ok(())
+    }
+
+    fn is_blocked(&self, paths: &[VaultPath]) -> bool {
+        self.blockers
+            .iter()
+            .any(|it| paths.contains(&it.obstacle.path))
+    }
+
+    fn block(&mut self, blocker: Blocker) {
+        if !self.is_blocked(std::slice::from_ref(&blocker.obstacle.path)) {
+            self.blockers.push(blocker);
+        }
+    }
+
+    fn finish(self) -> Result<()> {
+        if self.blockers.is_empty() {
+            return self.picker.finish();
+        }
+        Err(Refusal::Blocked {
+            files: self.blockers,
+            has_rest: self.has_clear_part,
+        }
+        .into())
+    }
+
+    /// Plans the inverse of `step`, which is one of `record`'s, and gives the path that it reaches.
     fn take_back(
         &mut self,
         draft: &mut Draft<'_>,
         step: &Step,
         files: &[(Touch, Fate)],
         record: &Record,
-    ) -> Result<()> {
+    ) -> Result<Result<VaultPath, Blocker>> {
         let since = self.later.iter().rev().copied().chain(&self.planned);
         let mut inverse = inverse_after(step, since.clone());
+        let blocked = |path: &VaultPath, cause| {
+            let (path, lines) = (path.clone(), None);
+            let obstacle = Obstacle { path, lines };
+            Ok(Err(Blocker { obstacle, cause }))
+        };
 
-        self.check_not_moved_out_of_sight(step, &inverse)?;
-        if is_replaced(step, since) {
-            bail!(
-                Conflict,
-                "{} was deleted since, and another note has its name; undo those operations first",
-                step.path()
-            );
+        // A refusal must not tell where a note has gone.
+        let policy = &self.history.reader.policy;
+        if inverse
+            .paths()
+            .into_iter()
+            .any(|path| policy.is_hidden(path))
+        {
+            return blocked(step.path(), Hindrance::Gone);
         }
-
-        check_is_same_file(draft, &inverse, files)?;
+        if is_replaced(step, since) {
+            return blocked(step.path(), Hindrance::NameTaken);
+        }
+        if !reaches_same_file(draft, &inverse, files) {
+            return blocked(inverse.path(), Hindrance::Untraceable);
+        }
         if let Step::Move { file, .. } = &mut inverse {
             // The history has told more than the step alone can.
             *file = Fingerprint::default();
         }
 
+        let path = inverse.path().clone();
         let if_present = self.if_present(&inverse, record);
-        if let Replayed::Blocked(obstacle) = replay_step(draft, &inverse, &self.past, if_present)? {
-            return Err(self.conflict(&obstacle, record));
+        let Replayed::Blocked(obstacle) = replay_step(draft, &inverse, &self.past, if_present)?
+        else {
+            if !inverse.is_edit() {
+                self.planned.push(inverse);
+            }
+            return Ok(Ok(path));
+        };
+
+        // The lines of a note that an undo brought back are not that undo's own.
+        if record.operation.undoes.is_none()
+            && let Some(edit) = emptying(draft, &inverse, files)?
+            && let Replayed::Planned = replay_step(draft, &edit, &self.past, IfPresent::Skip)?
+        {
+            draft.leave(Leftover::Note(path.clone()));
+            return Ok(Ok(path));
         }
-        if !inverse.is_edit() {
-            self.planned.push(inverse);
-        }
-        Ok(())
+
+        let cause = self.blame(draft, &inverse, &obstacle.path, record)?;
+        Ok(Err(Blocker { obstacle, cause }))
     }
 
     /// Two equal appends are two lines, and the undo of the first has taken the line of the second.
@@ -197,44 +349,38 @@ impl<'a> Reversal<'a> {
         }
     }
 
-    /// A refusal must not tell where a note has gone.
-    fn check_not_moved_out_of_sight(&self, step: &Step, inverse: &Step) -> Result<()> {
-        if inverse
-            .paths()
-            .into_iter()
-            .any(|path| self.history.reader.policy.is_hidden(path))
-        {
-            bail!(
-                Conflict,
-                "{} is no longer there, so that operation cannot be undone",
-                step.path()
-            );
+    fn blame(
+        &self,
+        draft: &Draft<'_>,
+        inverse: &Step,
+        path: &VaultPath,
+        undone: &Record,
+    ) -> Result<Hindrance> {
+        if self.blockers.len() >= MAX_BLAMED {
+            return Ok(Hindrance::Unexamined);
         }
-        Ok(())
-    }
 
-    fn conflict(&self, obstacle: &Obstacle, undone: &Record) -> Error {
-        let later = self
-            .records
-            .iter()
-            .map(|record| &record.operation)
-            .filter(|operation| operation.op > undone.operation.op);
-        let sight = self.history.sight(Some(&undone.operation.op));
-        let last_on_file = later.rev().find(|operation| {
-            sight.as_ref().is_ok_and(|sight| sight.shows(operation))
-                && operation.changed.contains(&obstacle.path)
-        });
-
-        let advice = match last_on_file {
-            Some(operation) => format!(
-                "the last operation on it is {}, so undo that first, or edit by hand",
-                operation.id()
-            ),
-            None => "that was done outside My Bridge, so edit by hand".to_owned(),
+        let op = &undone.operation.op;
+        let standing = self.history.standing().map(|logged| logged.operation.op);
+        let standing: HashSet<OpId> = standing.take_while(|later| later > op).collect();
+        let is_candidate = |later: &&Record| {
+            let operation = &later.operation;
+            let cancels_out = operation.undone().any(|it| it > op) && operation.shares.is_empty();
+            standing.contains(&operation.op) && !self.ops.contains(&operation.op) && !cancels_out
         };
-        error!(
-            Conflict,
-            "{obstacle} has changed since that operation, and undoing would lose that; {advice}"
-        )
+        let later: Vec<&Record> = self.records.iter().rev().filter(is_candidate).collect();
+
+        let fitting = Fitting {
+            past: &self.past,
+            if_present: IfPresent::Skip,
+            budget: self.history.reader.budget(),
+        };
+        let bytes = draft.bytes(path).unwrap_or_default();
+        Ok(match in_the_way(inverse, path, bytes, &later, fitting)? {
+            Some(operation) if self.history.sight(Some(op))?.shows(operation) => {
+                Hindrance::Operation(operation.id().clone())
+            }
+            _ => Hindrance::Edited,
+        })
     }
 }

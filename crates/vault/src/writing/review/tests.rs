@@ -28,7 +28,9 @@ pub(super) fn owner(vault: &Fixture) -> Vault {
 }
 
 pub(super) fn approve(vault: &Fixture, op: &OpId) -> Result<Outcome> {
-    owner(vault).reviewer(&Budget::unlimited())?.approve(op)
+    owner(vault)
+        .reviewer(&Budget::unlimited())?
+        .approve(op, crate::Choice::All)
 }
 
 pub(super) fn states(vault: &Fixture) -> Vec<(OpId, State)> {

@@ -1,0 +1,54 @@
+//! Which files of a plan must be approved or undone together.
+//!
+//! The steps do not say: a line that leaves one note and a line that enters another may be one
+//! move or two edits. So this is noted while the plan is made, request by request.
+
+use notes::path::VaultPath;
+
+use super::Draft;
+use crate::plan::Step;
+
+/// How the files that one request changes bear on each other.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Bond {
+    /// Some make no sense without the others, as with a move and its link updates.
+    #[default]
+    Together,
+    /// The same change is made to each by itself.
+    Separate,
+}
+
+#[derive(Default)]
+pub(super) struct Ties {
+    sets: Vec<Vec<VaultPath>>,
+    /// The first step of the request that is being planned.
+    start: usize,
+    bond: Bond,
+}
+
+impl Draft<'_> {
+    /// Says that the steps from here on serve a new request.
+    pub fn begin_request(&mut self, bond: Bond) {
+        let steps = &self.plan.steps()[self.ties.start..];
+        // The notes of a deleted folder can be kept or brought back one by one.
+        let only_removes =
+            |step: &Step| matches!(step, Step::Trash { .. } | Step::RemoveFolder { .. });
+
+        if self.ties.bond == Bond::Together && !steps.iter().all(only_removes) {
+            let paths = steps.iter().map(|step| step.path().clone());
+            self.ties.sets.push(paths.collect());
+        }
+        self.ties.start = self.plan.steps().len();
+        self.ties.bond = bond;
+    }
+
+    /// For stored steps, whose ties are known.
+    pub(crate) fn tie(&mut self, sets: impl IntoIterator<Item = Vec<VaultPath>>) {
+        self.ties.sets.extend(sets);
+    }
+
+    pub(super) fn take_ties(&mut self) -> Vec<Vec<VaultPath>> {
+        self.begin_request(Bond::Together);
+        std::mem::take(&mut self.ties.sets)
+    }
+}

@@ -1,0 +1,197 @@
+//! The note or folder that a caller asks the history about, under all the names that it has had.
+
+use std::collections::{HashMap, HashSet};
+
+use notes::path::{self, VaultPath};
+use notes::{Code, Result};
+
+use super::lineage::{Fate, Lineage};
+use super::operation::Operation;
+use super::view::{History, Logged, State};
+use crate::op_id::OpId;
+use crate::plan::Step;
+use crate::reading::{Literal, Reader};
+
+/// The paths that a name stands for. A note that is gone cannot be looked up, but has a history.
+pub(crate) struct Subject {
+    /// The path that the name spells, in the form of [`path::key`]. A note may lack its `.md`.
+    written: String,
+    /// The file that it names today.
+    found: Option<String>,
+    /// Whether a file or folder has that name today.
+    is_there: bool,
+}
+
+/// The operations on a subject, and the paths under which they know its files.
+#[derive(Default)]
+pub(super) struct Trail {
+    pub ops: HashSet<OpId>,
+    keys: HashSet<String>,
+}
+
+/// One file, through the moves that the operations made.
+#[derive(Default)]
+struct Thread<'a> {
+    /// Oldest first.
+    names: Vec<&'a VaultPath>,
+    ops: Vec<&'a OpId>,
+}
+
+impl Subject {
+    pub fn new(reader: &Reader<'_>, name: &str) -> Result<Subject> {
+        let written = path::key(&Literal::parse(reader, name)?.path);
+        let found = reader.find(name).ok().map(|file| path::key(file.path()));
+        let mut files = reader.snapshot().files().iter();
+        let is_there =
+            found.is_some() || files.any(|file| path::is_within(&path::key(&file.path), &written));
+
+        Ok(Subject {
+            written,
+            found,
+            is_there,
+        })
+    }
+
+    /// As [`Subject::new`], for a write, which must not guess between namesakes.
+    pub fn only(reader: &Reader<'_>, name: &str) -> Result<Subject> {
+        let subject = Subject::new(reader, name)?;
+        match reader.find(name) {
+            Err(cause) if cause.code == Code::Ambiguous && !subject.is_there => Err(cause),
+            _ => Ok(subject),
+        }
+    }
+
+    pub fn covers(&self, file: &VaultPath) -> bool {
+        let key = path::key(file);
+        let is_called = |name: &str| name == self.written || path::without_md(name) == self.written;
+
+        path::is_within(&key, &self.written)
+            || is_called(&key)
+            || self.found.as_ref() == Some(&key)
+            || (!self.is_there && is_called(path::name(&key)))
+    }
+}
+
+impl Trail {
+    /// The move of a folder names none of the files in it.
+    pub fn is_touched_by(&self, step: &Step) -> bool {
+        step.paths().into_iter().any(|named| {
+            let named = path::key(named);
+            let holds_one = || self.keys.iter().any(|key| path::is_within(key, &named));
+            self.keys.contains(&named) || (step.is_move() && holds_one())
+        })
+    }
+
+    fn add(&mut self, op: &OpId, file: &VaultPath) {
+        self.ops.insert(op.clone());
+        self.keys.insert(path::key(file));
+    }
+
+    fn add_all(&mut self, thread: &Thread<'_>) {
+        self.ops.extend(thread.ops.iter().copied().cloned());
+        self.keys
+            .extend(thread.names.iter().map(|name| path::key(name)));
+    }
+}
+
+impl History<'_> {
+    /// What `name` means in `visible`, which are newest first. Part of a name will do if nothing
+    /// else fits. No hidden operation is followed, since that would tell where a note came from.
+    pub(super) fn trail(&self, name: &str, visible: &[Logged]) -> Result<Trail> {
+        let subject = Subject::new(self.reader, name)?;
+        let threads = self.threads(visible)?;
+        let moved_outside = self.moved_outside(visible)?;
+
+        let follow = |covers: &dyn Fn(&VaultPath) -> bool| {
+            let mut trail = Trail::default();
+            for Logged { operation, .. } in visible {
+                for file in operation.changed.iter().filter(|file| covers(file)) {
+                    trail.add(&operation.op, file);
+                }
+            }
+
+            for thread in &threads {
+                let last = thread.names.last().copied();
+                let today = last.map(|last| moved_outside.get(last).unwrap_or(last));
+                // A name that is in use means its present bearer, and not all that once had it.
+                let once_had_it = !subject.is_there && thread.names.iter().any(|name| covers(name));
+                if once_had_it || today.is_some_and(covers) {
+                    trail.add_all(thread);
+                }
+            }
+            trail
+        };
+
+        let trail = follow(&|file| subject.covers(file));
+        if subject.is_there || !trail.ops.is_empty() {
+            return Ok(trail);
+        }
+        Ok(follow(&|file| path::key(file).contains(&subject.written)))
+    }
+
+    fn threads<'l>(&self, visible: &'l [Logged]) -> Result<Vec<Thread<'l>>> {
+        let mut ended = Vec::new();
+        let mut at: HashMap<&VaultPath, Thread<'l>> = HashMap::new();
+
+        for logged in visible.iter().rev() {
+            self.reader.budget().check()?;
+            let operation = &logged.operation;
+            for file in &operation.changed {
+                let thread = at.entry(file).or_default();
+                thread.ops.push(&operation.op);
+                if thread.names.is_empty() {
+                    thread.names.push(file);
+                }
+            }
+
+            if matches!(logged.state, State::Done | State::Undone) {
+                for (from, to) in self.moves_of(operation) {
+                    let mut thread = at.remove(from).unwrap_or_default();
+                    thread.names.push(to);
+                    ended.extend(at.insert(to, thread));
+                }
+            }
+        }
+        Ok(ended.into_iter().chain(at.into_values()).collect())
+    }
+
+    fn moves_of<'o>(&self, operation: &'o Operation) -> Vec<(&'o VaultPath, &'o VaultPath)> {
+        if operation.file_count() == operation.changed.len() {
+            return Vec::new();
+        }
+        let changed = &operation.changed;
+        let own = |path: &VaultPath| changed.binary_search(path).ok().map(|at| &changed[at]);
+
+        let touches = self.journal.touches(&operation.op).unwrap_or_default();
+        let ends = touches.iter().filter_map(|touch| {
+            own(&touch.before.as_ref()?.path).zip(own(&touch.after.as_ref()?.path))
+        });
+        ends.filter(|(from, to)| from != to).collect()
+    }
+
+    /// Where the owner has moved files since the last operation on them.
+    fn moved_outside(&self, visible: &[Logged]) -> Result<HashMap<VaultPath, VaultPath>> {
+        let visible: HashSet<&OpId> = visible.iter().map(|it| &it.operation.op).collect();
+        let mut lineage = Lineage::new(self.reader.parts);
+        let mut seen = HashSet::new();
+        let mut moved = HashMap::new();
+
+        for operation in self.journal.operations() {
+            self.reader.budget().check()?;
+            let touches = self.journal.touches(&operation.op).unwrap_or_default();
+            let ids = self.journal.disk_ids().get(&operation.op);
+            let fates = lineage.pass(&operation, &touches, ids.as_ref());
+
+            for (touch, fate) in touches.iter().zip(fates) {
+                if let Some(left) = &touch.after
+                    && seen.insert(left.path.clone())
+                    && visible.contains(&operation.op)
+                    && let Fate::MovedOutside(today) = fate
+                {
+                    moved.insert(left.path.clone(), today);
+                }
+            }
+        }
+        Ok(moved)
+    }
+}
