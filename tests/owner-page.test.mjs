@@ -6,52 +6,25 @@ import { test } from "node:test";
 
 import { newPage, screenshot } from "./support/browser.mjs";
 import { Flow, OWNER_SECRET } from "./support/oauth-flow.mjs";
-import { follow, startReview } from "./support/owner.mjs";
-import { PNG, SAMPLE, Scene, needs, range } from "./support/scene.mjs";
+import {
+  DESKTOP,
+  SMALL_PHONE,
+  assertSays,
+  button,
+  decide,
+  follow,
+  link,
+  signIn,
+  smallTargets,
+  start,
+  startReview,
+  verdicts,
+} from "./support/owner.mjs";
+import { PNG, SAMPLE, needs, range } from "./support/scene.mjs";
 
-const SMALL_PHONE = { width: 320, height: 480 };
-const DESKTOP = { width: 1000, height: 700 };
 const MAX_GUESSES = 5;
 
 const inChromium = needs("chromium");
-
-/** A vault with an agent that has `flags`. `open()` then starts the page and goes to it. */
-async function start(t, files, flags = ["--review", "**"]) {
-  const scene = await Scene.of(t, files);
-  const agent = await scene.server(...flags);
-
-  async function open(options, words = []) {
-    const review = await startReview(scene, ...words);
-    const page = await newPage(t, { viewport: DESKTOP, ...options });
-    await page.goto(review.address);
-
-    page.review = review;
-    return page;
-  }
-  return { scene, agent, open };
-}
-
-function button(scope, name) {
-  return scope.getByRole("button", { name, exact: true });
-}
-
-function link(scope, name) {
-  return scope.getByRole("link", { name }).first();
-}
-
-async function assertSays(locator, words) {
-  assert.match(await locator.innerText(), words);
-}
-
-async function verdicts(agent) {
-  const items = await agent.items("history");
-  return items.map(({ state, why }) => (why ? `${state}: ${why}` : state));
-}
-
-async function signIn(page, secret) {
-  await page.fill("[name=secret]", secret);
-  await follow(button(page, "Sign in"));
-}
 
 test("a change is shown by its words, and is approved without script", inChromium, async (t) => {
   const text = "# 茶\n弱火で炒る。 Roast it slowly <b>\n";
@@ -82,7 +55,7 @@ test("new changes arrive while a reason is typed, and Enter rejects", inChromium
   await agent.ok("create_note", { path: "B", content: "b" });
   await page.getByText("2 changes waiting").waitFor();
   await page.keyboard.type("needed");
-  await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
+  await page.keyboard.press("Enter");
 
   await assertSays(page.getByRole("status"), /Rejected 1 change\./);
   assert.deepEqual(await verdicts(agent), ["waiting", "rejected: still needed"]);
@@ -100,7 +73,7 @@ test("all means what was shown, and one failure stops no other", inChromium, asy
   await agent.ok("create_note", { path: "D", content: "unseen" });
   await follow(button(page, "Approve all"));
 
-  await assertSays(page.getByRole("alert"), /not approved[^]*the agent has added to/);
+  await assertSays(page.getByRole("alert"), /not approved[^]*The agent has added to/);
   await assertSays(page.getByRole("status"), /Approved 2 changes/);
   scene.changed({ "B.md": "B", "C.md": "C" });
 
@@ -121,7 +94,7 @@ test("the list marks what no longer waits, and a server that is gone", inChromiu
   await agent.ok("create_note", { path: "B", content: "b" });
   await agent.ok("create_note", { path: "C", content: "c" });
   await page.getByText("2 changes waiting").waitFor();
-  await follow(button(page, "Approve all"));
+  await decide(button(page, "Approve all"));
   assert.equal(await page.getByRole("alert").count(), 0);
   scene.changed({ "B.md": "b", "C.md": "c" });
 
@@ -175,7 +148,8 @@ test("history is filtered, and an operation is undone after a preview", inChromi
       await page.fill(`[name=${name}]`, fields[name] ?? "");
     }
     await follow(button(page, "Filter"));
-    return page.locator("li a").allTextContents();
+    const summaries = await page.locator(".what").allTextContents();
+    return summaries.map((summary) => summary.split(" ").at(-1));
   }
 
   assert.deepEqual(await filter({ since: "1h" }), ["B.md", "A.md"]);
@@ -250,7 +224,7 @@ test("each vault of a server has its own list", inChromium, async (t) => {
 
   await assertSays(page.locator("h1"), /Nothing is waiting/);
   await follow(link(page, "my vault 庫"));
-  await follow(button(page, "Approve"));
+  await decide(button(page, "Approve"));
   scene.changed({ "A.md": "a" });
 });
 
@@ -293,7 +267,7 @@ test("/owner takes no token, limits guesses, and needs a secret of its own", asy
   }
 
   const cookies = (await guess(OWNER_SECRET)).headers.get("set-cookie");
-  assert.match(cookies, /Path=\/notes\/owner; HttpOnly; SameSite=Lax; Secure/);
+  assert.match(cookies, /Path=\/notes\/owner; HttpOnly; SameSite=Lax; Secure; Max-Age=604800/);
 
   for (const number of range(MAX_GUESSES)) {
     assert.equal((await guess(`guess ${number}`)).status, 403);
@@ -363,6 +337,9 @@ for (const [locale, colorScheme, viewport, tabs] of [
     async function check(name) {
       const width = await page.locator("html").evaluate((root) => root.scrollWidth);
       assert.equal(width, viewport.width, name);
+      if (viewport === SMALL_PHONE) {
+        assert.deepEqual(await smallTargets(page), [], name);
+      }
       await screenshot(page, `owner-${name}-${look}`);
     }
 

@@ -56,8 +56,8 @@ pub use direct::{Access, Direct, Relation, relation, resolved};
 pub use draft::{Bond, BrokenLink, Draft, Outcome};
 pub use files::{create_private_dir, write_private};
 pub use history::{
-    Asked, Author, Changes, Choice, Clause, Detailed, Files, Forecast, History, HistoryFilter,
-    Logged, Observed, Operation, Role, State, Summary,
+    Asked, Author, Changes, Choice, Clause, Detailed, FileGroup, Files, Forecast, History,
+    HistoryFilter, Logged, Observed, Operation, Role, State, Summary,
 };
 pub use index::{Entry, Snapshot};
 pub use moment::TimeRange;

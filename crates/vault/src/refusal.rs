@@ -50,6 +50,8 @@ pub enum Refusal {
     Uncopied(Vec<VaultPath>),
     /// This client has no operation that stands in the time.
     EmptyRun(String),
+    /// What this note held before the operation is not on record.
+    NoEarlierText(VaultPath),
     /// An undo would lose what has happened to these files since.
     Blocked {
         /// Never empty.
@@ -130,7 +132,7 @@ impl Refusal {
     fn code(&self) -> Code {
         use Refusal::*;
         match self {
-            NoSuchOperation(_) | NotInChange(_) | EmptyRun(_) => Code::NotFound,
+            NoSuchOperation(_) | NotInChange(_) | EmptyRun(_) | NoEarlierText(_) => Code::NotFound,
             OffLimits(_) => Code::Forbidden,
             NotATime(_) | Inseparable(..) | AllSkipped => Code::Invalid,
             StillWaiting(_) | NeverApplied(_) | RanInObsidian(_) | Uncopied(_) => Code::Invalid,
@@ -180,6 +182,9 @@ impl Refusal {
             EmptyRun(client) => format!(
                 "nothing that {client:?} did in that time can be undone; see history for the clients' names"
             ),
+            NoEarlierText(path) => {
+                format!("what {path} held before that operation is not on record; pick another")
+            }
             Blocked { files, has_rest } => blocked_message(files, *has_rest),
         }
     }

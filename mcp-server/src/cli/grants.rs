@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::output::print;
 use crate::oauth::{Grant, Now, Scope, Store};
+use crate::printable::printable;
 
 /// A service or a container seldom has the state folder of the owner's shell.
 const OTHER_FOLDER: &str = "If the server has another state folder, give it with --state-dir.";
@@ -21,6 +22,11 @@ pub fn list(state_dir: &Path) -> Result<()> {
 
     for grant in &grants {
         print(&line(grant))?;
+        for (name, entries) in grant.limits.lists() {
+            if !entries.is_empty() {
+                print(&format!("    {name}: {}\n", printable(&entries.join(", "))))?;
+            }
+        }
     }
     print(&format!(
         "These are kept in {folder}. End one with `my-bridge grants --revoke ID`.\n"

@@ -60,6 +60,11 @@ impl Authority {
         })
     }
 
+    /// The one audience of every token.
+    pub fn resource(&self) -> &str {
+        &self.resource
+    }
+
     /// Who holds this access token. The grants are read afresh, so that a revocation holds from
     /// the next request on. It blocks on the disk.
     pub fn holder_of(&self, token: &str, now: Now) -> Option<Caller> {
@@ -80,7 +85,7 @@ impl Authority {
             name: grant.client_name,
             may_write: grant.may_write,
             is_granted: true,
-            limits: vault::Limits::default(),
+            limits: grant.limits.for_vault(),
         })
     }
 

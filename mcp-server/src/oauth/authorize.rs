@@ -6,6 +6,7 @@ use super::authority::Authority;
 use super::code::Code;
 use super::fields::Fields;
 use super::gate::NotOwner;
+use super::limits::GrantLimits;
 use super::now::Now;
 use super::redirect;
 use super::refusal::Refusal;
@@ -42,6 +43,16 @@ pub struct Consent<'a> {
     revocations: u64,
     /// Stands for the vaults that the page names.
     vaults: String,
+    earlier: Option<Earlier>,
+}
+
+/// A grant for this server that the owner should know of before they give another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Earlier {
+    /// The same client holds it, and the new one takes its place.
+    Own,
+    /// Another registration of the same name holds it, and keeps it.
+    Namesake,
 }
 
 /// What follows the owner's answer.
@@ -69,6 +80,15 @@ impl Consent<'_> {
             .into_iter()
             .filter_map(|name| Some((name, self.fields.get(name)?)))
             .chain([(VAULTS, self.vaults.as_str())])
+    }
+
+    pub fn earlier(&self) -> Option<Earlier> {
+        self.earlier
+    }
+
+    /// The limits that the owner entered.
+    pub fn limits(&self) -> GrantLimits {
+        GrantLimits::from_form(|name| self.fields.get(name))
     }
 
     /// The most that the owner can grant.
@@ -109,7 +129,22 @@ impl Authority {
             return Err(Refusal::OtherVaults);
         }
 
+        let here = || {
+            stored
+                .grants
+                .iter()
+                .filter(|it| it.resource == self.resource)
+        };
+        let earlier = if here().any(|grant| grant.client_id == client.id) {
+            Some(Earlier::Own)
+        } else {
+            here()
+                .any(|grant| grant.client_name == client.name)
+                .then_some(Earlier::Namesake)
+        };
+
         Ok(Consent {
+            earlier,
             fields,
             client_id: client.id.clone(),
             client_name: client.name.clone(),
@@ -133,25 +168,28 @@ impl Authority {
             return Ok(Decision::AskAgain(reason));
         }
 
-        if consent.chosen() == Scope::Read {
-            self.end_writing(&consent.client_id, now)?;
-        }
+        self.narrow_earlier(consent, now)?;
         let code = self.issue_code(consent, now);
         Ok(Decision::SendBack(self.way_back(consent, "code", &code)))
     }
 
     /// Redeeming the new code replaces the client's grant, but the client need never do that.
-    fn end_writing(&self, client_id: &str, now: Now) -> anyhow::Result<()> {
+    fn narrow_earlier(&self, consent: &Consent, now: Now) -> anyhow::Result<()> {
+        let (client_id, limits) = (&consent.client_id, consent.limits());
+        let ends_writing = consent.chosen() == Scope::Read;
+
         let mut codes = self.codes.lock();
-        for code in codes.values_mut() {
-            if code.client_id == client_id {
+        for code in codes.values_mut().filter(|it| it.client_id == *client_id) {
+            code.limits.add(&limits);
+            if ends_writing {
                 code.scope = Scope::Read;
             }
         }
 
         self.store.change(now, |stored| {
             for grant in stored.grants_of(client_id, &self.resource) {
-                grant.may_write = false;
+                grant.limits.add(&limits);
+                grant.may_write &= !ends_writing;
             }
         })
     }
@@ -164,6 +202,7 @@ impl Authority {
             redirect_uri: consent.redirect_uri.clone(),
             challenge: consent.challenge.to_owned(),
             scope: consent.chosen(),
+            limits: consent.limits(),
             issued: now.steady,
             revocations: consent.revocations,
             spent_on: None,

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
+use super::limits::GrantLimits;
 use super::now::Now;
 use super::scope::Scope;
 use crate::secret;
@@ -19,6 +20,7 @@ pub struct Code {
     /// The hash of the verifier that only the client knows.
     pub challenge: String,
     pub scope: Scope,
+    pub limits: GrantLimits,
     pub issued: Instant,
     /// How often the client's access had been revoked by then.
     pub revocations: u64,

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
+use super::limits::GrantLimits;
 use super::now::Now;
 use super::scope::Scope;
 use crate::secret;
@@ -33,6 +34,8 @@ pub struct Grant {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) vaults: Option<Vec<String>>,
     pub(super) may_write: bool,
+    #[serde(default, skip_serializing_if = "GrantLimits::is_empty")]
+    pub limits: GrantLimits,
     pub granted: Timestamp,
     /// Newest first.
     access: Vec<Token>,
@@ -79,6 +82,7 @@ impl Grant {
             resource: resource.to_owned(),
             vaults: Some(vaults.to_vec()),
             may_write: code.scope == Scope::ReadWrite,
+            limits: code.limits.clone(),
             granted: now.wall,
             access: Vec::new(),
             refresh: Token::default(),
@@ -122,8 +126,13 @@ impl Grant {
         self.client_id == client_id && self.resource == resource
     }
 
+    /// Whether it names its vaults. One of version 1 does once a server has started at its address.
+    pub fn is_bound(&self) -> bool {
+        self.vaults.is_some()
+    }
+
     /// Whether the owner gave it for each of these vaults.
-    pub(super) fn opens(&self, vaults: &[String]) -> bool {
+    pub fn opens(&self, vaults: &[String]) -> bool {
         let granted = self.vaults.as_deref().unwrap_or_default();
         vaults.iter().all(|vault| granted.contains(vault))
     }

@@ -8,12 +8,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::grant::Grant;
+use super::limits::GrantLimits;
 use super::now::Now;
 use crate::secret;
 
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 
 /// The file, which a server and `my-bridge grants` may use at the same time.
 pub struct Store {
@@ -53,6 +55,34 @@ impl Store {
     /// The grants that still hold, oldest first.
     pub fn grants(&self, now: Now) -> Result<Vec<Grant>> {
         Ok(self.read(now)?.grants)
+    }
+
+    /// The same, each with the host that its client has its codes sent to.
+    pub fn grants_with_hosts(&self, now: Now) -> Result<Vec<(Grant, Option<String>)>> {
+        let mut stored = self.read(now)?;
+        let grants = std::mem::take(&mut stored.grants).into_iter();
+        let host = |grant: &Grant| {
+            let redirect = stored.client(&grant.client_id)?.redirect_uris.first()?;
+            Some(Url::parse(redirect).ok()?.host_str()?.to_owned())
+        };
+        Ok(grants
+            .map(|grant| (host(&grant), grant))
+            .map(|(host, grant)| (grant, host))
+            .collect())
+    }
+
+    /// Replaces a grant's own limits, and gives its client's name if there is such a grant.
+    pub fn set_limits(
+        &self,
+        grant_id: &str,
+        limits: GrantLimits,
+        now: Now,
+    ) -> Result<Option<String>> {
+        self.change(now, |stored| {
+            let grant = stored.grants.iter_mut().find(|it| it.id == grant_id)?;
+            grant.limits = limits;
+            Some(grant.client_name.clone())
+        })
     }
 
     /// Ends a grant, and returns it if there was one.
@@ -156,8 +186,12 @@ impl Stored {
         grants.filter(move |grant| grant.is_for(client_id, resource))
     }
 
-    /// Adds a grant in place of those that its client had for the same server.
-    pub fn replace_grant(&mut self, grant: Grant) {
+    /// Adds a grant in place of those that its client had for the same server, whose limits stay.
+    pub fn replace_grant(&mut self, mut grant: Grant) {
+        for earlier in self.grants_of(&grant.client_id, &grant.resource) {
+            earlier.limits.add(&grant.limits);
+            grant.limits = earlier.limits.clone();
+        }
         self.grants
             .retain(|earlier| !earlier.is_for(&grant.client_id, &grant.resource));
         self.grants.push(grant);

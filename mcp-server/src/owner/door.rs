@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use super::params::Params;
-use super::session::{Session, Sessions};
+use super::session::{LIFE, Session, Sessions};
 use super::views::entrance;
 use super::visit::Host;
 use crate::oauth::{Gate, Now};
@@ -84,12 +84,13 @@ impl Door {
 
     /// Answers a request that has no session.
     pub(super) fn knock(&self, parts: &Parts, params: &Params, language: Language) -> Response {
+        let was_action = parts.method == Method::POST && params.get("token").is_some();
         match &self.lock {
             Lock::Key { unused, home } => {
                 let given = params.get("key").unwrap_or_default();
                 match unused.lock().take_if(|key| protocol::is_secret(given, key)) {
                     Some(_) => self.let_in(parts, home),
-                    None => entrance::spent_key(language),
+                    None => entrance::spent_key(language, was_action),
                 }
             }
             Lock::Secret(gate) => {
@@ -97,9 +98,12 @@ impl Door {
                     .get("secret")
                     .filter(|_| parts.method == Method::POST);
                 match given.map(|given| gate.check(given, Now::read())) {
-                    Some(Ok(())) => self.let_in(parts, "?view=waiting"),
-                    Some(Err(problem)) => entrance::sign_in(language, Some(problem)),
-                    None => entrance::sign_in(language, None),
+                    Some(Ok(())) => self.let_in(
+                        parts,
+                        &format!("?{}", parts.uri.query().unwrap_or("view=waiting")),
+                    ),
+                    Some(Err(problem)) => entrance::sign_in(language, Some(problem), false),
+                    None => entrance::sign_in(language, None, was_action),
                 }
             }
         }
@@ -114,9 +118,15 @@ impl Door {
         let is_https = origin.is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
         let secure = if is_https { "; Secure" } else { "" };
 
+        // Without an age, a phone forgets the cookie whenever it closes its browser.
+        let age = match self.lock {
+            Lock::Key { .. } => String::new(),
+            Lock::Secret(_) => format!("; Max-Age={}", LIFE.as_secs()),
+        };
+
         let mut cookies = Vec::new();
         for path in &self.cookie_paths {
-            let cookie = format!("{name}={id}; Path={path}; HttpOnly; SameSite=Lax{secure}");
+            let cookie = format!("{name}={id}; Path={path}; HttpOnly; SameSite=Lax{secure}{age}");
             cookies.push((header::SET_COOKIE, cookie));
         }
         (AppendHeaders(cookies), Redirect::to(home)).into_response()

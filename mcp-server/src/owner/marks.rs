@@ -39,6 +39,31 @@ pub fn mark(old: &str, new: &str) -> Marked {
     }
 }
 
+/// Each run of words that goes, with the run that comes in its place. `None` if the passages are too long.
+pub fn changed_words(old: &str, new: &str) -> Option<Vec<(String, String)>> {
+    if old.len() + new.len() > MAX_MARKED_BYTES {
+        return None;
+    }
+    // Japanese words run on into their neighbours, so there each character is compared.
+    let [old, new] = [old, new].map(|text| {
+        let pieces = words(text).into_iter();
+        Vec::from_iter(pieces.flat_map(|word| word.split_inclusive(|it: char| it >= '\u{3000}')))
+    });
+    let deadline = Instant::now().checked_add(DIFF_TIME);
+    let ops = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
+
+    let (mut old, mut new) = (old.into_iter(), new.into_iter());
+    let mut changed = Vec::new();
+    for op in ops {
+        let gone: String = old.by_ref().take(op.old_range().len()).collect();
+        let come: String = new.by_ref().take(op.new_range().len()).collect();
+        if gone != come {
+            changed.push((gone, come));
+        }
+    }
+    Some(changed)
+}
+
 fn unmarked(text: &str) -> Vec<Line> {
     into_lines(&[Piece {
         text: text.to_owned(),

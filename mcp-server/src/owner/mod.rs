@@ -10,6 +10,7 @@ mod marks;
 mod notice;
 mod params;
 mod session;
+mod ticks;
 mod undo;
 mod views;
 mod visit;
@@ -37,6 +38,8 @@ pub struct OwnerPage {
     grants: Store,
     state_dir: PathBuf,
     door: Door,
+    /// The address for which this server honours grants.
+    resource: Option<String>,
 }
 
 impl OwnerPage {
@@ -46,7 +49,13 @@ impl OwnerPage {
             grants: Store::new(&state_dir),
             state_dir,
             door,
+            resource: None,
         }
+    }
+
+    /// The page of a server that honours the grants for `resource`.
+    pub fn granting_for(self, resource: Option<String>) -> OwnerPage {
+        OwnerPage { resource, ..self }
     }
 
     /// Answers a request whose `Host` and `Origin` have been checked. It blocks on the disk.
@@ -64,7 +73,7 @@ impl OwnerPage {
         };
         let visit = match self.visit(&session, &params, language) {
             Ok(visit) => visit,
-            Err(cause) => return entrance::no_such_vault(language, &cause),
+            Err(_) => return entrance::no_such_vault(language),
         };
 
         if parts.method == Method::GET {
@@ -73,7 +82,7 @@ impl OwnerPage {
         if !session.has_issued(params.get("token")) {
             return entrance::foreign_form(language);
         }
-        Redirect::to(&actions::run(&visit)).into_response()
+        Redirect::to(&session.once(body, || actions::run(&visit))).into_response()
     }
 
     fn visit<'a>(
@@ -90,6 +99,8 @@ impl OwnerPage {
         Ok(Visit {
             vaults: &self.server.vaults,
             vault,
+            tools: &self.server.tools,
+            resource: self.resource.as_deref(),
             grants: &self.grants,
             state_dir: &self.state_dir,
             host: self.door.host(),

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
@@ -11,7 +12,9 @@ use parking_lot::Mutex;
 use super::notice::Notice;
 use crate::secret;
 
-const LIFE: SignedDuration = SignedDuration::from_hours(7 * 24);
+pub const LIFE: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// The same form again within this time is the second half of a double click.
+const REPEAT_TIME: Duration = Duration::from_millis(1500);
 const MAX_SESSIONS: usize = 32;
 
 /// One browser.
@@ -23,6 +26,14 @@ pub struct Session {
     began: Timestamp,
     is_ended: AtomicBool,
     notices: Mutex<Vec<Notice>>,
+    last_action: Mutex<Option<Action>>,
+}
+
+struct Action {
+    form: Vec<u8>,
+    ended: Instant,
+    /// Where it led.
+    address: String,
 }
 
 /// Newest first.
@@ -37,6 +48,7 @@ impl Sessions {
             began: now,
             is_ended: AtomicBool::new(false),
             notices: Mutex::default(),
+            last_action: Mutex::default(),
         });
 
         let mut all = self.0.lock();
@@ -67,6 +79,23 @@ impl Session {
 
     pub fn has_issued(&self, form_token: Option<&str>) -> bool {
         form_token.is_some_and(|given| protocol::is_secret(given, &self.form_token))
+    }
+
+    /// Runs `act` and gives its address, unless `form` has only just been acted on.
+    pub fn once(&self, form: &[u8], act: impl FnOnce() -> String) -> String {
+        let mut last = self.last_action.lock();
+        let is_repeat = |last: &&Action| last.form == form && last.ended.elapsed() < REPEAT_TIME;
+        if let Some(last) = last.as_ref().filter(is_repeat) {
+            return last.address.clone();
+        }
+
+        let address = act();
+        *last = Some(Action {
+            form: form.to_vec(),
+            ended: Instant::now(),
+            address: address.clone(),
+        });
+        address
     }
 
     pub fn tell(&self, notice: Notice) {

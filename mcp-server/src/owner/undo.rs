@@ -1,72 +1,141 @@
 //! An undo from the page, which does what its preview showed or nothing.
 
-use notes::{Result, bail};
-use protocol::Version;
-use vault::{Author, Draft, Forecast, History, OpId, Outcome, TimeRange, changes};
+use std::collections::HashSet;
 
+use notes::Result;
+use notes::path::VaultPath;
+use protocol::Version;
+use vault::{
+    Asked, Author, Blocker, Choice, Draft, Forecast, History, OpId, Outcome, Refusal, TimeRange,
+    changes,
+};
+
+use super::ticks::Ticks;
 use super::visit::Visit;
 
 /// The fields that say what to take back.
-pub const FIELDS: [&str; 3] = ["op", "client", "since"];
+pub const FIELDS: [&str; 4] = ["op", "client", "since", "restore"];
+/// What the history calls the page.
+pub const CLIENT: &str = "owner's page";
 
 enum Target<'a> {
     Operation(OpId),
     Run { client: &'a str, time: TimeRange },
+    Text { note: &'a str, before: OpId },
+}
+
+/// What an undo would do now, without the files that are in its way.
+pub struct Preview {
+    pub forecast: Forecast,
+    pub blockers: Vec<Blocker>,
 }
 
 impl<'a> Target<'a> {
     fn of(visit: &Visit<'a>) -> Result<Target<'a>> {
-        let Some((client, since)) = visit.params.get("client").zip(visit.params.get("since"))
-        else {
-            return Ok(Target::Operation(visit.op()?));
-        };
-
-        let time = TimeRange::parse(Some(since), None)?;
-        Ok(Target::Run { client, time })
+        let field = |name| visit.params.get(name);
+        Ok(
+            match (field("restore"), field("client").zip(field("since"))) {
+                (Some(note), _) => Target::Text {
+                    note,
+                    before: visit.op()?,
+                },
+                (None, Some((client, since))) => {
+                    let time = TimeRange::parse(Some(since), None)?;
+                    Target::Run { client, time }
+                }
+                (None, None) => Target::Operation(visit.op()?),
+            },
+        )
     }
 
-    fn plan(&self, history: &History<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    fn plan(
+        &self,
+        history: &History<'_>,
+        draft: &mut Draft<'_>,
+        left_out: &HashSet<VaultPath>,
+    ) -> Result<()> {
+        let choice = match left_out.is_empty() {
+            true => Choice::All,
+            false => Choice::Without(left_out),
+        };
         match self {
-            Target::Operation(op) => changes::undo(draft, history, Some(op)),
+            Target::Operation(op) => changes::undo_part(draft, history, Some(op), choice),
             Target::Run { client, time } => {
-                changes::undo_run(draft, history, client, *time, vault::Choice::All)
+                changes::undo_run(draft, history, client, *time, choice)
+            }
+            Target::Text { note, before } => changes::restore(draft, history, before, note),
+        }
+    }
+
+    /// Leaving out one part can put another in the way, so this tries until no more turn up.
+    fn preview(&self, history: &History<'_>) -> Result<Preview> {
+        let mut blockers: Vec<Blocker> = Vec::new();
+        loop {
+            let left_out = paths_of(&blockers);
+            let cause = match history.forecast(|draft| self.plan(history, draft, &left_out)) {
+                Ok(forecast) => return Ok(Preview { forecast, blockers }),
+                Err(cause) => cause,
+            };
+
+            match cause.reason() {
+                Some(Refusal::Blocked { files, .. }) if !paths_of(files).is_subset(&left_out) => {
+                    blockers.extend_from_slice(files);
+                }
+                Some(Refusal::Blocked { .. } | Refusal::AllSkipped) if !blockers.is_empty() => {
+                    return Err(Refusal::Blocked {
+                        files: blockers,
+                        has_rest: false,
+                    }
+                    .into());
+                }
+                _ => return Err(cause),
             }
         }
     }
 }
 
-/// What the undo would do now.
-pub fn preview(visit: &Visit<'_>) -> Result<Forecast> {
-    let target = Target::of(visit)?;
+fn paths_of(blockers: &[Blocker]) -> HashSet<VaultPath> {
+    blockers.iter().map(|it| it.obstacle.path.clone()).collect()
+}
+
+impl Preview {
+    /// What tells one preview from another.
+    pub fn fingerprint(&self) -> String {
+        Version::of(self.forecast.changes.diff()).to_string()
+    }
+
+    pub fn ticks(&self) -> Ticks<'_> {
+        Ticks {
+            key: "undo",
+            parts: self.forecast.changes.parts(),
+        }
+    }
+}
+
+pub fn preview(visit: &Visit<'_>) -> Result<Preview> {
     let reader = visit.vault.reader(&visit.budget())?;
-    let history = visit.history(&reader);
-
-    history.forecast(|draft| target.plan(&history, draft))
+    Target::of(visit)?.preview(&visit.history(&reader))
 }
 
-/// What tells one preview from another.
-pub fn fingerprint(forecast: &Forecast) -> String {
-    Version::of(forecast.changes.diff()).to_string()
-}
-
-/// Undoes, if the form's `shown` is still the preview's fingerprint.
-pub fn apply(visit: &Visit<'_>) -> Result<Outcome> {
+/// Undoes what the form has ticked. `None` if its `shown` is no longer the preview's fingerprint.
+pub fn apply(visit: &Visit<'_>) -> Result<Option<Outcome>> {
     let target = Target::of(visit)?;
+    let is_restore = matches!(target, Target::Text { .. });
     let author = Author {
-        tool: "undo".to_owned(),
-        client: "owner's page".to_owned(),
+        tool: if is_restore { "restore" } else { "undo" }.to_owned(),
+        client: CLIENT.to_owned(),
+        asked: is_restore.then_some(Asked::Restore),
         ..Author::owner()
     };
     let writer = visit.vault.writer(author, &visit.budget())?;
     let history = visit.history(writer.reader());
-    let plan = |draft: &mut Draft<'_>| target.plan(&history, draft);
 
-    let current = fingerprint(&history.forecast(plan)?);
-    if visit.params.get("shown") != Some(&current) {
-        bail!(
-            Conflict,
-            "this would no longer do just what the preview showed; look at it again"
-        );
+    let preview = target.preview(&history)?;
+    if visit.params.get("shown") != Some(&preview.fingerprint()) {
+        return Ok(None);
     }
-    writer.write(plan)
+    let left_out = &paths_of(&preview.blockers) | &preview.ticks().left_out(visit);
+    writer
+        .write(|draft| target.plan(&history, draft, &left_out))
+        .map(Some)
 }

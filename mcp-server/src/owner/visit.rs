@@ -11,6 +11,7 @@ use vault::{Author, History, OpId, Reader, Vault};
 
 use super::params::Params;
 use super::session::Session;
+use crate::framework::Toolset;
 use crate::oauth::Store;
 use crate::page::Language;
 
@@ -32,17 +33,20 @@ pub enum View {
     News,
     History,
     Operation,
+    /// A picture that an operation makes or trashes.
+    Picture,
     Undo,
     Limits,
     Access,
 }
 
 impl View {
-    const ALL: [View; 7] = [
+    const ALL: [View; 8] = [
         View::Waiting,
         View::News,
         View::History,
         View::Operation,
+        View::Picture,
         View::Undo,
         View::Limits,
         View::Access,
@@ -54,6 +58,7 @@ impl View {
             View::News => "news",
             View::History => "history",
             View::Operation => "operation",
+            View::Picture => "picture",
             View::Undo => "undo",
             View::Limits => "limits",
             View::Access => "access",
@@ -65,6 +70,9 @@ impl View {
 pub struct Visit<'a> {
     pub vaults: &'a [Vault],
     pub vault: &'a Vault,
+    pub tools: &'a Toolset,
+    /// The address for which this server honours grants.
+    pub resource: Option<&'a str>,
     pub grants: &'a Store,
     pub state_dir: &'a Path,
     pub host: Host,

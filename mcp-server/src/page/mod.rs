@@ -3,6 +3,7 @@
 //! Content is written with `maud`, which escapes all that it is given. The policy allows no `style`
 //! attribute and nothing from elsewhere, and no stylesheet or script but the page's own.
 
+pub mod grant_limits;
 mod language;
 pub mod not_owner;
 mod policy;

@@ -35,7 +35,10 @@ fn content_policy(stylesheet: &str, script: Option<&str>, forms: Forms) -> Strin
     let mut policy =
         format!("default-src 'none'; style-src {style}; base-uri 'none'; frame-ancestors 'none'");
     if let Some(script) = script {
-        policy += &format!("; script-src {}; connect-src 'self'", by_hash(script));
+        policy += &format!(
+            "; script-src {}; connect-src 'self'; img-src 'self'",
+            by_hash(script)
+        );
     }
 
     match forms {

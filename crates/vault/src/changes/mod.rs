@@ -56,4 +56,4 @@ pub use selection::{Scope, Selection};
 pub use task::TaskEdit;
 pub use transplant::merge;
 pub(crate) use undo::meant_by_undo;
-pub use undo::{undo, undo_part, undo_run};
+pub use undo::{restore, undo, undo_part, undo_run};

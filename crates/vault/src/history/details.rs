@@ -1,9 +1,16 @@
 //! Operations with all that they do, for the owner to judge.
 
+use std::collections::{HashMap, HashSet};
+
 use notes::Result;
+use notes::path::VaultPath;
+use protocol::Version;
 use protocol::settings::{Move, PathList};
 
+use super::division::Part;
 use super::journal::Journal;
+use super::operation::Operation;
+use super::record::Record;
 use super::texts::Texts;
 use super::view::{History, Logged};
 use super::waiting::Held;
@@ -14,9 +21,25 @@ use crate::plan::{Arrival, FileChange, Plan, Step};
 /// What an operation does to the files.
 pub struct Changes {
     plan: Plan,
+    parts: Vec<FileGroup>,
+    file_count: usize,
     texts: Texts,
+    /// The texts that it would leave, if it is only a forecast.
+    forecast_texts: HashMap<Version, String>,
     /// Known only while it waits.
     arrivals: Vec<Arrival>,
+}
+
+/// Files that are approved or undone together.
+pub struct FileGroup {
+    /// The file or folder that the others follow.
+    pub lead: VaultPath,
+    /// Where that moves.
+    pub destination: Option<VaultPath>,
+    /// How many other files change with it.
+    pub followers: usize,
+    /// Every path that comes, goes or changes.
+    pub paths: Vec<VaultPath>,
 }
 
 /// An operation with its changes.
@@ -25,8 +48,8 @@ pub struct Detailed {
     pub logged: Logged,
     /// What it does.
     pub changes: Changes,
-    /// How many links it would break. Known only while it waits.
-    pub links_broken: usize,
+    /// The file and the target of each link that it would break. Known only while it waits.
+    pub broken_links: Vec<(String, String)>,
     /// The new paths of what it moves away from a `--review` flag, which cannot follow. Known only
     /// while it waits.
     pub leaves_review: Vec<String>,
@@ -36,15 +59,20 @@ pub struct Detailed {
 pub struct Forecast {
     /// What the write would report.
     pub outcome: Outcome,
+    /// The operations that it would reverse, newest first.
+    pub undone: Vec<Operation>,
     /// What it would do.
     pub changes: Changes,
 }
 
 impl Changes {
-    fn new(plan: Plan, journal: &Journal) -> Changes {
+    fn new(record: &Record, journal: &Journal) -> Changes {
         let folder = journal.texts().folder.clone();
         Changes {
-            plan,
+            plan: record.plan(),
+            parts: groups_of(record),
+            file_count: record.operation.file_count(),
+            forecast_texts: HashMap::new(),
             texts: Texts { folder },
             arrivals: Vec::new(),
         }
@@ -57,10 +85,52 @@ impl Changes {
 
     /// File by file, with each move followed by its link updates.
     pub fn by_file(&self) -> Vec<FileChange> {
-        let mut files = self.plan.by_file(|version| self.texts.get(version));
+        let forecast = |version: &Version| self.forecast_texts.get(version).cloned();
+        let mut files = self
+            .plan
+            .by_file(|version| forecast(version).or_else(|| self.texts.get(version)));
         files.extend(self.arrivals.iter().map(Arrival::as_change));
         files
     }
+
+    /// See [`Operation::file_count`].
+    pub fn file_count(&self) -> usize {
+        self.file_count
+    }
+
+    /// The parts that can be taken or left, each by itself.
+    pub fn parts(&self) -> &[FileGroup] {
+        &self.parts
+    }
+
+    /// The bytes of the file at `path`, if it is made or trashed.
+    pub fn content_of(&self, path: &str) -> Option<&[u8]> {
+        self.plan.steps().iter().find_map(|step| match step {
+            Step::Create { content, .. } | Step::Trash { content, .. } => {
+                (step.path().as_str() == path).then_some(&*content.0)
+            }
+            _ => None,
+        })
+    }
+}
+
+fn groups_of(record: &Record) -> Vec<FileGroup> {
+    let steps: Vec<&Step> = record.steps().collect();
+    let group = |part: Part| {
+        let own = || part.steps.iter().map(|index| steps[*index]);
+        let lead = own().find(|step| step.is_move()).or(own().next())?;
+        let followers = own()
+            .map(Step::path)
+            .filter(|path| !lead.paths().contains(path));
+
+        Some(FileGroup {
+            lead: lead.path().clone(),
+            destination: lead.paths().get(1).copied().cloned(),
+            followers: HashSet::<&VaultPath>::from_iter(followers).len(),
+            paths: part.files.clone(),
+        })
+    };
+    record.parts().into_iter().filter_map(group).collect()
 }
 
 impl Journal {
@@ -73,9 +143,14 @@ impl Journal {
                 leaves_review: leaving_review(&held),
                 changes: Changes {
                     arrivals: held.terms.arrivals,
-                    ..Changes::new(held.record.plan(), self)
+                    ..Changes::new(&held.record, self)
                 },
-                links_broken: held.terms.breaks.len(),
+                broken_links: held
+                    .terms
+                    .breaks
+                    .into_iter()
+                    .map(|it| (it.0, it.1))
+                    .collect(),
             });
         }
         all
@@ -105,8 +180,8 @@ impl History<'_> {
         let (logged, record) = self.logged_record(op)?;
         Ok(Detailed {
             logged,
-            changes: Changes::new(record.plan(), self.journal),
-            links_broken: 0,
+            changes: Changes::new(&record, self.journal),
+            broken_links: Vec::new(),
             leaves_review: Vec::new(),
         })
     }
@@ -118,9 +193,20 @@ impl History<'_> {
         plan(&mut draft)?;
 
         let proposal = draft.finish()?;
+        let operation = Operation::planned(OpId::after(None), &self.caller, &proposal);
+        let texts = proposal.texts.into_iter();
+        let undone = proposal.undoes.iter();
+
         Ok(Forecast {
             outcome: proposal.outcome,
-            changes: Changes::new(proposal.plan, self.journal),
+            undone: undone
+                .filter_map(|op| self.journal.record(op).ok()?)
+                .map(|it| it.operation)
+                .collect(),
+            changes: Changes {
+                forecast_texts: texts.map(|text| (Version::of(&text), text)).collect(),
+                ..Changes::new(&Record::new(operation, proposal.plan), self.journal)
+            },
         })
     }
 }
@@ -193,8 +279,9 @@ mod tests {
 
     #[test]
     fn an_edit_comes_with_the_lines_around_it() {
-        let vault = Fixture::new(&[("N.md", "a\r\nb\r\nc\r\n")]);
-        let edited = vault.write(|draft| set_text(draft, "N", "a\r\nx\r\ny\r\nc\r\n"));
+        let vault = Fixture::new(&[("N.md", "# Tea\r\na\r\nb\r\nc\r\n# End")]);
+        let edited =
+            vault.write(|draft| set_text(draft, "N", "# Tea\r\na\r\nx\r\ny\r\nc\r\n# End"));
         let op = edited.unwrap().op.unwrap();
 
         let reader = vault.reader();
@@ -204,5 +291,6 @@ mod tests {
         };
         assert_eq!(passage.above.as_deref(), Some("a"));
         assert_eq!(passage.below.as_deref(), Some("c"));
+        assert_eq!(passage.heading.as_deref(), Some("Tea"));
     }
 }

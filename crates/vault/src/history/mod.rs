@@ -22,7 +22,7 @@ mod texts;
 mod view;
 mod waiting;
 
-pub use details::{Changes, Detailed, Forecast};
+pub use details::{Changes, Detailed, FileGroup, Forecast};
 pub use division::Choice;
 pub(crate) use division::{Part, Skips};
 pub(crate) use footprint::{DiskIds, Touch, touches};

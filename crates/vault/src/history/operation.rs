@@ -177,7 +177,8 @@ impl Operation {
         self.approves.as_ref().unwrap_or(&self.op)
     }
 
-    pub(crate) fn is_called(&self, id: &OpId) -> bool {
+    /// Whether `id` is its id, or the one under which an undo knows it.
+    pub fn is_called(&self, id: &OpId) -> bool {
         self.op == *id || self.id() == id
     }
 

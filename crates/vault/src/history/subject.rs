@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 use notes::path::{self, VaultPath};
 use notes::{Code, Result};
 
+use super::known::Known;
 use super::lineage::{Fate, Lineage};
 use super::operation::Operation;
+use super::record::Record;
 use super::view::{History, Logged, State};
 use crate::op_id::OpId;
-use crate::plan::Step;
+use crate::plan::{Past, Step};
 use crate::reading::{Literal, Reader};
 
 /// The paths that a name stands for. A note that is gone cannot be looked up, but has a history.
@@ -127,6 +129,30 @@ impl History<'_> {
             return Ok(trail);
         }
         Ok(follow(&|file| path::key(file).contains(&subject.written)))
+    }
+
+    /// The text that the note `name`, which holds `current`, had before `op` changed it.
+    pub(crate) fn earlier_text(
+        &self,
+        op: &OpId,
+        name: &str,
+        current: &str,
+    ) -> Result<Option<String>> {
+        let op = self.logged(op)?.operation.op;
+        let trail = self.trail(name, &self.visible()?)?;
+        let records = self.journal.records_from(&op, self.reader.budget())?;
+        let past = Known {
+            texts: self.journal.texts(),
+            steps: records.iter().flat_map(Record::steps).collect(),
+        };
+
+        let own = records.iter().take(1).filter(|it| it.operation.op == op);
+        let mut steps = own.flat_map(Record::steps).filter(|step| !step.is_move());
+        Ok(match steps.find(|step| trail.is_touched_by(step)) {
+            Some(Step::Edit { edit, .. }) => past.text_at(&edit.before, current),
+            Some(Step::Trash { content, .. }) => content.text().map(str::to_owned),
+            _ => None,
+        })
     }
 
     fn threads<'l>(&self, visible: &'l [Logged]) -> Result<Vec<Thread<'l>>> {

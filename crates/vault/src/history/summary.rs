@@ -30,6 +30,8 @@ pub enum Asked {
     Section(String),
     /// A task is changed.
     Task,
+    /// The owner brings back an earlier text.
+    Restore,
 }
 
 /// Some files, by the first of them. This is a stored format.
@@ -214,6 +216,7 @@ impl fmt::Display for Summary<'_> {
                 Asked::Property(key, Some(value)) => write!(f, "Set {key} to “{value}” in {files}"),
                 Asked::Property(key, None) => write!(f, "Change the property {key} in {files}"),
                 Asked::Section(heading) => write!(f, "Edit the section “{heading}” in {files}"),
+                Asked::Restore => write!(f, "Restore an earlier text of {files}"),
                 Asked::Task => write!(f, "Update a task in {files}"),
             },
         }

@@ -144,7 +144,7 @@ impl<'a> History<'a> {
     }
 
     /// Newest first.
-    fn visible(&self) -> Result<Vec<Logged>> {
+    pub(super) fn visible(&self) -> Result<Vec<Logged>> {
         let sight = self.sight(None)?;
         let held = self
             .journal

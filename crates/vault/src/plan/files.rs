@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use notes::path::{self, VaultPath};
-use notes::text::cr_as_lf;
+use notes::parse::Note;
+use notes::path::{self, Kind, VaultPath};
+use notes::text::{Lines, cr_as_lf};
 use protocol::Version;
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +97,8 @@ pub struct Replacement {
     pub above: Option<String>,
     /// The line after, if it is still known.
     pub below: Option<String>,
+    /// The heading that it stands under, if that is still known.
+    pub heading: Option<String>,
 }
 
 impl Plan {
@@ -235,14 +238,33 @@ fn passages_of(edit: &Edit, text_after: Option<&str>) -> Vec<Passage> {
     let lines: Vec<&str> = text_after.lines().collect();
     let line = |number: usize| Some((*lines.get(number.checked_sub(1)?)?).to_owned());
 
+    let headings = match edit.path.kind() {
+        Kind::Note => headings_of(&text_after),
+        _ => Vec::new(),
+    };
+    let heading_above = |line: usize| {
+        let above = &headings[..headings.partition_point(|(own, _)| *own < line)];
+        above.last().map(|(_, text)| (*text).to_owned())
+    };
+
     let passage = |hunk: &Hunk| {
         Passage::Text(Replacement {
             line: hunk.line,
             old: cr_as_lf(&hunk.old).into(),
             new: cr_as_lf(&hunk.new).into(),
+            heading: heading_above(hunk.line),
             above: line(hunk.line.saturating_sub(1)),
             below: line(hunk.line + cr_as_lf(&hunk.new).lines().count()),
         })
     };
     edit.hunks.iter().map(passage).collect()
+}
+
+/// Each heading's line and text.
+fn headings_of(text: &str) -> Vec<(usize, &str)> {
+    let lines = Lines::new(text);
+    let headings = Note::parse(text).headings.into_iter();
+    headings
+        .map(|it| (lines.number(it.span.start), &text[it.text]))
+        .collect()
 }

@@ -260,3 +260,10 @@ impl Policy {
         limits
     }
 }
+
+impl Limits {
+    /// Refuses an entry that cannot be meant, before it is stored.
+    pub fn check(&self) -> Result<()> {
+        Policy::new(self, Settings::default(), Path::new("")).map(drop)
+    }
+}

@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::files::{Files, FolderLink};
 use crate::index::{Index, Snapshot};
 use crate::options::{Backend, Limits, Options};
-use crate::policy::{Policy, Readable};
+use crate::policy::{Paths, Policy, Readable};
 use crate::state::VaultState;
 
 /// The parts of a vault that outlive a call, and that reading needs.
@@ -102,6 +102,13 @@ impl<'a> Reader<'a> {
             snapshot: OnceLock::new(),
             ..self
         })
+    }
+
+    /// Whether a limit with this entry would cover any file. For the owner alone, since hidden ones count.
+    pub fn has_file_under(&self, entry: &str) -> bool {
+        let all = self.parts.index.snapshot();
+        let paths = Paths::new(&[entry.to_owned()], &[], self.parts.files.root());
+        paths.is_ok_and(|paths| all.files().iter().any(|file| paths.covers(&file.path)))
     }
 
     /// What Obsidian calls the vault.

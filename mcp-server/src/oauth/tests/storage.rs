@@ -115,7 +115,7 @@ fn a_grant_of_version_1_is_bound_to_the_first_vaults_that_are_served_at_its_addr
 
 #[test]
 fn a_broken_or_newer_file_admits_nobody_and_is_left_alone() {
-    let newer = VERSION_1.replace(r#""version": 1"#, r#""version": 3"#);
+    let newer = VERSION_1.replace(r#""version": 1"#, r#""version": 4"#);
 
     for (content, advice) in [("{", "mend it"), (newer.as_str(), "update this one")] {
         let flow = Flow::start();
@@ -139,4 +139,32 @@ fn only_the_owner_can_read_the_file() {
     let flow = Flow::start();
     let mode = fs::metadata(flow.file()).unwrap().permissions().mode();
     assert_eq!(mode & 0o777, 0o600);
+}
+
+#[test]
+fn a_grant_of_version_3_keeps_its_limits() {
+    let flow = Flow::start();
+    let stored = include_str!("../../../../tests/formats/v3/oauth.json");
+    fs::write(flow.file(), stored).unwrap();
+
+    let limits = flow.oauth.holder_of("access", flow.now).unwrap().limits;
+    assert_eq!(limits.within, [["Work"]]);
+    let lists = [limits.hide, limits.protect, limits.review];
+    assert_eq!(lists, [["Work/Pay"], ["Work/Rules"], ["Work/Plans"]]);
+}
+
+#[test]
+fn a_new_consent_narrows_at_once_and_lifts_no_limit() {
+    let flow = Flow::start();
+    let hidden = |tokens: &Tokens| {
+        let holder = flow.oauth.holder_of(&tokens.access_token, flow.now);
+        holder.unwrap().limits.hide
+    };
+
+    let first = flow.grant(&[("hidden", " Diary\r\n\r\nPay, old\r\n")]);
+    assert_eq!(hidden(&first), ["Diary", "Pay, old"]);
+
+    flow.code(&[("hidden", "Health")]);
+    assert_eq!(hidden(&first), ["Diary", "Pay, old", "Health"]);
+    assert_eq!(hidden(&flow.grant(&[])), ["Diary", "Pay, old", "Health"]);
 }

@@ -4,27 +4,44 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
-use vault::{ChangeKind, FileChange, Passage};
+use vault::{ChangeKind, Changes, FileChange, Passage};
 
+use super::folds::{Fold, folded};
 use super::parts::{Pager, name};
-use super::rows::rows;
+use super::picture;
+use super::rows::{brief_rows, rows};
 use crate::owner::visit::{View, Visit};
 
 const FILES_IN_BRIEF: usize = 10;
 const FILES_ON_A_PAGE: usize = 100;
-const ROWS_IN_BRIEF: usize = 40;
-const CHARS_IN_BRIEF: usize = 6000;
 const ROWS_ON_A_PAGE: usize = 2000;
 
 pub struct Diff<'a> {
-    pub visit: &'a Visit<'a>,
-    pub files: Vec<FileChange>,
+    visit: &'a Visit<'a>,
+    files: Vec<FileChange>,
+    folds: Vec<Option<Fold>>,
     /// The view that shows all of it, and the fields that it needs for that.
-    pub view: View,
-    pub fields: &'a [(&'a str, &'a str)],
+    view: View,
+    fields: &'a [(&'a str, &'a str)],
 }
 
-impl Diff<'_> {
+impl<'a> Diff<'a> {
+    pub fn new(
+        visit: &'a Visit<'a>,
+        changes: &Changes,
+        view: View,
+        fields: &'a [(&'a str, &'a str)],
+    ) -> Diff<'a> {
+        let (files, folds) = folded(changes.by_file());
+        Diff {
+            visit,
+            files,
+            folds,
+            view,
+            fields,
+        }
+    }
+
     /// The first few files, for a list of operations.
     pub fn brief(&self) -> Markup {
         let mut shown = 0;
@@ -34,9 +51,8 @@ impl Diff<'_> {
             .into_iter()
             .take(FILES_IN_BRIEF)
         {
-            let count = group.len().min(FILES_IN_BRIEF);
-            shown += count;
-            parts.push(self.group(group, count));
+            shown += group.len();
+            parts.push(self.group(group, FILES_IN_BRIEF));
         }
 
         let total = self.files.len();
@@ -70,16 +86,15 @@ impl Diff<'_> {
         }
     }
 
-    fn is_link_update(&self, index: usize) -> bool {
-        self.files[index].kind == ChangeKind::LinkUpdate
-    }
-
-    /// Each run of link updates is one group, and so is each other change.
+    /// Each run of link updates or of equal edits is one group, and so is each other change.
     fn groups(&self, indices: Range<usize>) -> Vec<Range<usize>> {
         let mut groups: Vec<Range<usize>> = Vec::new();
         for index in indices {
             match groups.last_mut() {
-                Some(last) if self.is_link_update(last.start) && self.is_link_update(index) => {
+                Some(last)
+                    if self.folds[index].is_some()
+                        && self.folds[last.start] == self.folds[index] =>
+                {
                     last.end += 1;
                 }
                 _ => groups.push(index..index + 1),
@@ -88,23 +103,43 @@ impl Diff<'_> {
         groups
     }
 
-    fn group(&self, group: Range<usize>, most: usize) -> Markup {
-        if !self.is_link_update(group.start) {
+    /// Shows at most `most` of the files that are folded.
+    fn group(&self, mut group: Range<usize>, most: usize) -> Markup {
+        let Some(fold) = self.folds[group.start] else {
             return self.file_in_brief(group.start);
-        }
-
-        let files = self.visit.count(group.len(), "file", "ファイル");
-        let summary = self.visit.pick(
-            format!("Links updated in {files}"),
-            format!("リンクの更新（{files}）"),
-        );
+        };
         // A page that begins among link updates has no move above to fold them under.
-        let starts_page = group.start.is_multiple_of(FILES_ON_A_PAGE);
+        let is_open = fold == Fold::LinkUpdates && group.start.is_multiple_of(FILES_ON_A_PAGE);
+        let example = if fold == Fold::LinkUpdates {
+            None
+        } else {
+            group.next()
+        };
+
+        let visit = self.visit;
+        let files = visit.count(group.len(), "file", "ファイル");
+        let others = visit.count(group.len(), "other file", "ファイル");
+        let summary = match example {
+            None => visit.pick(
+                format!("Links updated in {files}"),
+                format!("リンクの更新（{files}）"),
+            ),
+            Some(_) => visit.pick(
+                format!("The same change in {others}"),
+                format!("同じ変更がほかの{others}にもあります"),
+            ),
+        };
         html! {
-            details open[starts_page] {
-                summary { (summary) }
-                .stack {
-                    @for index in group.take(most) { (self.file_in_brief(index)) }
+            @if let Some(index) = example { (self.file_in_brief(index)) }
+            @if !group.is_empty() {
+                details open[is_open] {
+                    summary { (summary) }
+                    .stack {
+                        @for index in group.clone().take(most) { (self.file_in_brief(index)) }
+                        @if group.len() > most {
+                            p { a href=(visit.link(self.view, self.fields)) { (visit.pick("See them all", "すべて見る")) } }
+                        }
+                    }
                 }
             }
         }
@@ -112,18 +147,7 @@ impl Diff<'_> {
 
     fn file_in_brief(&self, index: usize) -> Markup {
         let change = &self.files[index];
-        let mut room = CHARS_IN_BRIEF;
-        let mut shown = Vec::new();
-        let mut is_cut = false;
-
-        for mut row in rows(change, ROWS_IN_BRIEF) {
-            if shown.len() == ROWS_IN_BRIEF || room == 0 {
-                is_cut = true;
-                break;
-            }
-            is_cut = row.fit(&mut room);
-            shown.push(row);
-        }
+        let (shown, is_cut) = brief_rows(change);
 
         let index = index.to_string();
         let whole = self
@@ -144,7 +168,7 @@ impl Diff<'_> {
 
     fn whole_file(&self, index: usize) -> Markup {
         let change = &self.files[index];
-        let rows = rows(change, usize::MAX);
+        let rows = rows(change);
         let pager = Pager::new(self.visit, rows.len(), ROWS_ON_A_PAGE);
 
         let index = index.to_string();
@@ -180,10 +204,21 @@ impl Diff<'_> {
                 (name(&change.path))
                 @if let ChangeKind::Move(to) = &change.kind { " → " (name(to)) }
             }
+            @if let Some(address) = self.picture_of(change) {
+                img src=(address) alt=(change.path) loading="lazy";
+            }
             @if let Some(remark) = self.unseen_change(change) {
                 p { small { (remark) } }
             }
         }
+    }
+
+    fn picture_of(&self, change: &FileChange) -> Option<String> {
+        let is_stored = matches!(change.kind, ChangeKind::Create | ChangeKind::Trash);
+        picture::media_type(&change.path).filter(|_| is_stored && self.view == View::Operation)?;
+
+        let fields = [self.fields, &[("path", change.path.as_str())]].concat();
+        Some(self.visit.link(View::Picture, &fields))
     }
 
     /// Says what changes where the rows cannot show it.

@@ -3,13 +3,13 @@
 use axum::response::{IntoResponse, Response};
 use hyper::StatusCode;
 use maud::{Markup, html};
-use notes::Error;
 
 use crate::oauth::NotOwner;
 use crate::page::{self, Extras, Forms, Language, Page, not_owner};
 
 /// Asks for the owner's secret, with the `problem` of the last answer if it had one.
-pub fn sign_in(language: Language, problem: Option<NotOwner>) -> Response {
+/// `was_action` is true if a button led here.
+pub fn sign_in(language: Language, problem: Option<NotOwner>, was_action: bool) -> Response {
     let title = language.pick("Sign in as the owner", "所有者としてサインイン");
     let variable = html! { code { "MY_BRIDGE_OWNER_SECRET" } };
     let is_wrong = problem == Some(NotOwner::WrongSecret);
@@ -17,6 +17,12 @@ pub fn sign_in(language: Language, problem: Option<NotOwner>) -> Response {
     let content = html! {
         @if let Some(problem) = problem {
             (page::problem(not_owner::text(language, problem)))
+        }
+        @if was_action {
+            (page::problem(language.pick(
+                "That was not done, because your sign-in has ended. Sign in, and do it again.",
+                "サインインが切れていたため、実行していません。サインインして、もう一度行ってください。",
+            )))
         }
         h1 { (title) }
         form method="post" {
@@ -39,11 +45,14 @@ pub fn sign_in(language: Language, problem: Option<NotOwner>) -> Response {
     (status, small_page(language, title, content)).into_response()
 }
 
-pub fn spent_key(language: Language) -> Response {
-    let title = language.pick(
-        "This address works only once",
-        "このアドレスは一度しか使えません",
-    );
+pub fn spent_key(language: Language, was_action: bool) -> Response {
+    let title = match was_action {
+        true => language.pick("Nothing was done", "何も実行していません"),
+        false => language.pick(
+            "This address works only once",
+            "このアドレスは一度しか使えません",
+        ),
+    };
     let command = html! { code { "my-bridge review" } };
     let advice = language.pick(
         html! { "Open the page again from Obsidian, or run " (command) "." },
@@ -55,20 +64,29 @@ pub fn spent_key(language: Language) -> Response {
 pub fn foreign_form(language: Language) -> Response {
     let title = language.pick("Nothing was done", "何も実行していません");
     let advice = language.pick(
-        "That form is from another site or an earlier sign-in. Go back, reload, and try again.",
-        "別のサイト、または以前のサインインのフォームです。戻って再読み込みしてから、やり直してください。",
+        "That form is from another site or an earlier sign-in.",
+        "別のサイト、または以前のサインインのフォームです。",
     );
-    refusal(StatusCode::FORBIDDEN, language, title, html! { (advice) })
+    refusal(
+        StatusCode::FORBIDDEN,
+        language,
+        title,
+        html! { (advice) " " (way_on(language, "")) },
+    )
 }
 
-pub fn no_such_vault(language: Language, cause: &Error) -> Response {
+pub fn no_such_vault(language: Language) -> Response {
     let title = language.pick("There is no such vault", "その保管庫はありません");
     refusal(
         StatusCode::NOT_FOUND,
         language,
         title,
-        html! { (cause.message) },
+        way_on(language, "?view=waiting"),
     )
+}
+
+fn way_on(language: Language, address: &str) -> Markup {
+    html! { a href=(address) { (language.pick("Open the page again", "ページを開き直す")) } }
 }
 
 fn refusal(

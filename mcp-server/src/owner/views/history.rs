@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 use notes::Result;
-use vault::{History, HistoryFilter, Logged, TimeRange};
+use vault::{Clause, History, HistoryFilter, Logged, State, Summary, TimeRange};
 
 use super::parts::{self, Pager};
+use super::refusal::{self, link_to};
+use super::summary::summary;
 use crate::owner::notice::Notice;
 use crate::owner::visit::{View, Visit};
 
@@ -27,6 +29,11 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
         [] => Ok(all),
         _ => filtered(visit, &history),
     };
+    let note = visit
+        .params
+        .get("note")
+        .and_then(|name| reader.find(name).ok());
+    let note = note.map(|file| file.path().to_string());
     let unusable = visit.pick(
         "That filter cannot be used.",
         "その条件では絞り込めません。",
@@ -36,8 +43,8 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
         h1 { (visit.pick("What agents have done", "エージェントが行った操作")) }
         (form)
         @match found {
-            Ok(found) => (list(visit, &found)),
-            Err(cause) => (parts::notice(&Notice::failed(visit.language, unusable, &cause))),
+            Ok(found) => (list(visit, &found, note.as_deref())),
+            Err(cause) => (refusal::notice(visit, &Notice::Failed(unusable.to_owned(), cause))),
         }
         @if reader.policy().hides_anything() {
             small {
@@ -80,19 +87,20 @@ fn filter_form<'a>(visit: &Visit<'a>, mut clients: BTreeSet<&'a str>) -> Markup 
                 select name="client" {
                     option value="" { (visit.pick("Any", "すべて")) }
                     @for client in clients {
-                        option value=(client) selected[chosen == Some(client)] { (client) }
+                        option value=(client) selected[chosen == Some(client)] { (parts::client(visit, client)) }
                     }
                 }
             }
             (field("note", visit.pick("Note or folder", "ノート・フォルダ"), ""))
-            (field("since", visit.pick("Since", "開始"), "1h, 7d"))
-            (field("until", visit.pick("Until", "終了"), "2026-03-28"))
+            (field("since", visit.pick("Since", "開始"), visit.pick("yesterday, 1h", "昨日、1h")))
+            (field("until", visit.pick("Until", "終了"), "2026/03/28"))
             button { (visit.pick("Filter", "絞り込む")) }
         }
     }
 }
 
-fn list(visit: &Visit<'_>, found: &[Logged]) -> Markup {
+/// `note` is the one note that the list is about, if it is.
+fn list(visit: &Visit<'_>, found: &[Logged], note: Option<&str>) -> Markup {
     let filters = visit.params.kept(&FILTERS);
     if found.is_empty() {
         let text = match filters[..] {
@@ -120,34 +128,39 @@ fn list(visit: &Visit<'_>, found: &[Logged]) -> Markup {
             }
         }
         ul.list {
-            @for logged in &found[pager.items.clone()] { (item(visit, logged)) }
+            @for logged in &found[pager.items.clone()] { (item(visit, logged, note)) }
         }
         (pager.links(visit, View::History, &filters))
     }
 }
 
-fn item(visit: &Visit<'_>, logged: &Logged) -> Markup {
+fn item(visit: &Visit<'_>, logged: &Logged, note: Option<&str>) -> Markup {
     let operation = &logged.operation;
-    let link = visit.link(View::Operation, &[("op", operation.id().as_str())]);
-    let others = operation.changed.len().saturating_sub(1);
-
     html! {
         li.spread {
             div {
-                a href=(link) {
-                    @match operation.changed.first() {
-                        Some(path) => (parts::name(path)),
-                        None => (operation.author.tool),
-                    }
-                    @if others > 0 {
-                        (visit.pick(format!(" and {others} more"), format!(" ほか{others}件")))
+                span.what { (link_to(visit, operation.id(), &summary(visit, operation))) }
+                (parts::facts(visit, operation))
+                (parts::sequel(visit, logged))
+                @if let Some(note) = note.filter(|_| has_replaced_text(logged)) {
+                    small {
+                        a href=(visit.link(View::Undo, &[("op", operation.id().as_str()), ("restore", note)])) {
+                            (visit.pick("Restore the text from before this…", "この操作の前の内容に復元…"))
+                        }
                     }
                 }
-                " · " (parts::name(&operation.author.client))
-                (parts::facts(visit, operation))
-                (parts::reason(visit, logged.why.as_deref()))
             }
-            (parts::state(visit, logged.state))
+            (parts::state(visit, logged))
         }
     }
+}
+
+fn has_replaced_text(logged: &Logged) -> bool {
+    let replaces = |clause: &Clause| matches!(clause, Clause::Edit(_) | Clause::Trash(_));
+    matches!(logged.state, State::Done | State::Undone)
+        && match logged.operation.summary() {
+            Summary::Command(_) => false,
+            Summary::Asked(..) => true,
+            Summary::Did(clauses) | Summary::Undo(_, clauses) => clauses.iter().any(replaces),
+        }
 }

@@ -2,20 +2,24 @@
 
 use maud::{Markup, html};
 use notes::Result;
+use protocol::Switch;
 use protocol::settings::List;
-use vault::{Coverage, LimitSource};
+use vault::{Coverage, LimitSource, Policy};
 
 use super::parts::name;
-use crate::owner::visit::{Host, Visit};
+use crate::owner::visit::{Host, View, Visit};
 
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
     let all = visit.vault.coverage()?;
+    let reader = visit.vault.reader(&visit.budget())?;
+    let policy = reader.policy();
 
     Ok(html! {
         div {
             h1 { (visit.pick("Limits on agents", "エージェントへの制限")) }
             small { (whose_flags(visit)) }
         }
+        (within(visit, policy))
         @if all.is_empty() {
             p.empty {
                 (visit.pick(
@@ -33,7 +37,65 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
                 }
             }
         }
+        (switched_off(visit, policy))
+        p {
+            a href=(visit.link(View::Access, &[])) {
+                (visit.pick("Give a hosted client limits of its own", "クライアントごとの制限を設定する"))
+            }
+        }
     })
+}
+
+fn within(visit: &Visit<'_>, policy: &Policy) -> Markup {
+    html! {
+        @for entries in &policy.limits().within {
+            section.stack {
+                h2 {
+                    (visit.pick("Within", "この範囲だけ")) " "
+                    small { (visit.pick("All else is hidden.", "ほかはすべて非表示です。")) }
+                }
+                ul.list { @for entry in entries { li { (name(entry)) } } }
+            }
+        }
+    }
+}
+
+fn switched_off(visit: &Visit<'_>, policy: &Policy) -> Markup {
+    let off = Vec::from_iter(Switch::ALL.into_iter().filter(|it| policy.is_off(*it)));
+    let dropped = visit.tools.dropped();
+
+    html! {
+        @if !off.is_empty() {
+            section.stack {
+                h2 {
+                    (visit.pick("Switched off", "オフの操作")) " "
+                    small { (visit.pick("No tool does these.", "どのツールからも実行できません。")) }
+                }
+                ul.list { @for switch in off { li { (switch_name(visit, switch)) } } }
+            }
+        }
+        @if !dropped.is_empty() {
+            section.stack {
+                h2 {
+                    (visit.pick("Dropped tools", "提供しないツール")) " "
+                    small { (visit.pick("A flag keeps these from agents.", "フラグにより、エージェントには提供されません。")) }
+                }
+                p { @for tool in dropped { code { (tool) } " " } }
+            }
+        }
+    }
+}
+
+pub fn switch_name(visit: &Visit<'_>, switch: Switch) -> &'static str {
+    match switch {
+        Switch::Create => visit.pick("Creating files", "ファイルの作成"),
+        Switch::Append => visit.pick("Appending", "末尾への追記"),
+        Switch::Frontmatter => visit.pick("Changing properties", "プロパティの変更"),
+        Switch::Rewrite => visit.pick("Other edits", "そのほかの編集"),
+        Switch::Rename => visit.pick("Moving and renaming", "移動と名前の変更"),
+        Switch::Delete => visit.pick("Trashing", "ゴミ箱への移動"),
+        Switch::Command => visit.pick("Running commands", "コマンドの実行"),
+    }
 }
 
 fn whose_flags(visit: &Visit<'_>) -> &'static str {

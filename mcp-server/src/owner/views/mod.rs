@@ -3,12 +3,17 @@
 mod access;
 mod diff;
 pub mod entrance;
+mod folds;
 mod history;
 mod limits;
 mod operation;
-mod parts;
+pub mod parts;
+mod picture;
+mod refusal;
 mod rows;
+mod summary;
 mod undo;
+mod verdict;
 mod waiting;
 
 use axum::response::{IntoResponse, Response};
@@ -22,8 +27,11 @@ use crate::page::{Extras, Forms, Page};
 
 const TABS: [View; 4] = [View::Waiting, View::History, View::Limits, View::Access];
 const EXTRAS: Extras = Extras {
-    style: include_str!("../style.css"),
-    script: Some(include_str!("../live.js")),
+    style: concat!(include_str!("../style.css"), include_str!("../diff.css")),
+    script: Some(concat!(
+        include_str!("../ticks.js"),
+        include_str!("../live.js")
+    )),
 };
 
 /// The view that `visit` asks for.
@@ -31,6 +39,10 @@ pub fn show(visit: &Visit<'_>) -> Response {
     let view = visit.view();
     if view == View::News && waiting::is_unchanged(visit) {
         return StatusCode::NO_CONTENT.into_response();
+    }
+
+    if view == View::Picture {
+        return picture::view(visit);
     }
 
     let mut notices = match view {
@@ -44,8 +56,9 @@ pub fn show(visit: &Visit<'_>) -> Response {
                 View::Undo => visit.pick("This cannot be undone.", "元に戻せません。"),
                 _ => visit.pick("This cannot be shown.", "表示できません。"),
             };
-            notices.push(Notice::failed(visit.language, what, &cause));
-            (status_of(cause.code), framed(visit, &notices, html! {})).into_response()
+            let status = status_of(cause.code);
+            notices.push(Notice::Failed(what.to_owned(), cause));
+            (status, framed(visit, &notices, html! {})).into_response()
         }
     }
 }
@@ -54,7 +67,7 @@ fn content(visit: &Visit<'_>) -> Result<Markup> {
     match visit.view() {
         View::Waiting | View::News => Ok(waiting::view(visit)),
         View::History => history::view(visit),
-        View::Operation => operation::view(visit),
+        View::Operation | View::Picture => operation::view(visit),
         View::Undo => undo::view(visit),
         View::Limits => limits::view(visit),
         View::Access => access::view(visit),
@@ -80,7 +93,7 @@ fn framed(visit: &Visit<'_>, notices: &[Notice], content: Markup) -> Page {
             }
         }
         @for notice in notices {
-            (parts::notice(notice))
+            (refusal::notice(visit, notice))
         }
         @if visit.vaults.len() > 1 {
             (vault_choice(visit))
@@ -102,7 +115,7 @@ fn title(visit: &Visit<'_>, view: View) -> &'static str {
     match view {
         View::Waiting | View::News => visit.pick("Waiting", "承認待ち"),
         View::History => visit.pick("History", "履歴"),
-        View::Operation => visit.pick("Change", "変更"),
+        View::Operation | View::Picture => visit.pick("Change", "変更"),
         View::Undo => visit.pick("Undo", "元に戻す"),
         View::Limits => visit.pick("Limits", "制限"),
         View::Access => visit.pick("Access", "アクセス"),

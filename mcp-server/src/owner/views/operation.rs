@@ -2,54 +2,103 @@
 
 use maud::{Markup, html};
 use notes::Result;
-use vault::{Detailed, Operation, State};
+use vault::{Detailed, HistoryFilter, OpId, Operation, State};
 
 use super::diff::Diff;
 use super::parts;
+use super::summary::summary;
+use super::verdict::{Verdict, approval_form};
 use crate::owner::visit::{View, Visit};
+
+const MAX_TIMELINES: usize = 5;
 
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
     let detailed = find(visit)?;
     let logged = &detailed.logged;
     let operation = &logged.operation;
-    let diff = Diff {
-        visit,
-        files: detailed.changes.by_file(),
-        view: View::Operation,
-        fields: &[("op", operation.id().as_str())],
-    };
+    let fields = [("op", operation.id().as_str())];
+    let verdict = (logged.state == State::Waiting).then(|| Verdict::on(visit, &detailed));
 
     Ok(html! {
         div {
             .spread {
-                h1 { (parts::name(&operation.author.client)) }
-                (parts::state(visit, logged.state))
+                h1 { (summary(visit, operation)) }
+                (parts::state(visit, logged))
             }
             (parts::facts(visit, operation))
+            (parts::sequel(visit, logged))
         }
-        (parts::reason(visit, logged.why.as_deref()))
+        @if !operation.is_called(&visit.op()?) {
+            p {
+                (visit.pick(
+                    "The change that you asked for has become part of this one.",
+                    "指定された変更は、この変更に含まれています。",
+                ))
+            }
+        }
+        (undone_run(visit, operation)?)
         @if logged.state == State::Done {
             (ways_back(visit, operation))
         }
-        (diff.paged())
-        @if logged.state == State::Waiting {
-            (parts::broken_links(visit, detailed.links_broken))
-            (parts::leaves_review(visit, &detailed.leaves_review))
-            (parts::verdict(visit, operation))
-        }
+        @if let Some(verdict) = &verdict { (approval_form(visit)) (verdict.above_diff()) }
+        (Diff::new(visit, &detailed.changes, View::Operation, &fields).paged())
+        @if let Some(verdict) = &verdict { (verdict.below_diff()) }
+        (timelines(visit, &detailed))
     })
 }
 
+/// The operations that it undid, if they are several.
+fn undone_run(visit: &Visit<'_>, operation: &Operation) -> Result<Markup> {
+    if operation.undone().count() < 2 {
+        return Ok(html! {});
+    }
+    let reader = visit.vault.reader(&visit.budget())?;
+    let all = visit
+        .history(&reader)
+        .operations(&HistoryFilter::default())?;
+    let all = all.into_iter().map(|logged| logged.operation);
+    let undone: Vec<_> = all
+        .filter(|it| operation.undone().any(|op| it.is_called(op)))
+        .collect();
+
+    Ok(parts::operations(
+        visit,
+        visit.pick("What it undid", "取り消した操作"),
+        &undone,
+    ))
+}
+
+fn timelines(visit: &Visit<'_>, detailed: &Detailed) -> Markup {
+    let parts = detailed.changes.parts();
+    html! {
+        @if (1..=MAX_TIMELINES).contains(&parts.len()) {
+            nav.links {
+                @for part in parts {
+                    @let path = part.destination.as_ref().unwrap_or(&part.lead);
+                    a href=(visit.link(View::History, &[("note", path)])) {
+                        (visit.pick("All that happened to ", "")) (parts::name(path)) (visit.pick("", " の履歴"))
+                    }
+                }
+            }
+        }
+    }
+}
+
 /// A waiting change is found even if its files have been hidden since, so that it can be rejected.
-fn find(visit: &Visit<'_>) -> Result<Detailed> {
+pub fn find(visit: &Visit<'_>) -> Result<Detailed> {
     let op = visit.op()?;
-    let mut waiting = visit.vault.waiting().into_iter();
-    if let Some(found) = waiting.find(|waiting| *waiting.logged.operation.id() == op) {
+    let waiting_as = |op: &OpId| {
+        let mut waiting = visit.vault.waiting().into_iter();
+        waiting.find(|waiting| waiting.logged.operation.id() == op)
+    };
+    if let Some(found) = waiting_as(&op) {
         return Ok(found);
     }
 
     let reader = visit.vault.reader(&visit.budget())?;
-    visit.history(&reader).in_detail(&op)
+    let found = visit.history(&reader).in_detail(&op)?;
+    // The id may have led to a successor, which waits.
+    Ok(waiting_as(found.logged.operation.id()).unwrap_or(found))
 }
 
 fn ways_back(visit: &Visit<'_>, operation: &Operation) -> Markup {

@@ -5,11 +5,15 @@ use std::ops::Range;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use maud::{Markup, html};
-use vault::{Operation, Reviewer, State};
+use vault::{Logged, Operation, State};
 
-use crate::owner::notice::Notice;
+use super::refusal::{link_to, names};
+use super::summary::summary;
+use crate::owner::undo;
 use crate::owner::visit::{View, Visit};
 use crate::printable::printable;
+
+const LINKS_IN_VIEW: usize = 10;
 
 /// A name or path that someone else chose, which must not affect the text around it.
 pub fn name(text: &str) -> Markup {
@@ -22,31 +26,35 @@ pub fn time(moment: Timestamp) -> Markup {
     html! { time datetime=(moment) { (local.strftime("%Y-%m-%d %H:%M %Z")) } }
 }
 
-pub fn notice(notice: &Notice) -> Markup {
-    match notice {
-        Notice::Done(text) => html! { p.done role="status" { (printable(text)) } },
-        Notice::Failed { summary, detail } => html! {
-            p.problem role="alert" { (summary) " " small lang="en" { (printable(detail)) } }
-        },
-    }
+/// The names that the history has for the owner, in the page's language.
+pub fn client(visit: &Visit<'_>, client: &str) -> String {
+    let japanese = match client {
+        undo::CLIENT => "所有者のページ",
+        "command line" => "コマンドライン",
+        other => other,
+    };
+    printable(visit.pick(client, japanese))
 }
 
-/// The tool, how much it touches, when, and the id that the terminal knows it by.
+/// Who asked, how much it touches, when, and the id that the terminal knows it by.
 pub fn facts(visit: &Visit<'_>, operation: &Operation) -> Markup {
     html! {
         small {
-            (operation.author.tool) " · "
-            @match &operation.command {
-                Some(command) => (name(command)),
-                None => (visit.count(operation.changed.len(), "file", "ファイル")),
+            strong { bdi { (client(visit, &operation.author.client)) } } " · "
+            (name(&operation.author.tool)) " · "
+            @if operation.command.is_none() {
+                (visit.count(operation.file_count(), "file", "ファイル")) " · "
             }
-            " · " (time(operation.time)) " · " (operation.id())
+            (time(operation.time)) " · " span.id { (operation.id()) }
         }
     }
 }
 
-pub fn state(visit: &Visit<'_>, state: State) -> Markup {
-    match state {
+pub fn state(visit: &Visit<'_>, logged: &Logged) -> Markup {
+    match logged.state {
+        State::Done if !logged.undone_by.is_empty() => {
+            html! { span.badge { (visit.pick("Partly undone", "一部取り消し済み")) } }
+        }
         State::Done => html! { span.badge.good { (visit.pick("Done", "適用済み")) } },
         State::Undone => html! { span.badge { (visit.pick("Undone", "取り消し済み")) } },
         State::Waiting => html! { span.badge.open { (visit.pick("Waiting", "承認待ち")) } },
@@ -55,19 +63,51 @@ pub fn state(visit: &Visit<'_>, state: State) -> Markup {
     }
 }
 
-pub fn reason(visit: &Visit<'_>, why: Option<&str>) -> Markup {
+/// The owner's verdict on it, and links between it and its undos.
+pub fn sequel(visit: &Visit<'_>, logged: &Logged) -> Markup {
+    let operation = &logged.operation;
+    let undone = Vec::from_iter(operation.undone());
     html! {
-        @if let Some(why) = why {
+        @if let Some(why) = &logged.why {
             p { (visit.pick("Reason: ", "理由：")) (name(why)) }
+        }
+        @if !operation.skipped.is_empty() {
+            small { (visit.pick("Left out: ", "除いたもの：")) (name(&names(visit, &operation.skipped))) }
+        }
+        @if let [only] = undone[..] {
+            small { (link_to(visit, only, visit.pick("See what it undid", "取り消した操作を見る"))) }
+        }
+        @for undo in &logged.undone_by {
+            small { (link_to(visit, undo, visit.pick("See its undo", "取り消しを見る"))) }
         }
     }
 }
 
-pub fn broken_links(visit: &Visit<'_>, count: usize) -> Markup {
-    let links = visit.count(count, "link", "件のリンク");
+/// Some operations, each with a link, under `title`.
+pub fn operations(visit: &Visit<'_>, title: &str, all: &[Operation]) -> Markup {
     html! {
-        @if count > 0 {
-            p.caution { (visit.pick(format!("This breaks {links}."), format!("{links}が切れます。"))) }
+        details open[all.len() <= LINKS_IN_VIEW] {
+            summary { (title) }
+            ul.list {
+                @for operation in all {
+                    li { (link_to(visit, operation.id(), &summary(visit, operation))) (facts(visit, operation)) }
+                }
+            }
+        }
+    }
+}
+
+/// Each link is its file and its target.
+pub fn broken_links(visit: &Visit<'_>, broken: &[(String, String)]) -> Markup {
+    let links = visit.count(broken.len(), "link", "件のリンク");
+    html! {
+        @if !broken.is_empty() {
+            details.broken open[broken.len() <= LINKS_IN_VIEW] {
+                summary.caution { (visit.pick(format!("This breaks {links}."), format!("{links}が切れます。"))) }
+                ul {
+                    @for (file, target) in broken { li { (name(file)) " → " (name(target)) } }
+                }
+            }
         }
     }
 }
@@ -81,31 +121,6 @@ pub fn leaves_review(visit: &Visit<'_>, paths: &[String]) -> Markup {
                     format!("A --review flag cannot follow this move. Add {path} to the server's flags, or changes there will no longer wait."),
                     format!("--review の指定はこの移動に追従しません。サーバーの指定に {path} を追加しないと、そこへの変更は承認制でなくなります。"),
                 ))
-            }
-        }
-    }
-}
-
-pub fn reason_field(label: &str) -> Markup {
-    html! {
-        input name="why" aria-label=(label) placeholder=(label) autocomplete="off"
-            maxlength=(Reviewer::MAX_REASON_CHARS);
-    }
-}
-
-/// Two forms, so that Enter in the reason can only reject.
-pub fn verdict(visit: &Visit<'_>, operation: &Operation) -> Markup {
-    let op = operation.id().as_str();
-    html! {
-        .verdict {
-            form method="post" {
-                (visit.hidden_fields(&[("action", "approve"), ("op", op)]))
-                button.primary { (visit.pick("Approve", "承認")) }
-            }
-            form.reject method="post" {
-                (visit.hidden_fields(&[("action", "reject"), ("op", op)]))
-                (reason_field(visit.pick("Reason to reject", "却下の理由")))
-                button { (visit.pick("Reject", "却下")) }
             }
         }
     }

@@ -7,11 +7,18 @@ use vault::{FileChange, Passage, Replacement};
 use crate::owner::marks::{Line, Piece, mark};
 use crate::printable::printable;
 
+const ROWS_IN_BRIEF: usize = 40;
+const CHARS_IN_BRIEF_ROW: usize = 1200;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
     Same,
     Old,
     New,
+    /// The heading that the rows below stand under.
+    Heading,
+    /// Stands for rows that are left out.
+    Gap,
 }
 
 /// One line of a diff.
@@ -24,32 +31,60 @@ pub struct Row {
     pieces: Line,
 }
 
-/// The rows of `change`, stopping after the passage that brings them past `enough`.
-pub fn rows(change: &FileChange, enough: usize) -> Vec<Row> {
+/// All the rows of `change`.
+pub fn rows(change: &FileChange) -> Vec<Row> {
     let mut rows = Rows::default();
-    for passage in &change.passages {
-        if rows.all.len() > enough {
-            break;
-        }
-        if let Passage::Text(replacement) = passage {
-            rows.add(replacement);
-        }
+    for replacement in replacements(change) {
+        rows.add(replacement, usize::MAX);
     }
     rows.all
 }
 
+/// The first rows of `change`, and whether anything is left out. A long rewrite shows both its sides.
+pub fn brief_rows(change: &FileChange) -> (Vec<Row>, bool) {
+    let mut rows = Rows::default();
+    let mut is_cut = false;
+    for replacement in replacements(change) {
+        if rows.all.len() >= ROWS_IN_BRIEF {
+            is_cut = true;
+            break;
+        }
+        rows.add(replacement, ROWS_IN_BRIEF / 2);
+    }
+
+    for row in &mut rows.all {
+        is_cut |= row.shorten() || row.side == Side::Gap;
+    }
+    (rows.all, is_cut)
+}
+
+fn replacements(change: &FileChange) -> impl Iterator<Item = &Replacement> {
+    change.passages.iter().filter_map(|passage| match passage {
+        Passage::Text(replacement) => Some(replacement),
+        Passage::Binary(_) => None,
+    })
+}
+
 #[derive(Default)]
-struct Rows {
+struct Rows<'a> {
     all: Vec<Row>,
     /// The line of the new text that follows the rows so far.
     next_line: usize,
+    heading: Option<&'a str>,
 }
 
-impl Rows {
-    fn add(&mut self, replacement: &Replacement) {
+impl<'a> Rows<'a> {
+    /// Adds at most `most` of its old lines, and as many of its new ones.
+    fn add(&mut self, replacement: &'a Replacement, most: usize) {
         let start = self.all.len();
         let mut first_line = replacement.line;
         let last_end = self.next_line;
+
+        let heading = replacement.heading.as_deref();
+        if let Some(text) = heading.filter(|_| heading != self.heading) {
+            self.push(Side::Heading, unchanged(text));
+        }
+        self.heading = heading;
 
         if let Some(above) = &replacement.above
             && replacement.line > last_end
@@ -61,16 +96,21 @@ impl Rows {
 
         self.next_line = replacement.line;
         let marked = mark(&replacement.old, &replacement.new);
-        for line in marked.old {
-            self.push(Side::Old, line);
+        let end = replacement.line + marked.new.len();
+        for (side, lines) in [(Side::Old, marked.old), (Side::New, marked.new)] {
+            let has_gap = lines.len() > most;
+            for line in lines.into_iter().take(most) {
+                self.push(side, line);
+            }
+            if has_gap {
+                self.push(Side::Gap, Vec::new());
+            }
         }
-        for line in marked.new {
-            self.push(Side::New, line);
-        }
+
+        self.next_line = end;
         if let Some(below) = &replacement.below {
             self.push(Side::Same, unchanged(below));
         }
-
         if let Some(first) = self.all.get_mut(start) {
             first.is_apart = start > 0 && first_line > last_end;
         }
@@ -78,7 +118,7 @@ impl Rows {
 
     fn push(&mut self, side: Side, pieces: Line) {
         let mut number = None;
-        if side != Side::Old {
+        if matches!(side, Side::Same | Side::New) {
             number = Some(self.next_line);
             self.next_line += 1;
         }
@@ -100,15 +140,16 @@ fn unchanged(text: &str) -> Line {
 }
 
 impl Row {
-    /// Cuts the row to what `room` has left of characters. Gives whether anything was lost.
-    pub fn fit(&mut self, room: &mut usize) -> bool {
+    /// Gives whether anything was lost.
+    fn shorten(&mut self) -> bool {
+        let mut room = CHARS_IN_BRIEF_ROW;
         let mut is_cut = false;
         for piece in &mut self.pieces {
-            let kept = head(&piece.text, *room).len();
+            let kept = head(&piece.text, room).len();
             is_cut |= kept < piece.text.len();
 
             piece.text.truncate(kept);
-            *room -= piece.text.chars().count();
+            room -= piece.text.chars().count();
         }
         is_cut
     }
@@ -118,6 +159,8 @@ impl Row {
             Side::Same => ("same", ""),
             Side::Old => ("old", "−"),
             Side::New => ("new", "+"),
+            Side::Heading => ("heading", "§"),
+            Side::Gap => ("same", "⋮"),
         };
 
         html! {

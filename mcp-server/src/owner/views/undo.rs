@@ -1,58 +1,128 @@
 //! What an undo would do, before it is done.
 
+use std::collections::HashSet;
+
 use maud::{Markup, html};
 use notes::Result;
 
 use super::diff::Diff;
-use super::parts;
-use crate::owner::undo::{FIELDS, fingerprint, preview};
+use super::{parts, refusal};
+use crate::owner::notice::Notice;
+use crate::owner::undo::{FIELDS, Preview, preview};
 use crate::owner::visit::{View, Visit};
 
+const FORM: &str = "undo";
+
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
-    let forecast = preview(visit)?;
-    let outcome = &forecast.outcome;
+    let preview = preview(visit)?;
+    let outcome = &preview.forecast.outcome;
     if outcome.changed.is_empty() {
         let text = visit.pick(
             "The files are already as undoing this would leave them.",
             "ファイルはすでに元の状態です。",
         );
-        return Ok(html! { p.empty { (text) } });
+        return Ok(html! { (in_the_way(visit, &preview)) p.empty { (text) } });
     }
 
     let target = visit.params.kept(&FIELDS);
-    let diff = Diff {
-        visit,
-        files: forecast.changes.by_file(),
-        view: View::Undo,
-        fields: &target,
-    };
-    let shown = fingerprint(&forecast);
+    let shown = preview.fingerprint();
     let fields = [&target[..], &[("action", "undo"), ("shown", &shown)]].concat();
+    let broken = outcome
+        .broken
+        .iter()
+        .map(|it| (it.path.to_string(), it.target.clone()));
+    let [heading, explanation, button] = words(visit, &preview);
 
-    let files = visit.count(outcome.changed.len(), "file", "個のファイル");
-    let heading = visit.pick(
-        format!("Undoing would change {files}"),
-        format!("元に戻すと{files}が変わります"),
-    );
     Ok(html! {
         div {
-            h1 { (heading) }
-            small {
-                (visit.pick(
-                    "Nothing has changed yet. Later edits elsewhere in these files are kept.",
-                    "まだ何も変更していません。ほかの箇所へのその後の編集は残ります。",
-                ))
-            }
+            h1 { (parts::name(&heading)) }
+            small { (visit.pick("Nothing has changed yet. ", "まだ何も変更していません。")) (explanation) }
         }
-        (diff.paged())
-        (parts::broken_links(visit, outcome.broken.len()))
-        @for remark in &outcome.remarks {
-            p.caution lang="en" { (parts::name(remark)) }
-        }
-        form.links method="post" {
+        (in_the_way(visit, &preview))
+        (operations(visit, &preview))
+        (preview.ticks().list(visit, FORM, &HashSet::new()))
+        (Diff::new(visit, &preview.forecast.changes, View::Undo, &target).paged())
+        (parts::broken_links(visit, &Vec::from_iter(broken)))
+        @for notice in Notice::remarks_of(outcome) { (refusal::notice(visit, &notice)) }
+        form.links id=(FORM) method="post" {
             (visit.hidden_fields(&fields))
-            button.primary { (visit.pick("Undo", "元に戻す")) }
+            // Enter on a box presses a form's first button.
+            button disabled hidden {}
+            button.primary { (button) }
             a href=(visit.link(View::History, &[])) { (visit.pick("Cancel", "キャンセル")) }
         }
     })
+}
+
+/// The heading, the line below it, and the button.
+fn words(visit: &Visit<'_>, preview: &Preview) -> [String; 3] {
+    if let Some(note) = visit.params.get("restore") {
+        return visit.pick(
+            [
+                &format!("Restore an earlier text of {note}"),
+                "This replaces all that was written since, and can be undone.",
+                "Restore",
+            ]
+            .map(String::from),
+            [
+                &format!("{note} を以前の内容に復元します"),
+                "その後の編集はすべて置き換わります。復元は元に戻せます。",
+                "復元する",
+            ]
+            .map(String::from),
+        );
+    }
+
+    let files = visit.count(
+        preview.forecast.changes.file_count(),
+        "file",
+        "個のファイル",
+    );
+    let button = match preview.blockers[..] {
+        [] => visit.pick("Undo", "元に戻す"),
+        _ => visit.pick("Undo the rest", "残りを元に戻す"),
+    };
+    visit.pick(
+        [
+            &format!("Undoing would change {files}"),
+            "Later edits elsewhere in these files are kept.",
+            button,
+        ]
+        .map(String::from),
+        [
+            &format!("元に戻すと{files}が変わります"),
+            "ほかの箇所へのその後の編集は残ります。",
+            button,
+        ]
+        .map(String::from),
+    )
+}
+
+fn in_the_way(visit: &Visit<'_>, preview: &Preview) -> Markup {
+    html! {
+        @if !preview.blockers.is_empty() {
+            .problem.outdated {
+                (visit.pick(
+                    "These cannot be undone, and stay as they are, with what depends on them.",
+                    "次のファイルは元に戻せないため、関連する変更とともにそのまま残します。",
+                ))
+                .why { (refusal::blockers(visit, &preview.blockers)) }
+            }
+        }
+    }
+}
+
+fn operations(visit: &Visit<'_>, preview: &Preview) -> Markup {
+    let undone = &preview.forecast.undone;
+    let Some(first) = undone.first() else {
+        return html! {};
+    };
+
+    let client = parts::client(visit, &first.author.client);
+    let count = visit.count(undone.len(), "operation", "件の操作");
+    let title = visit.pick(
+        format!("{count} by {client}"),
+        format!("{client} による{count}"),
+    );
+    parts::operations(visit, &title, undone)
 }

@@ -5,6 +5,8 @@ use vault::Detailed;
 
 use super::diff::Diff;
 use super::parts;
+use super::summary::summary;
+use super::verdict::{APPROVAL_FORM, Verdict, approval_form, reason_field};
 use crate::owner::visit::{View, Visit};
 
 const MOST_SHOWN: usize = 20;
@@ -32,12 +34,8 @@ pub fn view(visit: &Visit<'_>) -> Markup {
     };
 
     html! {
-        p #offline.problem role="alert" hidden {
-            (visit.pick(
-                "The server does not answer, so this list may be out of date. Open the page again.",
-                "サーバーが応答しないため、この一覧は古い可能性があります。ページを開き直してください。",
-            ))
-        }
+        (lost_contact(visit))
+        (approval_form(visit))
         h1 #count aria-live="polite" { (heading) }
         p #nothing.empty hidden[!all.is_empty()] { (what_will_appear(visit)) }
 
@@ -46,6 +44,7 @@ pub fn view(visit: &Visit<'_>) -> Markup {
         }
         p #more { (not_shown(visit, all.len().saturating_sub(MOST_SHOWN))) }
         section #all.stack hidden[all.len() < 2] { (verdict_on_all(visit)) }
+        #result-of-all.result.stack tabindex="-1" {}
     }
 }
 
@@ -63,35 +62,61 @@ fn what_will_appear(visit: &Visit<'_>) -> Markup {
     )
 }
 
+/// What the script says when it gets no page from the server.
+fn lost_contact(visit: &Visit<'_>) -> Markup {
+    let again = html! { " " a href=(visit.link(View::Waiting, &[])) { (visit.pick("Open the page again", "ページを開き直す")) } };
+    html! {
+        p #offline.problem.banner role="alert" hidden {
+            (visit.pick(
+                "The server does not answer, so this list may be out of date.",
+                "サーバーが応答しないため、この一覧は古い可能性があります。",
+            ))
+            (again)
+        }
+        p #signed-out.problem.banner role="alert" hidden {
+            (visit.pick("Your sign-in has ended.", "サインインが切れました。")) (again)
+        }
+        template #refused {
+            p.problem role="alert" {
+                (visit.pick(
+                    "That was not done, because your sign-in has ended.",
+                    "サインインが切れていたため、実行していません。",
+                ))
+                (again)
+            }
+        }
+        template #unanswered {
+            p.problem role="alert" {
+                (visit.pick(
+                    "The server did not answer, so that may not have been done.",
+                    "サーバーが応答しなかったため、実行されていない可能性があります。",
+                ))
+                (again)
+            }
+        }
+    }
+}
+
 fn change(visit: &Visit<'_>, waiting: &Detailed) -> Markup {
     let operation = &waiting.logged.operation;
     let op = operation.id().as_str();
-    let diff = Diff {
-        visit,
-        files: waiting.changes.by_file(),
-        view: View::Operation,
-        fields: &[("op", op)],
-    };
+    let fields = [("op", op)];
+    let verdict = Verdict::on(visit, waiting);
 
     html! {
         article.stack id={ "op-" (op) } {
-            .spread {
-                h2 { (parts::name(&operation.author.client)) }
+            div {
+                h2 { (summary(visit, operation)) }
                 (parts::facts(visit, operation))
             }
-            (diff.brief())
-            (parts::broken_links(visit, waiting.links_broken))
-            (parts::leaves_review(visit, &waiting.leaves_review))
-            (parts::verdict(visit, operation))
-            p.if-gone {
-                (visit.pick(
-                    "This no longer waits. It was decided elsewhere, or the agent has replaced it.",
-                    "この変更はもう承認待ちではありません。別の場所で処理されたか、エージェントが差し替えました。",
-                ))
-            }
+            (verdict.above_diff())
+            (Diff::new(visit, &waiting.changes, View::Operation, &fields).brief())
+            (verdict.below_diff())
+            .result.stack tabindex="-1" {}
+            p.if-gone { (visit.pick("This no longer waits.", "この変更はもう承認待ちではありません。")) }
 
             // "All" is thus exactly the changes that are on the page.
-            input type="hidden" form="approve-all" name="op" value=(op);
+            input type="hidden" form=(APPROVAL_FORM) name="shown" value=(op);
             input type="hidden" form="reject-all" name="op" value=(op);
         }
     }
@@ -111,13 +136,10 @@ fn verdict_on_all(visit: &Visit<'_>) -> Markup {
     html! {
         h2 { (visit.pick("All the changes above", "上のすべての変更")) }
         .verdict {
-            form #approve-all method="post" {
-                (visit.hidden_fields(&[("action", "approve")]))
-                button { (visit.pick("Approve all", "すべて承認")) }
-            }
+            button form=(APPROVAL_FORM) name="all" value="yes" { (visit.pick("Approve all", "すべて承認")) }
             form #reject-all.reject method="post" {
                 (visit.hidden_fields(&[("action", "reject")]))
-                (parts::reason_field(visit.pick("Reason to reject", "却下の理由")))
+                (reason_field(visit))
                 button { (visit.pick("Reject all", "すべて却下")) }
             }
         }

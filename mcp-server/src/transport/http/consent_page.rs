@@ -1,15 +1,24 @@
 //! The page that asks the owner whether to let a client in.
 
+use std::path::PathBuf;
+
 use maud::{Markup, html};
 
 use super::credentials::{OWNER_SECRET_VARIABLE, SecretSource, TOKEN_VARIABLE};
-use crate::oauth::{Consent, NotOwner, Refusal, Scope};
-use crate::page::{self, Extras, Forms, Language, Page, not_owner};
+use crate::oauth::{Consent, Earlier, GrantLimits, NotOwner, Refusal, Scope};
+use crate::page::{self, Extras, Forms, Language, Page, grant_limits, not_owner};
 
 /// What the page says about this server.
 pub struct About {
     pub vaults: Vec<String>,
     pub secret_source: SecretSource,
+    pub state_dir: PathBuf,
+}
+
+/// What was wrong with the last answer.
+pub enum Problem {
+    Secret(NotOwner),
+    Limits(String),
 }
 
 /// The question, with the `problem` of the last answer if it had one.
@@ -17,7 +26,7 @@ pub fn question(
     language: Language,
     about: &About,
     consent: &Consent,
-    problem: Option<NotOwner>,
+    problem: Option<Problem>,
 ) -> Page {
     let title = language.pick(
         "Let this client into your notes?",
@@ -28,22 +37,35 @@ pub fn question(
         "クライアントは名前を自由に名乗れます。ご自身でいま追加した場合のみ許可してください。",
     );
 
+    // The first request is the client's, which does not get to fill in its own limits.
+    let limits = problem
+        .as_ref()
+        .map(|_| consent.limits())
+        .unwrap_or_default();
+    let is_wrong = matches!(problem, Some(Problem::Secret(NotOwner::WrongSecret)));
+
     let content = html! {
-        @if let Some(problem) = problem {
-            (page::problem(not_owner::text(language, problem)))
-        }
-        h1 { (title) }
-        (parties(language, about, consent))
-        small { (caution) }
-        form method="post" action="authorize" {
-            @for (name, value) in consent.carried() {
-                input type="hidden" name=(name) value=(value);
-            }
-            (access_choice(language, consent))
-            (secret_field(language, about.secret_source, problem))
-            (buttons(language))
-        }
-    };
+           @match &problem {
+               Some(Problem::Secret(problem)) => (page::problem(not_owner::text(language, *problem))),
+               Some(Problem::Limits(text)) => (page::problem(text)),
+               None => {},
+           }
+           h1 { (title) }
+           (parties(language, about, consent))
+           small { (caution) }
+           @if let Some(earlier) = consent.earlier() {
+    p #earlier { (earlier_grant(language, earlier)) }
+    }
+           form method="post" action="authorize" {
+               @for (name, value) in consent.carried() {
+                   input type="hidden" name=(name) value=(value);
+               }
+               (access_choice(language, consent))
+               (limits_choice(language, &limits))
+               (secret_field(language, about, is_wrong))
+               (buttons(language))
+           }
+       };
     Page {
         language,
         title,
@@ -109,19 +131,42 @@ fn access_choice(language: Language, consent: &Consent) -> Markup {
     }
 }
 
-fn secret_field(language: Language, source: SecretSource, problem: Option<NotOwner>) -> Markup {
-    let is_wrong = problem == Some(NotOwner::WrongSecret);
+fn earlier_grant(language: Language, earlier: Earlier) -> &'static str {
+    match earlier {
+        Earlier::Own => language.pick(
+            "This client already has access. Allowing replaces that grant, and keeps its limits.",
+            "このクライアントはすでに許可されています。許可すると置き換わりますが、設定済みの制限は残ります。",
+        ),
+        Earlier::Namesake => language.pick(
+            "A client of this name already has access, and keeps it. Its limits do not apply to this one.",
+            "同じ名前のクライアントがすでに許可されており、その許可は残ります。そちらの制限は、このクライアントには適用されません。",
+        ),
+    }
+}
+
+fn limits_choice(language: Language, limits: &GrantLimits) -> Markup {
+    html! {
+        details open[!limits.is_empty()] {
+            summary { (language.pick("Limit this client to some folders", "このクライアントのフォルダを制限する")) }
+            (grant_limits::fields(language, limits))
+        }
+    }
+}
+
+fn secret_field(language: Language, about: &About, is_wrong: bool) -> Markup {
     html! {
         .field {
             label for="secret" { (language.pick("Owner's secret", "所有者のシークレット")) }
             input #secret type="password" name="secret" autocomplete="current-password" required
                 aria-describedby="where" aria-invalid=[is_wrong.then_some("true")];
-            small #where { (where_to_find(language, source)) }
+            small #where { (where_to_find(language, about)) }
         }
     }
 }
 
-fn where_to_find(language: Language, source: SecretSource) -> Markup {
+fn where_to_find(language: Language, about: &About) -> Markup {
+    let folder = about.state_dir.display();
+    let command = html! { code { "my-bridge token --state-dir \"" (folder) "\"" } };
     let in_variable = |name: &str| {
         language.pick(
             html! { "It is the value of " code { (name) } " on the server." },
@@ -129,12 +174,12 @@ fn where_to_find(language: Language, source: SecretSource) -> Markup {
         )
     };
 
-    match source {
+    match about.secret_source {
         SecretSource::OwnVariable => in_variable(OWNER_SECRET_VARIABLE),
         SecretSource::TokenVariable => in_variable(TOKEN_VARIABLE),
         SecretSource::GeneratedToken => language.pick(
-            html! { "To see it, run " code { "my-bridge token" } " on the server." },
-            html! { "サーバーで " code { "my-bridge token" } " を実行すると表示されます。" },
+            html! { "To see it, run " (command) " on the server." },
+            html! { "サーバーで " (command) " を実行すると表示されます。" },
         ),
     }
 }

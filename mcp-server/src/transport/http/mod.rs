@@ -59,6 +59,7 @@ pub async fn serve(
             about: About {
                 vaults: vault_names,
                 secret_source: SecretSource::read(),
+                state_dir: std::path::absolute(state_dir)?,
             },
         }),
         None => None,
@@ -76,7 +77,8 @@ pub async fn serve(
         Some(secret) => {
             eprintln!("{}", instructions::owner_page(&site, bound));
             let door = owner_route::door(secret, &site, bound);
-            Some(OwnerPage::new(handler.server(), state_dir.to_owned(), door))
+            let page = OwnerPage::new(handler.server(), state_dir.to_owned(), door);
+            Some(page.granting_for(oauth.as_ref().map(|it| it.authority.resource().to_owned())))
         }
         None => None,
     };

@@ -6,9 +6,9 @@ use hyper::http::request::Parts;
 use hyper::{Method, StatusCode};
 use serde_json::json;
 
-use super::consent_page::{self, About};
+use super::consent_page::{self, About, Problem};
 use crate::oauth::{Authority, Decision, Fields, Now, Refusal};
-use crate::page::{Language, not_owner};
+use crate::page::{Language, grant_limits, not_owner};
 
 /// The routes of a server that has a public address.
 pub struct OAuthRoutes {
@@ -61,11 +61,24 @@ impl OAuthRoutes {
         let fields = Fields::parse(form)?;
         let consent = self.authority.consent(&fields, now)?;
 
+        if fields.get("deny").is_none()
+            && let Some(text) = grant_limits::problem(language, &consent.limits())
+        {
+            let problem = Some(Problem::Limits(text));
+            let page = consent_page::question(language, &self.about, &consent, problem);
+            return Ok((StatusCode::BAD_REQUEST, page).into_response());
+        }
+
         match self.authority.decide(&consent, now)? {
             Decision::SendBack(way_back) => Ok(Redirect::to(way_back.as_str()).into_response()),
             Decision::AskAgain(problem) => {
                 let status = not_owner::status(problem);
-                let page = consent_page::question(language, &self.about, &consent, Some(problem));
+                let page = consent_page::question(
+                    language,
+                    &self.about,
+                    &consent,
+                    Some(Problem::Secret(problem)),
+                );
                 Ok((status, page).into_response())
             }
         }

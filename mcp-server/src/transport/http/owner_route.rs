@@ -15,9 +15,9 @@ use crate::owner::{Door, OwnerPage};
 /// Where the page is under `--http`.
 pub const PATH: &str = "/owner";
 
-/// Room for the longest reason, in Japanese and percent-encoded.
+/// Room for a tick on each listed file of each waiting change.
 const FORM_BODY: BodyLimit = BodyLimit {
-    bytes: 64 << 10,
+    bytes: 1 << 20,
     time: Duration::from_secs(10),
 };
 

@@ -3,6 +3,7 @@
 mod blame;
 mod picking;
 mod remainder;
+mod restore;
 mod reversal;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod whereabouts;
 use std::collections::BTreeSet;
 
 use notes::{Result, bail, error};
+pub use restore::restore;
 use reversal::reverse;
 
 use super::follow::queries_left_behind;

@@ -220,3 +220,21 @@ fn a_note_is_found_under_every_name_that_it_had() {
         3
     );
 }
+
+#[test]
+fn an_earlier_text_is_restored_past_a_rename_and_the_owners_edits() {
+    let vault = Fixture::new(&[("N.md", "first\r\n")]);
+    let op = done(&vault, |draft| set_text(draft, "N", "second\r\n"));
+    let moved = done(&vault, |draft| move_note(draft, "N", "M"));
+    vault.put("M.md", "by hand\n");
+
+    let reader = vault.reader();
+    let history = vault.vault.history(&reader);
+    let restore = |op| vault.write(|draft| super::restore(draft, &history, op, "M"));
+    assert_refused(restore(&moved), "not_found: what M.md held");
+    restore(&op).unwrap();
+    assert_eq!(vault.text("M.md"), "first\r\n");
+
+    vault.undo(None).unwrap();
+    assert_eq!(vault.text("M.md"), "by hand\n");
+}

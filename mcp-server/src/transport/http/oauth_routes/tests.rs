@@ -39,6 +39,7 @@ impl Routes {
             .unwrap(),
             about: About {
                 vaults: vec!["<i>Notes".to_owned(), "日記".to_owned()],
+                state_dir: "state".into(),
                 secret_source: SecretSource::GeneratedToken,
             },
         };
