@@ -73,6 +73,7 @@ test(
     await page.keyboard.press("Tab");
     await page.keyboard.press("ArrowRight");
     await page.keyboard.press("Tab");
+    await page.keyboard.press("Tab");
     assert.equal(
       await page.evaluate("getComputedStyle(document.activeElement).outlineWidth"),
       "2px",
@@ -138,7 +139,7 @@ test("the page names the vault, and says where this server's secret is", inChrom
   delete flow.scene.env.MY_BRIDGE_OWNER_SECRET;
 
   for (const [token, advice] of [
-    ["", /my-bridge token/],
+    ["", /my-bridge token --state-dir ".*state"/],
     ["a token that is long enough", /MY_BRIDGE_HTTP_TOKEN/],
   ]) {
     flow.scene.env.MY_BRIDGE_HTTP_TOKEN = token;

@@ -62,7 +62,7 @@ test("400 equal edits are one diff, and are approved without some", inChromium, 
   await agent.ok("str_replace_note", FIGS);
   const page = await open();
 
-  await assertSays(page.locator("article h2"), /Replace “kiwi” with “fig” in .* and 399 more/);
+  await assertSays(page.locator("article h2"), /Replace “kiwi” with “fig” in 400 files/);
   assert.equal(await page.locator(".file:visible").count(), 1);
   await assertSays(page.locator("article"), /§\s*Fruit[^]*The same change in 399 other files/);
 
@@ -89,7 +89,7 @@ test("a move is unticked with its link updates, for Approve all too", inChromium
   await agent.ok("create_note", { path: "D", content: "d" });
   const page = await open({ javaScriptEnabled: false });
 
-  await page.getByLabel("A.md → B.md Together with 1 other file").uncheck();
+  await page.getByLabel(/A\.md → B\.md.*with 1 other file/).uncheck();
   await follow(button(page, "Approve all"));
   scene.changed({ "C.md": "c", "D.md": "d" });
 });
@@ -104,7 +104,12 @@ test("a card shows pictures, broken links and both sides of a rewrite", inChromi
     "Gone.md": "",
     "In.md": "[[Gone]]",
   });
-  await agent.ok("create_note", { path: "N", content: lines("new"), overwrite: true, if_version: (await agent.ok("read_note", { path: "N" })).version });
+  await agent.ok("create_note", {
+    path: "N",
+    content: lines("new"),
+    overwrite: true,
+    if_version: (await agent.ok("read_note", { path: "N" })).version,
+  });
   await agent.ok("create_note", {
     path: "P.png",
     content: PNG.toString("base64"),
@@ -214,7 +219,7 @@ test("an undo links to what is in its way, and takes the rest in parts", inChrom
   await follow(link(page, "See what it undid"));
   await assertSays(page.locator("main"), /Partly undone/);
   await follow(link(page, "See its undo"));
-  await assertSays(page.locator("h1"), /Undo: Edit A\.md/);
+  await assertSays(page.locator("h1"), /Undo an operation\. Edit A\.md/);
 });
 
 test("a note's timeline passes its rename, and restores a text", inChromium, async (t) => {
@@ -322,4 +327,17 @@ test("after a sign-out elsewhere, an action says that it was not done", inChromi
   await follow(link(page.locator("article"), "Open the page again"));
   await assertSays(page.locator("h1"), /Sign in/);
   flow.scene.changed({});
+});
+
+test("a tracked vault's history has outside changes, and restores them", inChromium, async (t) => {
+  const { scene, open } = await start(t, { "N.md": "first\n" }, []);
+  assert.equal(scene.cli("snapshot").status, 0);
+  scene.put("N.md", "second, and longer\n");
+  const page = await open({ locale: "ja" });
+
+  await page.goto(`${page.url().split("?")[0]}?view=history&note=N`);
+  await assertSays(page.locator("li"), /N\.md を編集[^]*外部での変更/);
+  await follow(link(page, "前の内容に復元"));
+  await follow(button(page, "復元する"));
+  assert.equal(scene.text("N.md"), "first\n");
 });

@@ -66,7 +66,7 @@ pub use options::{Backend, Limits, Options};
 pub use plan::{ChangeKind, FileChange, Passage, Replacement};
 pub use policy::{Coverage, LimitSource, Policy, Readable, Writable};
 pub use reading::{Folder, Fragment, Obsidian, Reader};
-pub use tracking::{ClientCall, Missing, PastText, Scope, Tracked};
 pub use refusal::{Blocker, Drift, Hindrance, Leftover, Obstacle, Refusal};
+pub use tracking::{ClientCall, Missing, PastText, Scope, Tracked};
 pub use vault::Vault;
 pub use writing::{Aftermath, Reviewer, Writer};

@@ -178,7 +178,10 @@ impl Refusal {
                 "{command} ran inside Obsidian and cannot be undone from here; use Obsidian's File recovery, \
                  or give the `op` of another operation"
             ),
-            Uncopied(files) => format!("{}; do it by hand, or from a backup", Leftover::Uncopied(files.clone())),
+            Uncopied(files) => format!(
+                "{}; do it by hand, or from a backup",
+                Leftover::Uncopied(files.clone())
+            ),
             EmptyRun(client) => format!(
                 "nothing that {client:?} did in that time can be undone; see history for the clients' names"
             ),
@@ -292,7 +295,11 @@ impl fmt::Display for Leftover {
                 "queries in {} name a path that this moves back; check them",
                 listing(files)
             ),
-            Leftover::Uncopied(files) => write!(f, "no copy was kept of {}, so that cannot be taken back", listing(files)),
+            Leftover::Uncopied(files) => write!(
+                f,
+                "no copy was kept of {}, so that cannot be taken back",
+                listing(files)
+            ),
             Leftover::Note(path) => write!(f, "{path} stays, with only the lines added since"),
         }
     }

@@ -17,6 +17,21 @@ pub fn entry(logged: &Logged, diff: &str) -> String {
         let skipped = listing(&logged.operation.skipped);
         entry += &painted(heading, &format!("skipped: {skipped}"));
     }
+    for passed in logged
+        .operation
+        .observed
+        .iter()
+        .flat_map(|it| &it.passed_limits)
+    {
+        entry += &painted(
+            AnsiColor::Red.on_default(),
+            &format!("passed a limit: {passed}"),
+        );
+    }
+    if !logged.operation.uncopied().is_empty() {
+        let uncopied = listing(logged.operation.uncopied());
+        entry += &painted(heading, &format!("no copy was kept of: {uncopied}"));
+    }
     if let Some(why) = &logged.why {
         entry += &painted(heading, &format!("why: {why}"));
     }

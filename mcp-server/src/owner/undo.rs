@@ -6,8 +6,8 @@ use notes::Result;
 use notes::path::VaultPath;
 use protocol::Version;
 use vault::{
-    Asked, Author, Blocker, Choice, Draft, Forecast, History, OpId, Outcome, Refusal, TimeRange,
-    changes,
+    Asked, Author, Blocker, Choice, Draft, Forecast, History, OpId, Outcome, Refusal, Scope,
+    TimeRange, changes,
 };
 
 use super::ticks::Ticks;
@@ -113,6 +113,7 @@ impl Preview {
 }
 
 pub fn preview(visit: &Visit<'_>) -> Result<Preview> {
+    visit.vault.record_outside(Scope::Vault, &visit.budget())?;
     let reader = visit.vault.reader(&visit.budget())?;
     Target::of(visit)?.preview(&visit.history(&reader))
 }

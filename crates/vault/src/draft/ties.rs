@@ -6,7 +6,6 @@
 use notes::path::VaultPath;
 
 use super::Draft;
-use crate::plan::Step;
 
 /// How the files that one request changes bear on each other.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -30,11 +29,7 @@ impl Draft<'_> {
     /// Says that the steps from here on serve a new request.
     pub fn begin_request(&mut self, bond: Bond) {
         let steps = &self.plan.steps()[self.ties.start..];
-        // The notes of a deleted folder can be kept or brought back one by one.
-        let only_removes =
-            |step: &Step| matches!(step, Step::Trash { .. } | Step::RemoveFolder { .. });
-
-        if self.ties.bond == Bond::Together && !steps.iter().all(only_removes) {
+        if self.ties.bond == Bond::Together {
             let paths = steps.iter().map(|step| step.path().clone());
             self.ties.sets.push(paths.collect());
         }

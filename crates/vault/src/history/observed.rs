@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::footprint::DiskIds;
 use super::journal::Journal;
 use super::operation::{Author, Operation};
+use super::summary::Effect;
 use crate::files::Files;
 use crate::op_id::OpId;
 
@@ -76,6 +77,8 @@ impl Journal {
         changed.sort();
         changed.dedup();
         record.batches.extend(rest.batches);
+        record.operation.ties = None;
+        record.operation.effect = Some(Effect::of(&record));
 
         let ids = DiskIds::afterwards(files, &record, old_ids.into_iter());
         self.disk_ids().keep(first, &ids);

@@ -7,8 +7,8 @@ use notes::fold::fold;
 use notes::path::VaultPath;
 use serde::{Deserialize, Serialize};
 
-use super::observed::Observed;
 use super::division::covered;
+use super::observed::Observed;
 use super::summary::{Asked, Effect};
 use crate::draft::Proposal;
 use crate::op_id::OpId;

@@ -118,6 +118,14 @@ impl Effect {
             }
         }
 
+        edited.extend(
+            record
+                .operation
+                .uncopied()
+                .iter()
+                .filter(|it| !counted.contains(it)),
+        );
+
         let moves = Files::of(&moved).zip(destination);
         let clauses = [
             moves.map(|(files, to)| Clause::Move(files, to.clone())),
@@ -176,7 +184,8 @@ impl fmt::Display for Files {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.more {
             0 => write!(f, "{}", self.first),
-            more => write!(f, "{} and {more} more", self.first),
+            1 => write!(f, "{} and 1 more", self.first),
+            more => write!(f, "{} files", more + 1),
         }
     }
 }
@@ -202,9 +211,9 @@ impl fmt::Display for Summary<'_> {
         match self {
             Summary::Command(command) => write!(f, "Run {command}"),
             Summary::Did(clauses) => write!(f, "{}", joined(clauses)),
-            Summary::Undo(1, clauses) => write!(f, "Undo: {}", joined(clauses)),
+            Summary::Undo(1, clauses) => write!(f, "Undo an operation. {}", joined(clauses)),
             Summary::Undo(count, clauses) => {
-                write!(f, "Undo {count} operations: {}", joined(clauses))
+                write!(f, "Undo {count} operations. {}", joined(clauses))
             }
             Summary::Asked(asked, files) => match asked {
                 Asked::Replace(old, new) if new.is_empty() => {

@@ -97,7 +97,7 @@ pub struct Replacement {
     pub above: Option<String>,
     /// The line after, if it is still known.
     pub below: Option<String>,
-    /// The heading that it stands under, if that is still known.
+    /// The heading that it stands under, if that is still known and is not the line before.
     pub heading: Option<String>,
 }
 
@@ -244,7 +244,9 @@ fn passages_of(edit: &Edit, text_after: Option<&str>) -> Vec<Passage> {
     };
     let heading_above = |line: usize| {
         let above = &headings[..headings.partition_point(|(own, _)| *own < line)];
-        above.last().map(|(_, text)| (*text).to_owned())
+        // One on the line before is shown as that line.
+        let (_, text) = above.last().filter(|(own, _)| own + 1 < line)?;
+        Some((*text).to_owned())
     };
 
     let passage = |hunk: &Hunk| {

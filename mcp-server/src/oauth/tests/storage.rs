@@ -100,7 +100,9 @@ fn a_grant_of_version_1_is_bound_to_the_first_vaults_that_are_served_at_its_addr
     flow.restart_with(&["notes"]);
 
     let saved: Value = serde_json::from_slice(&fs::read(flow.file()).unwrap()).unwrap();
-    assert_eq!(saved, serde_json::from_str::<Value>(VERSION_2).unwrap());
+    let mut bound: Value = serde_json::from_str(VERSION_2).unwrap();
+    bound["version"] = 3.into();
+    assert_eq!(saved, bound);
 
     flow.restart_with(&["diary"]);
     assert!(flow.oauth.holder_of("access", flow.now).is_none());

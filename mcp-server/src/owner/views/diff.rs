@@ -116,6 +116,8 @@ impl<'a> Diff<'a> {
             group.next()
         };
 
+        let goes_on = self.folds.get(group.end) == Some(&Some(fold));
+
         let visit = self.visit;
         let files = visit.count(group.len(), "file", "ファイル");
         let others = visit.count(group.len(), "other file", "ファイル");
@@ -126,14 +128,14 @@ impl<'a> Diff<'a> {
             ),
             Some(_) => visit.pick(
                 format!("The same change in {others}"),
-                format!("同じ変更がほかの{others}にもあります"),
+                format!("ほかの{others}も同じ変更"),
             ),
         };
         html! {
             @if let Some(index) = example { (self.file_in_brief(index)) }
             @if !group.is_empty() {
                 details open[is_open] {
-                    summary { (summary) }
+                    summary { (summary) @if goes_on { (visit.pick(", and more on the next page", "（次のページに続く）")) } }
                     .stack {
                         @for index in group.clone().take(most) { (self.file_in_brief(index)) }
                         @if group.len() > most {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 use notes::Result;
-use vault::{Clause, History, HistoryFilter, Logged, State, Summary, TimeRange};
+use vault::{Clause, History, HistoryFilter, Logged, Scope, State, Summary, TimeRange};
 
 use super::parts::{self, Pager};
 use super::refusal::{self, link_to};
@@ -16,6 +16,7 @@ const FILTERS: [&str; 4] = ["client", "note", "since", "until"];
 const OPERATIONS_ON_A_PAGE: usize = 50;
 
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
+    visit.vault.record_outside(Scope::Vault, &visit.budget())?;
     let reader = visit.vault.reader(&visit.budget())?;
     let history = visit.history(&reader);
 
@@ -40,7 +41,7 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
     );
 
     Ok(html! {
-        h1 { (visit.pick("What agents have done", "エージェントが行った操作")) }
+        h1 { (heading(visit)) }
         (form)
         @match found {
             Ok(found) => (list(visit, &found, note.as_deref())),
@@ -55,6 +56,13 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
             }
         }
     })
+}
+
+fn heading(visit: &Visit<'_>) -> &'static str {
+    match visit.vault.is_tracked() {
+        true => visit.pick("What has changed", "保管庫の変更"),
+        false => visit.pick("What agents have done", "エージェントが行った操作"),
+    }
 }
 
 fn filtered(visit: &Visit<'_>, history: &History<'_>) -> Result<Vec<Logged>> {

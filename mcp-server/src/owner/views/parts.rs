@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use maud::{Markup, html};
 use vault::{Logged, Operation, State};
 
-use super::refusal::{link_to, names};
+use super::refusal::{in_english, link_to, names};
 use super::summary::summary;
 use crate::owner::undo;
 use crate::owner::visit::{View, Visit};
@@ -26,11 +26,12 @@ pub fn time(moment: Timestamp) -> Markup {
     html! { time datetime=(moment) { (local.strftime("%Y-%m-%d %H:%M %Z")) } }
 }
 
-/// The names that the history has for the owner, in the page's language.
+/// The names that the history has for others than clients, in the page's language.
 pub fn client(visit: &Visit<'_>, client: &str) -> String {
     let japanese = match client {
         undo::CLIENT => "所有者のページ",
         "command line" => "コマンドライン",
+        "outside" => "外部での変更",
         other => other,
     };
     printable(visit.pick(client, japanese))
@@ -63,7 +64,7 @@ pub fn state(visit: &Visit<'_>, logged: &Logged) -> Markup {
     }
 }
 
-/// The owner's verdict on it, and links between it and its undos.
+/// The owner's verdict on it, any limit that it passed, and links between it and its undos.
 pub fn sequel(visit: &Visit<'_>, logged: &Logged) -> Markup {
     let operation = &logged.operation;
     let undone = Vec::from_iter(operation.undone());
@@ -74,6 +75,15 @@ pub fn sequel(visit: &Visit<'_>, logged: &Logged) -> Markup {
         @if !operation.skipped.is_empty() {
             small { (visit.pick("Left out: ", "除いたもの：")) (name(&names(visit, &operation.skipped))) }
         }
+        @if !operation.uncopied().is_empty() {
+            small { (visit.pick("No copy was kept of: ", "コピーのないファイル：")) (name(&names(visit, operation.uncopied()))) }
+        }
+        @if let Some(observed) = operation.observed.as_ref().filter(|it| !it.passed_limits.is_empty()) {
+            .caution {
+                span.badge.bad { (visit.pick("Passed a limit", "制限に反した変更")) } " "
+                (in_english(visit, &observed.passed_limits.join("; ")))
+            }
+        }
         @if let [only] = undone[..] {
             small { (link_to(visit, only, visit.pick("See what it undid", "取り消した操作を見る"))) }
         }
@@ -81,6 +91,11 @@ pub fn sequel(visit: &Visit<'_>, logged: &Logged) -> Markup {
             small { (link_to(visit, undo, visit.pick("See its undo", "取り消しを見る"))) }
         }
     }
+}
+
+/// Enter on a checkbox presses its form's first button. Outside a dialog, this one does nothing.
+pub fn idle_button() -> Markup {
+    html! { button formmethod="dialog" hidden {} }
 }
 
 /// Some operations, each with a link, under `title`.

@@ -136,6 +136,7 @@ fn sentence(visit: &Visit<'_>, refusal: &Refusal) -> String {
             format!("{command} ran inside Obsidian. Use Obsidian's File recovery."),
             format!("{command} は Obsidian の中で実行されました。Obsidian のファイルリカバリーを使ってください。"),
         ),
+        Refusal::Uncopied(files) => leftover(visit, &Leftover::Uncopied(files.clone())),
         Refusal::EmptyRun(client) => visit.pick(
             format!("Nothing that {client} did in that time is left to undo."),
             format!("その期間の {client} の操作に、元に戻せるものはありません。"),
@@ -210,6 +211,13 @@ fn leftover(visit: &Visit<'_>, left: &Leftover) -> String {
             visit.pick(
                 format!("Queries in {files} name a path that moves back. Check them."),
                 format!("{files} のクエリが、元に戻るパスを参照しています。確認してください。"),
+            )
+        }
+        Leftover::Uncopied(files) => {
+            let files = names(visit, files);
+            visit.pick(
+                format!("No copy was kept of {files}, so that cannot be taken back."),
+                format!("{files} はコピーが残っていないため、元に戻せません。"),
             )
         }
         Leftover::Note(path) => visit.pick(

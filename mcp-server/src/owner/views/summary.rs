@@ -24,8 +24,10 @@ fn in_japanese(summary: &Summary<'_>) -> String {
     match summary {
         Summary::Command(command) => format!("{command} を実行"),
         Summary::Did(clauses) => joined(clauses),
-        Summary::Undo(1, clauses) => format!("取り消し：{}", joined(clauses)),
-        Summary::Undo(count, clauses) => format!("{count}件の操作の取り消し：{}", joined(clauses)),
+        Summary::Undo(1, clauses) => format!("操作を取り消し（{}）", joined(clauses)),
+        Summary::Undo(count, clauses) => {
+            format!("{count}件の操作を取り消し（{}）", joined(clauses))
+        }
         Summary::Asked(asked, edited) => {
             let edited = files(edited);
             match asked {
@@ -62,6 +64,7 @@ fn clause(clause: &Clause) -> String {
 fn files(Files { first, more }: &Files) -> String {
     match more {
         0 => format!("{first} "),
-        _ => format!("{first} ほか{more}件"),
+        1 => format!("{first} ほか1件"),
+        _ => format!("{}個のファイル", more + 1),
     }
 }

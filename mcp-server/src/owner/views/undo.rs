@@ -46,8 +46,7 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
         @for notice in Notice::remarks_of(outcome) { (refusal::notice(visit, &notice)) }
         form.links id=(FORM) method="post" {
             (visit.hidden_fields(&fields))
-            // Enter on a box presses a form's first button.
-            button disabled hidden {}
+            (parts::idle_button())
             button.primary { (button) }
             a href=(visit.link(View::History, &[])) { (visit.pick("Cancel", "キャンセル")) }
         }

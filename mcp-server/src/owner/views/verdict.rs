@@ -34,8 +34,7 @@ pub fn approval_form(visit: &Visit<'_>) -> Markup {
     html! {
         form id=(APPROVAL_FORM) method="post" hidden {
             (visit.hidden_fields(&[("action", "approve")]))
-            // Enter on a box presses a form's first button, which would be another change's.
-            button disabled {}
+            (parts::idle_button())
         }
     }
 }

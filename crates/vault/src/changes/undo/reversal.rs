@@ -377,6 +377,8 @@ impl<'a> Reversal<'a> {
         };
         let bytes = draft.bytes(path).unwrap_or_default();
         Ok(match in_the_way(inverse, path, bytes, &later, fitting)? {
+            // An outside change is the owner's own work, which nobody should be told to undo.
+            Some(operation) if operation.is_outside() => Hindrance::Edited,
             Some(operation) if self.history.sight(Some(op))?.shows(operation) => {
                 Hindrance::Operation(operation.id().clone())
             }

@@ -128,7 +128,13 @@ fn an_approval_skips_whole_parts_or_refuses() {
 fn one_note_of_a_deleted_folder_is_kept_or_brought_back() {
     let files = [("F/A.md", "a"), ("F/B.md", "b")];
     let vault = Fixture::new(&files);
-    let op = done(&vault, |draft| delete(draft, "F", Force::On));
+    let op = done(&vault, |draft| {
+        for name in ["F/A", "F/B", "F"] {
+            draft.begin_request(Bond::Together);
+            delete(draft, name, Force::Off)?;
+        }
+        Ok(())
+    });
 
     undo(&vault, &op, Choice::Only("A")).unwrap();
     assert_eq!(vault.changes(), "F/B.md is gone\n");
