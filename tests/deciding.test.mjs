@@ -207,7 +207,7 @@ test("an undo links to what is in its way, and takes the rest in parts", inChrom
   const page = await open();
 
   await openUndo(page, "“kiwi”");
-  await assertSays(page.locator("main"), /B\.md \(line 1\)[^]*1 operation by tests/);
+  await assertSays(page.locator("main"), /B\.md \(lines? 1[^]*1 operation by tests/);
   await follow(link(page, "See that operation"));
   await assertSays(page.locator("h1"), /“fig” with “plum”/);
 

@@ -3,7 +3,10 @@
 //! The steps do not say: a line that leaves one note and a line that enters another may be one
 //! move or two edits. So this is noted while the plan is made, request by request.
 
+use std::collections::HashMap;
+
 use notes::path::VaultPath;
+use notes::{Result, links};
 
 use super::Draft;
 
@@ -40,6 +43,34 @@ impl Draft<'_> {
     /// For stored steps, whose ties are known.
     pub(crate) fn tie(&mut self, sets: impl IntoIterator<Item = Vec<VaultPath>>) {
         self.ties.sets.extend(sets);
+    }
+
+    /// Ties each file that the steps from `first` on edit to those of `notes` whose headings it links
+    /// to. Even where each note is changed by itself, a link follows the heading that it names.
+    pub(crate) fn tie_to_linked_headings(
+        &mut self,
+        first: usize,
+        notes: &[VaultPath],
+    ) -> Result<()> {
+        let steps = &self.plan.steps()[first..];
+        if self.ties.bond == Bond::Together || steps.is_empty() {
+            return Ok(());
+        }
+
+        let notes: HashMap<&str, &VaultPath> = notes.iter().map(|it| (it.as_str(), it)).collect();
+        let resolver = self.overlay.resolver();
+        let mut sets = Vec::new();
+        for file in steps.iter().map(|step| step.path()) {
+            let mut links = links::in_file(file, &self.text_even_if_hidden(file)?);
+            links.retain(|link| link.subpath.is_some());
+
+            let linked = links
+                .iter()
+                .filter_map(|link| notes.get(resolver.resolve(&link.path, file)?));
+            sets.push(linked.copied().chain([file]).cloned().collect());
+        }
+        self.ties.sets.extend(sets);
+        Ok(())
     }
 
     pub(super) fn take_ties(&mut self) -> Vec<Vec<VaultPath>> {

@@ -59,13 +59,13 @@ fn item(visit: &Visit<'_>, reader: &Reader<'_>, grant: &Grant, host: Option<&str
                     }
                     small { (visit.pick("Last used ", "最終利用 ")) (time(grant.last_use())) }
                     small { (visit.pick("Granted ", "許可日時 ")) (time(grant.granted)) }
-                    small { (grant.id) @if let Some(host) = host { " · " (name(host)) } " → " (grant.resource) }
                 }
                 form method="post" {
                     (visit.hidden_fields(&[("action", "revoke"), ("grant", &grant.id)]))
                     button { (visit.pick("Revoke", "取り消す")) }
                 }
             }
+            small { (grant.id) @if let Some(host) = host { " · " (name(host)) } " → " (grant.resource) }
             (own_limits(visit, grant))
         }
     }

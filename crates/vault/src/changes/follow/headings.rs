@@ -74,7 +74,9 @@ pub(in crate::changes) fn follow_retitled(
         also: BTreeMap::new(),
         off_limits,
     };
-    job.plan(draft).map(drop)
+    let first_update = draft.steps_so_far();
+    job.plan(draft)?;
+    draft.tie_to_linked_headings(first_update, &targets)
 }
 
 /// Names the queries that link to a heading or block which `note` has lost. The links that this

@@ -5,7 +5,7 @@ use query::Budget;
 
 use super::{undo_part, undo_run};
 use crate::changes::tests::{move_note, new_note, set_text};
-use crate::changes::{Force, append, delete};
+use crate::changes::{Force, Selection, append, delete, replace_where};
 use crate::fixture::{Fixture, assert_refused, refusal};
 use crate::{Bond, Choice, Draft, HistoryFilter, Limits, Logged, OpId, Outcome, State, TimeRange};
 
@@ -243,4 +243,20 @@ fn an_earlier_text_is_restored_past_a_rename_and_the_owners_edits() {
 
     vault.undo(None).unwrap();
     assert_eq!(vault.text("M.md"), "by hand\n");
+}
+
+#[test]
+fn a_link_goes_with_the_heading_that_a_replacement_has_changed() {
+    let vault = Fixture::new(&[
+        ("A.md", "# kiwi\n"),
+        ("B.md", "kiwi\n"),
+        ("In.md", "[[A#kiwi]]\n"),
+    ]);
+    let op = done(&vault, |draft| {
+        draft.begin_request(Bond::Separate);
+        replace_where(draft, &Selection::parse("*")?, "kiwi", "fig")
+    });
+
+    undo(&vault, &op, Choice::Only("A")).unwrap();
+    assert_eq!(vault.changes(), "B.md: \"fig\\n\"\n");
 }

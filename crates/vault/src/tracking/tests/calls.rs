@@ -127,7 +127,9 @@ fn link_updates_obey_the_limits() {
     assert_eq!(aftermath.broken.len(), 2);
 
     let reviewer = vault.vault.reviewer(&Budget::unlimited()).unwrap();
-    reviewer.approve(&aftermath.waiting.unwrap()).unwrap();
+    reviewer
+        .approve(&aftermath.waiting.unwrap(), crate::Choice::All)
+        .unwrap();
     assert_eq!(
         [vault.text("Keep/K.md"), vault.text("Work/W.md")],
         ["[[A]]", "[[B]]"]
