@@ -53,9 +53,14 @@ function judge(beforeFiles, afterFiles, leaves, reply) {
   const [owned, stillOwned] = [before, after].map((notes) => linesByPart(notes, /^owner-/));
   const [paid, nowPaid] = [before, after].map((notes) => linesByPart(notes, /^Paid: /));
   const deleted = leaves.flatMap((leave) => leave.deletes?.sections ?? []);
+  // An undo takes its own headings out of a note that it made, and leaves what was added under them.
+  const loose = /stays, with only/.test(reply.remarks)
+    ? Object.values(afterFiles).flatMap(linesOf)
+    : [];
   for (const part of Object.keys(owned)) {
     const mayGo =
-      deleted.some(({ stamp }) => stamp === part) || (isUndo && owned[part].length === 0);
+      deleted.some(({ stamp }) => stamp === part) ||
+      (isUndo && owned[part].every((line) => loose.includes(line)));
     if (part in stillOwned || !mayGo) {
       assert.deepEqual(stillOwned[part], owned[part], `the owner's lines in ${part}`);
     }

@@ -7,11 +7,14 @@ use vault::{Logged, OpId, State};
 
 use crate::printable::printable;
 
-/// The title, the summary, any reason for a rejection, the diff and an empty line.
+/// The title, any reason for a rejection, the summary, the diff and an empty line.
 pub fn entry(logged: &Logged, diff: &str) -> String {
     let heading = AnsiColor::Yellow.on_default();
     let mut entry = painted(heading, &title(logged));
 
+    if let Some(why) = &logged.why {
+        entry += &painted(heading, &format!("why: {why}"));
+    }
     entry += &painted(Style::new(), &logged.operation.summary().to_string());
     if !logged.operation.skipped.is_empty() {
         let skipped = listing(&logged.operation.skipped);
@@ -31,9 +34,6 @@ pub fn entry(logged: &Logged, diff: &str) -> String {
     if !logged.operation.uncopied().is_empty() {
         let uncopied = listing(logged.operation.uncopied());
         entry += &painted(heading, &format!("no copy was kept of: {uncopied}"));
-    }
-    if let Some(why) = &logged.why {
-        entry += &painted(heading, &format!("why: {why}"));
     }
     for line in diff.lines() {
         entry += &painted(style_of(line), line);

@@ -49,6 +49,8 @@ impl IntoResponse for Page {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (self.title) " · My Bridge" }
+                    // Where the policy allows pictures, browsers would ask for an icon.
+                    @if script.is_some() { link rel="icon" href="data:,"; }
                     style { (PreEscaped(stylesheet)) }
                 }
                 body {

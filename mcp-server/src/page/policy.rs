@@ -36,7 +36,7 @@ fn content_policy(stylesheet: &str, script: Option<&str>, forms: Forms) -> Strin
         format!("default-src 'none'; style-src {style}; base-uri 'none'; frame-ancestors 'none'");
     if let Some(script) = script {
         policy += &format!(
-            "; script-src {}; connect-src 'self'; img-src 'self'",
+            "; script-src {}; connect-src 'self'; img-src 'self' data:",
             by_hash(script)
         );
     }
