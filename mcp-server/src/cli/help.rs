@@ -10,23 +10,26 @@ const USED_FLAGS: [(&str, &str); 11] = [
     ("disconnect", "state-dir"),
     ("grants", "state-dir"),
     ("install", "config-dir"),
-    ("embed", "hide allow-link config-dir state-dir cache-mb"),
+    (
+        "embed",
+        "within hide allow-link config-dir state-dir cache-mb",
+    ),
     (
         "log",
-        "backend hide allow-link config-dir plugin-url state-dir locale daily-format",
+        "backend within hide allow-link config-dir plugin-url state-dir locale daily-format",
     ),
     ("reject", "config-dir state-dir"),
     (
         "approve",
-        "backend protect hide allow-link config-dir plugin-url state-dir",
+        "backend protect within hide allow-link config-dir plugin-url state-dir",
     ),
     (
         "review",
-        "backend protect hide review allow-link config-dir plugin-url state-dir",
+        "backend protect within hide review allow-link config-dir plugin-url state-dir",
     ),
     (
         "undo",
-        "backend read-only disable only protect hide allow-link config-dir plugin-url state-dir",
+        "backend read-only disable only protect within hide allow-link config-dir plugin-url state-dir",
     ),
 ];
 

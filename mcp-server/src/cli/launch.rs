@@ -106,9 +106,10 @@ fn words_for(flag: &Arg, matches: [&ArgMatches; 2], variable: Variable<'_>) -> R
             let mut lists = vec![earlier, last, split_list(&variable.unwrap_or_default())];
             lists.retain(|list| list.iter().any(|item| !item.trim().is_empty()));
             lists.dedup();
+            // Joined into one list, these two would allow more than either did.
             ensure!(
-                long != "only" || lists.len() < 2,
-                "--only is given in several places; give it once"
+                !["only", "within"].contains(&long) || lists.len() < 2,
+                "--{long} is given in several places; give it once"
             );
             lists
                 .concat()
