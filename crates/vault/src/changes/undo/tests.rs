@@ -5,7 +5,7 @@ use query::Budget;
 
 use super::{undo_part, undo_run};
 use crate::changes::tests::{move_note, new_note, set_text};
-use crate::changes::{Force, Selection, append, delete, replace_where};
+use crate::changes::{Force, Replacement, Selection, append, delete, replace_where};
 use crate::fixture::{Fixture, assert_refused, refusal};
 use crate::{Bond, Choice, Draft, HistoryFilter, Limits, Logged, OpId, Outcome, State, TimeRange};
 
@@ -254,7 +254,11 @@ fn a_link_goes_with_the_heading_that_a_replacement_has_changed() {
     ]);
     let op = done(&vault, |draft| {
         draft.begin_request(Bond::Separate);
-        replace_where(draft, &Selection::parse("*")?, "kiwi", "fig")
+        replace_where(
+            draft,
+            &Selection::parse("*")?,
+            &Replacement::literal("kiwi", "fig")?,
+        )
     });
 
     undo(&vault, &op, Choice::Only("A")).unwrap();
