@@ -49,7 +49,6 @@ fn add_step(draft: &mut Draft<'_>, step: Step) -> Result<()> {
     // A file gets back just the name that it had, whatever else is spelled like it.
     let exactly = |path: &VaultPath| {
         draft
-            .reader
             .policy
             .writable_beside(&draft.target(path)?.path, path)
     };

@@ -12,7 +12,7 @@ mod steps;
 mod ties;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 pub(crate) use candidates::FileText;
@@ -31,13 +31,15 @@ use ties::Ties;
 use crate::config::named::NamedInSettings;
 use crate::op_id::OpId;
 use crate::plan::{Plan, Share, Step};
-use crate::policy::{Readable, Writable};
+use crate::policy::{Policy, Readable, Writable};
 use crate::reading::{Names, Overlay, Reader};
 use crate::refusal::Leftover;
 
 /// A plan being made, with the vault as that plan would leave it. Nothing on disk changes.
 pub struct Draft<'a> {
     pub(crate) reader: &'a Reader<'a>,
+    /// Says where steps may write. It is the reader's, but for a repair.
+    pub(crate) policy: Arc<Policy>,
     overlay: Overlay<'a>,
     plan: Plan,
     scripts: ScriptGuard,
@@ -102,6 +104,7 @@ impl<'a> Draft<'a> {
     pub(crate) fn new(reader: &'a Reader<'a>) -> Result<Draft<'a>> {
         Ok(Draft {
             reader,
+            policy: Arc::clone(&reader.policy),
             overlay: Overlay::new(reader.parts),
             plan: Plan::default(),
             scripts: ScriptGuard::new(reader)?,
@@ -166,6 +169,12 @@ impl<'a> Draft<'a> {
 
     pub(crate) fn overlay(&self) -> &Overlay<'a> {
         &self.overlay
+    }
+
+    /// Lets the owner take back, in protected files too, what got past the limits.
+    pub(crate) fn allow_repair(&mut self) -> Result<()> {
+        self.policy = Arc::new(self.policy.without_protection()?);
+        Ok(())
     }
 
     /// For a trial that is never applied: has a file count as moved, without a step.

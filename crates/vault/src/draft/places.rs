@@ -93,7 +93,7 @@ impl Draft<'_> {
 
     /// The place at `wanted`. One that is off limits is refused whether or not it exists.
     pub(crate) fn target(&self, wanted: &VaultPath) -> Result<Target> {
-        self.reader.policy.writable(&self.overlay, wanted)
+        self.policy.writable(&self.overlay, wanted)
     }
 
     /// Looks up a name to write to.
@@ -147,7 +147,7 @@ impl Draft<'_> {
             path::check_new_name(folder.name())?;
         }
 
-        self.reader.policy.writable_beside(&place, wanted)
+        self.policy.writable_beside(&place, wanted)
     }
 
     fn is_folder_with_files(&self, path: &VaultPath) -> bool {

@@ -119,7 +119,7 @@ impl Draft<'_> {
             file: self.fingerprint_of(from)?,
         })?;
 
-        let policy = &self.reader.policy;
+        let policy = &self.policy;
         let carried = self.overlay.carried_by(from)?;
         let may_move = |old: &VaultPath| {
             policy.is_writable(old) && policy.is_writable(&old.after_move(from, to))

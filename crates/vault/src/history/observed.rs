@@ -7,12 +7,15 @@ use notes::Result;
 use notes::path::VaultPath;
 use serde::{Deserialize, Serialize};
 
+use super::division::covered;
 use super::footprint::DiskIds;
 use super::journal::Journal;
 use super::operation::{Author, Operation};
+use super::record::Record;
 use super::summary::Effect;
 use crate::files::Files;
 use crate::op_id::OpId;
+use crate::plan::Step;
 
 /// What a snapshot knows of an operation besides its steps. These fields are a stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -52,14 +55,26 @@ impl Operation {
     }
 }
 
+impl Record {
+    /// For after its steps have changed: lists `changed` as its files, of which each set in `tied` goes together.
+    pub(crate) fn relist(&mut self, changed: Vec<VaultPath>, tied: &[Vec<VaultPath>]) {
+        let place = |path: &VaultPath| changed.binary_search(path).ok();
+        let places = |set: &Vec<VaultPath>| set.iter().filter_map(place).collect();
+
+        self.operation.ties = Some(tied.iter().map(places).collect());
+        self.operation.changed = changed;
+        self.operation.effect = Some(Effect::of(self));
+    }
+}
+
 impl Journal {
-    /// Makes the operation `later` part of `first`, which came just before it.
+    /// Makes the link updates of `later` part of `first`, which came just before it and has the moves.
     pub(crate) fn join(&self, files: &Files, first: &OpId, later: &OpId) -> Result<()> {
         let (Some(mut record), Some(rest)) = (self.record(first)?, self.record(later)?) else {
             return Ok(());
         };
 
-        let changed = &mut record.operation.changed;
+        let mut changed = record.operation.changed.clone();
         let mut old_ids = self
             .disk_ids()
             .get(later)
@@ -73,12 +88,15 @@ impl Journal {
                 .flat_map(|it| it.before),
         );
 
+        let moves = record.steps().filter(|step| step.is_move()).map(Step::path);
+        let moved = moves.filter_map(|from| changed.get(covered(&changed, from).next()?));
+        let tied = moved.chain(&rest.operation.changed).cloned().collect();
+
         changed.extend(rest.operation.changed);
         changed.sort();
         changed.dedup();
         record.batches.extend(rest.batches);
-        record.operation.ties = None;
-        record.operation.effect = Some(Effect::of(&record));
+        record.relist(changed, &[tied]);
 
         let ids = DiskIds::afterwards(files, &record, old_ids.into_iter());
         self.disk_ids().keep(first, &ids);

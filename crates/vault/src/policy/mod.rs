@@ -115,6 +115,15 @@ impl Policy {
         Ok(policy.with_links(self.links.clone()))
     }
 
+    /// This policy with nothing protected.
+    pub(crate) fn without_protection(&self) -> Result<Policy> {
+        let (mut limits, mut settings) = (self.limits.clone(), self.settings.clone());
+        limits.protect.clear();
+        settings.protected.clear();
+
+        Ok(Policy::new(&limits, settings, &self.root)?.with_links(self.links.clone()))
+    }
+
     pub(crate) fn links(&self) -> &[FolderLink] {
         &self.links
     }

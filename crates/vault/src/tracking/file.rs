@@ -35,7 +35,7 @@ pub(super) struct KnownFile {
 }
 
 /// A file's size, and the nanoseconds of its modification time and of its last change of any kind.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
 pub(super) struct Stamp(u64, i64, i64);
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,7 @@
 //! our own writes need not know of tracking, and a kill between the two loses nothing.
 
 mod change;
+mod clearing;
 mod file;
 mod first;
 mod moves;
@@ -118,11 +119,18 @@ impl Tracker {
         progress: &dyn Fn(usize, usize),
     ) -> Result<Tracked> {
         if !self.is_on() {
-            let store = Store::new(&self.folder, journal.last_id())?;
+            let mut store = Store::new(&self.folder, journal.last_id())?;
+            store
+                .head
+                .within
+                .clone_from(&reader.parts.options.limits.within);
             return Session::new(reader, journal, store)?.copy_all(progress);
         }
 
         let tracked = self.with_session(reader, journal, |session| {
+            session.widen_to(&reader.parts.options.limits.within)?;
+            // This finds any shard that is damaged, so that its files are copied again.
+            session.store.load_all();
             let changed = session.record_outside(Scope::Vault, missing)?;
             Ok(session.tracked(changed))
         })?;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::file::{Copy, KnownFile, Stamp, Status};
 use super::secrecy::is_text;
+use super::shard::{SHARDS, digest_of, index_of};
 use super::{Scope, Session};
 use crate::files::{self, MAX_FILE_BYTES};
 use crate::index::{Entry, Snapshot};
@@ -48,50 +49,34 @@ impl Session<'_> {
     /// In order of path.
     pub(super) fn scan(&self, scope: Scope<'_>, patience: Patience) -> Result<Vec<Difference>> {
         let parts = self.reader.parts;
-        let (listing, mut gone): (Arc<Snapshot>, Vec<VaultPath>) = match scope {
+        let (listing, suspects): (Arc<Snapshot>, BTreeSet<VaultPath>) = match scope {
             Scope::Vault => {
                 let listing = parts.index.verified_snapshot();
-                self.store.load_all();
-                let gone = self.gone_from(&listing);
-                (listing, gone)
+                let suspects = self.suspects_in(&listing);
+                (listing, suspects)
             }
             Scope::Files(paths) => {
-                let real = paths
-                    .iter()
-                    .filter_map(|path| parts.files.locate(path).ok());
-                let mut paths: BTreeSet<_> = real.map(|it| it.path).chain(paths.to_vec()).collect();
-                let listing = Arc::new(parts.index.look_at(&paths));
-                paths.retain(|path| self.store.get(path).is_some() && listing.get(path).is_none());
-                (listing, Vec::from_iter(paths))
+                let real = paths.iter().filter_map(|it| parts.files.locate(it).ok());
+                let paths = real.map(|it| it.path).chain(paths.to_vec()).collect();
+                (Arc::new(parts.index.look_at(&paths)), paths)
             }
         };
-        // What cannot be listed is not gone, and other servers may not follow the same symlinks.
-        gone.retain(|path| !listing.oddities.covers(path));
 
-        let present = listing.par_files().filter_map(|entry| {
-            let old = self.store.get(&entry.path);
-            let is_same = |old: &KnownFile| {
-                old.status == Status::Settled && old.stamp == Some(Stamp::of(entry))
+        let differ = |path: VaultPath| {
+            self.reader.budget().check().ok()?;
+            let old = self.store.get(&path);
+            let new = match listing.get(&path) {
+                Some(entry) if self.is_as_known(entry) => return None,
+                Some(entry) => Some(self.look_at(entry, patience)?),
+                None => old.map(|_| None)?,
             };
-            if old.is_some_and(is_same)
-                || listing.oddities.covers(&entry.path)
-                || self.reader.budget().check().is_err()
-            {
-                return None;
-            }
-            Some(Difference {
-                path: entry.path.clone(),
-                new: Some(self.look_at(entry, patience)?),
-                old: old.cloned(),
-            })
-        });
-        let mut differences: Vec<Difference> = present.collect();
-        differences.extend(gone.into_iter().map(|path| Difference {
-            old: self.store.get(&path).cloned(),
-            new: None,
-            path,
-        }));
-        differences.sort_unstable_by(|one, other| one.path.cmp(&other.path));
+            let old = old.cloned();
+            Some(Difference { path, old, new })
+        };
+        // What cannot be listed is not gone, and other servers may not follow the same symlinks.
+        let suspects = suspects.into_par_iter();
+        let listed = suspects.filter(|path| !listing.oddities.covers(path));
+        let differences = listed.filter_map(differ).collect();
 
         self.reader.budget().check()?;
         self.store.check()?;
@@ -100,17 +85,33 @@ impl Session<'_> {
         Ok(differences)
     }
 
-    fn gone_from(&self, listing: &Snapshot) -> Vec<VaultPath> {
-        let is_known = |entry: &&Entry| self.store.get(&entry.path).is_some();
-        if listing.par_files().filter(is_known).count() == self.store.files().count() {
-            return Vec::new();
+    /// The paths at which the whole vault's `listing` may differ from the record.
+    fn suspects_in(&self, listing: &Snapshot) -> BTreeSet<VaultPath> {
+        let mut by_shard: Vec<Vec<&Entry>> = vec![Vec::new(); SHARDS];
+        for entry in listing.files() {
+            if !listing.oddities.covers(&entry.path) {
+                by_shard[index_of(&entry.path)].push(entry);
+            }
         }
 
-        let known = self.store.files().map(|(path, _)| path);
-        known
-            .filter(|it| listing.get(it).is_none())
-            .cloned()
-            .collect()
+        let in_shard = |(index, entries): (usize, Vec<&Entry>)| {
+            let digests = entries.iter().map(|it| digest_of(&it.path, Stamp::of(it)));
+            let digest = digests.fold(0, u64::wrapping_add);
+            let known = self.store.paths_if_changed(index, digest)?;
+
+            let gone = known.filter(|path| listing.get(path).is_none());
+            let changed = entries.iter().filter(|entry| !self.is_as_known(entry));
+            Some(Vec::from_iter(
+                gone.chain(changed.map(|it| &it.path)).cloned(),
+            ))
+        };
+        let shards = by_shard.into_par_iter().enumerate();
+        shards.filter_map(in_shard).flatten_iter().collect()
+    }
+
+    fn is_as_known(&self, entry: &Entry) -> bool {
+        let known = self.store.get(&entry.path);
+        known.is_some_and(|it| it.status == Status::Settled && it.stamp == Some(Stamp::of(entry)))
     }
 
     /// `None` for a known file that cannot be read now. What is on record of it then stays.

@@ -3,17 +3,16 @@
 //! Servers on one vault can have different `--hide` flags. If each went by its own, one would copy
 //! what another has just dropped. So a flag holds for the copies from its first use until tracking ends.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use notes::Result;
 use notes::path::{self, Kind, VaultPath};
 
 use super::Session;
 use super::file::KnownFile;
-use super::store::Store;
-use crate::history::{Journal, Record};
+use super::store::{Head, Store};
+use crate::history::Journal;
 use crate::options::Limits;
-use crate::plan::Step;
 use crate::policy::Policy;
 use crate::reading::Reader;
 
@@ -35,17 +34,27 @@ impl<'a> Session<'a> {
             }
         }
 
-        let limits = Limits {
-            hide: head.hide_flags.clone(),
-            ..Limits::default()
-        };
         Ok(Session {
-            secrecy: Policy::new(&limits, settings.clone(), reader.parts.files.root())?,
+            secrecy: secrecy(reader, head)?,
             reader,
             journal,
             store,
             has_new_secrecy,
         })
+    }
+
+    /// Has what lies `within` copied too. One client's `--within` must not take the copies from another.
+    pub(super) fn widen_to(&mut self, within: &[Vec<String>]) -> Result<()> {
+        let copied = &mut self.store.head.within;
+        if copied.is_empty() || copied == within {
+            return Ok(());
+        }
+
+        let globs: BTreeSet<String> = copied.iter().chain(within).flatten().cloned().collect();
+        *copied = Vec::from_iter((!within.is_empty()).then(|| Vec::from_iter(globs)));
+        self.secrecy = secrecy(self.reader, &self.store.head)?;
+        self.has_new_secrecy = true;
+        self.drop_hidden_copies()
     }
 
     pub(super) fn is_to_copy(&self, path: &VaultPath) -> bool {
@@ -68,74 +77,19 @@ impl<'a> Session<'a> {
         }
         self.clear_history()
     }
+}
 
-    /// Takes the text of what is hidden today out of the operations that snapshots have recorded.
-    pub(super) fn clear_history(&self) -> Result<()> {
-        // Where the files and folders that later became hidden were at this point of the history.
-        let mut earlier_paths: HashSet<VaultPath> = HashSet::new();
-
-        for operation in self.journal.operations() {
-            let Some(mut record) = self.journal.record(&operation.op)? else {
-                continue;
-            };
-
-            let mut cleared = HashSet::new();
-            for batch in record.batches.iter_mut().rev() {
-                batch.retain(|step| {
-                    let is_secret = |path: &VaultPath| {
-                        self.secrecy.is_hidden(path) || earlier_paths.contains(path)
-                    };
-                    match step {
-                        Step::Move { from, to, .. } => {
-                            let changed = operation.changed.iter();
-                            let arrived = changed.filter(|it| path::is_within(it, to));
-                            let secret: Vec<_> = arrived.filter(|it| is_secret(it)).collect();
-                            for path in secret {
-                                earlier_paths.remove(path);
-                                earlier_paths.insert(path.after_move(to, from));
-                            }
-                            true
-                        }
-                        _ if is_secret(step.path()) => {
-                            if let Step::Create { path, .. } = step {
-                                earlier_paths.remove(path);
-                            }
-                            cleared.insert(step.path().clone());
-                            false
-                        }
-                        _ => true,
-                    }
-                });
-            }
-
-            if operation.observed.is_some() && !cleared.is_empty() {
-                self.save_cleared(record, &cleared)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn save_cleared(&self, mut record: Record, cleared: &HashSet<VaultPath>) -> Result<()> {
-        record.batches.retain(|batch| !batch.is_empty());
-        let moves: Vec<&Step> = record
-            .batches
-            .iter()
-            .flatten()
-            .filter(|it| it.is_move())
-            .collect();
-        let is_moved = |file: &VaultPath| {
-            let mut named = moves.iter().flat_map(|step| step.paths());
-            named.any(|place| path::is_within(file, place))
-        };
-
-        let changed = &mut record.operation.changed;
-        changed.retain(|path| !cleared.contains(path) || is_moved(path));
-        if changed.is_empty() {
-            self.journal.remove(&record.operation.op)
-        } else {
-            self.journal.add(&record)
-        }
-    }
+fn secrecy(reader: &Reader<'_>, head: &Head) -> Result<Policy> {
+    let limits = Limits {
+        hide: head.hide_flags.clone(),
+        within: head.within.clone(),
+        ..Limits::default()
+    };
+    Policy::new(
+        &limits,
+        reader.policy.settings().clone(),
+        reader.parts.files.root(),
+    )
 }
 
 pub(super) fn is_text(path: &VaultPath) -> bool {

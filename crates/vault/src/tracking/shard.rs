@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use notes::path::VaultPath;
 
-use super::file::{Copy, KnownFile, Place};
+use super::file::{Copy, KnownFile, Place, Stamp, Status};
 use crate::files::{flush, while_in_use};
 
 pub(super) const SHARDS: usize = 256;
@@ -18,6 +19,12 @@ pub(super) fn index_of(path: &str) -> usize {
     let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
     let hash = path.bytes().fold(0x811c_9dc5, step);
     (hash ^ (hash >> 16)) as usize % SHARDS
+}
+
+/// What a file adds to the digest of its shard. Another build may hash differently, which only costs
+/// it a closer look.
+pub(super) fn digest_of(path: &VaultPath, stamp: Stamp) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one((path, stamp))
 }
 
 #[derive(Default)]
@@ -54,6 +61,14 @@ impl Shard {
             files: listed.into_iter().collect(),
             source,
             ..Shard::default()
+        })
+    }
+
+    /// Stands for its files' paths and stamps. `None` if those do not tell that nothing has changed.
+    pub fn digest(&self) -> Option<u64> {
+        self.files.iter().try_fold(0, |sum: u64, (path, file)| {
+            let stamp = file.stamp.filter(|_| file.status == Status::Settled)?;
+            Some(sum.wrapping_add(digest_of(path, stamp)))
         })
     }
 

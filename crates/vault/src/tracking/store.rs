@@ -37,6 +37,9 @@ pub(super) struct Head {
     /// The copies are as this operation left the files.
     pub last_op: Option<OpId>,
     pub hide_flags: Vec<String>,
+    /// The `--within` lists of the owner's snapshots. What they leave out is not copied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<Vec<String>>,
     /// The plugin's list, as it was at the last snapshot.
     pub hidden: Vec<String>,
     /// The length of all copies.
@@ -45,6 +48,9 @@ pub(super) struct Head {
     pub generation: u64,
     /// The generation of each shard's file, or 0 if it has none.
     shards: Vec<u64>,
+    /// With these, a snapshot need not read the shards whose files are all as they were.
+    #[serde(default)]
+    digests: Vec<Option<u64>>,
 }
 
 pub(super) struct Store {
@@ -71,10 +77,12 @@ impl Store {
             first_op: None,
             last_op,
             hide_flags: Vec::new(),
+            within: Vec::new(),
             hidden: Vec::new(),
             bytes: 0,
             generation: 0,
             shards: vec![0; SHARDS],
+            digests: Vec::new(),
         };
         Ok(Store::with(folder, head, None))
     }
@@ -155,6 +163,19 @@ impl Store {
         self.shard(index_of(path)).is_lost
     }
 
+    /// The files of one shard, unless `digest` shows that they are just those on the disk.
+    pub fn paths_if_changed(
+        &self,
+        index: usize,
+        digest: u64,
+    ) -> Option<impl Iterator<Item = &VaultPath>> {
+        let is_as_saved = self.shards[index]
+            .get()
+            .is_none_or(|it| !it.has_changed && !it.is_lost);
+        let is_same = is_as_saved && self.head.digests.get(index) == Some(&Some(digest));
+        (!is_same).then(|| self.shard(index).files.keys())
+    }
+
     /// Reads every shard's list, on all cores.
     pub fn load_all(&self) {
         (0..SHARDS)
@@ -218,6 +239,12 @@ impl Store {
     /// Moves the changed shards from memory to disk. They count only after [`Self::save`].
     pub fn write_shards(&mut self) -> Result<()> {
         self.check()?;
+        self.head.digests.resize(SHARDS, None);
+        for (shard, digest) in self.shards.iter().zip(&mut self.head.digests) {
+            if let Some(shard) = shard.get().filter(|shard| shard.has_changed) {
+                *digest = shard.digest();
+            }
+        }
         let (folder, next) = (&self.folder, self.head.generation + 1);
 
         let shards = self.shards.par_iter_mut().zip(&mut self.head.shards);

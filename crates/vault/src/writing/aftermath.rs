@@ -1,6 +1,7 @@
 //! What follows a call of a client's own tool: it is recorded, links follow its moves, and the
 //! client is told what it broke.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use notes::Result;
@@ -59,10 +60,9 @@ impl Writer<'_> {
         };
 
         let mut lost = recorded.observed.uncopied;
-        lost.retain(|path| {
-            let mut changes = recorded.happened.iter();
-            is_visible(path) && changes.any(|it| it.from.as_ref() == Some(path))
-        });
+        let old_paths = recorded.happened.iter().filter_map(|it| it.from.as_ref());
+        let old_paths: HashSet<&VaultPath> = old_paths.collect();
+        lost.retain(|path| is_visible(path) && old_paths.contains(path));
         if !lost.is_empty() {
             let lost = listing(lost);
             let remark = format!("no copy was kept of {lost}, so undo cannot bring that back");

@@ -98,6 +98,9 @@ fn take_back(
     ops: &[Logged],
     choice: Choice<'_>,
 ) -> Result<()> {
+    if history.caller.role == Role::Owner && ops.iter().any(|it| it.operation.observed.is_some()) {
+        draft.allow_repair()?;
+    }
     reverse(history, draft, ops, choice)?;
 
     let uncopied = ops.iter().flat_map(|it| it.operation.uncopied()).cloned();

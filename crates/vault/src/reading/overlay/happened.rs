@@ -22,7 +22,8 @@ pub(crate) struct Happened {
 pub(super) type Past = HashMap<VaultPath, Happened>;
 
 impl<'a> Overlay<'a> {
-    pub fn after_the_fact(parts: &'a Parts, changes: Vec<Happened>) -> Overlay<'a> {
+    pub fn after_the_fact(parts: &'a Parts, mut changes: Vec<Happened>) -> Overlay<'a> {
+        take_backups_for_edits(parts, &mut changes);
         let mut overlay = Overlay::new(parts);
         for change in changes.iter().filter(|change| change.from != change.to) {
             change.from.iter().for_each(|from| overlay.remove(from));
@@ -66,6 +67,26 @@ impl<'a> Overlay<'a> {
                 .clone()
                 .or_else(|| text_on_disk(self.parts, to.as_ref()?)),
             None => self.parts.files.text(path),
+        }
+    }
+}
+
+/// If a file was moved away and a new one has its name, links see an edit and a copy.
+fn take_backups_for_edits(parts: &Parts, changes: &mut [Happened]) {
+    let made = changes
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.from.is_none());
+    let made: HashMap<_, _> = made
+        .map(|(position, it)| (it.to.clone(), position))
+        .collect();
+
+    for position in 0..changes.len() {
+        let backup = &mut changes[position];
+        if let (Some(&successor), Some(to)) = (made.get(&backup.from), &backup.to) {
+            let old_text = backup.old_text.take().or_else(|| text_on_disk(parts, to));
+            changes[successor].from = backup.from.take();
+            changes[successor].old_text = old_text;
         }
     }
 }

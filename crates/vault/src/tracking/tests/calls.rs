@@ -1,7 +1,7 @@
 //! What a client does with its own tools.
 
 use super::*;
-use crate::fixture::path;
+use crate::fixture::{assert_refused, path, protecting};
 
 #[test]
 fn a_call_on_one_file_takes_no_other_change_along() {
@@ -49,6 +49,16 @@ fn links_and_queries_follow_several_moves_within_the_same_operation() {
     assert_eq!(operations(&vault.vault).len(), 1);
     vault.undo(aftermath.op.as_ref()).unwrap();
     assert_eq!(vault.changes(), "");
+}
+
+#[test]
+fn links_do_not_follow_a_backup() {
+    let vault = tracked(&[("A.md", "a\n"), ("Home.md", "[[A]]\n")]);
+    mv(&vault, "A.md", "A old.md");
+    vault.put("A.md", "new\n");
+
+    assert_eq!(after_call(&vault.vault, Scope::Vault).report(), None);
+    assert_eq!(vault.text("Home.md"), "[[A]]\n");
 }
 
 #[test]
@@ -134,4 +144,44 @@ fn link_updates_obey_the_limits() {
         [vault.text("Keep/K.md"), vault.text("Work/W.md")],
         ["[[A]]", "[[B]]"]
     );
+}
+
+#[test]
+fn only_the_owner_can_repair_a_protected_file() {
+    let vault = tracked_with(
+        &[("Keep/A.md", "a"), ("Keep/B.md", "b")],
+        protecting("Keep"),
+    );
+    vault.put("Keep/A.md", "damaged");
+    mv(&vault, "Keep/B.md", "B.md");
+    let op = after_call(&vault.vault, Scope::Vault).op;
+    assert_refused(vault.undo(op.as_ref()), "forbidden: the owner has put");
+
+    let writer = vault
+        .vault
+        .writer(Author::owner(), &Budget::unlimited())
+        .unwrap();
+    let history = vault
+        .vault
+        .history(writer.reader())
+        .asked_by(&Author::owner());
+    writer
+        .write(|draft| crate::changes::undo(draft, &history, op.as_ref()))
+        .unwrap();
+    assert_eq!(vault.changes(), "");
+}
+
+#[test]
+fn a_move_is_not_undone_without_its_link_updates() {
+    let vault = tracked(&[("A.md", "a"), ("Home.md", "[[A]]"), ("C.md", "c")]);
+    mv(&vault, "A.md", "B.md");
+    vault.put("C.md", "edited");
+    let op = after_call(&vault.vault, Scope::Vault).op;
+
+    let (reader, only) = (vault.reader(), crate::Choice::Only("B.md"));
+    let history = vault.vault.history(&reader);
+    vault
+        .write(|draft| crate::changes::undo_part(draft, &history, op.as_ref(), only))
+        .unwrap();
+    assert_eq!(vault.changes(), "C.md: \"edited\"\n");
 }

@@ -66,6 +66,39 @@ fn hiding_a_note_drops_its_copy_and_its_text_in_the_history() {
 }
 
 #[test]
+fn a_note_that_is_moved_out_of_sight_leaves_no_text_behind() {
+    let ways: [fn(&Fixture); 4] = [
+        |vault| mv(vault, "F/A.md", "Diary/B.md"),
+        |vault| mv(vault, "F", "Diary/F"),
+        |vault| {
+            vault.put("Diary/B.md", SECRET);
+            rm(vault, "F/A.md");
+        },
+        |vault| {
+            mv(vault, "F/A.md", "Diary/B.md");
+            vault.put("F/A.md", "another\n");
+        },
+    ];
+    for hide in ways {
+        let vault = tracked_with(&[("Open.md", "open\n")], hiding("Diary"));
+        vault.put("F/A.md", SECRET);
+        snapshot(&vault.vault);
+        let then = jiff::Timestamp::now();
+
+        hide(&vault);
+        vault.put("Open.md", "edited\n");
+        assert!(newest_diff(&vault.vault).contains("+edited"));
+        assert!(!has_secret(&vault));
+        for name in ["F/A.md", "A", "Diary/B.md"] {
+            assert_refused(
+                text_before(&vault.vault, name, then),
+                "not_found: there was no",
+            );
+        }
+    }
+}
+
+#[test]
 fn a_deleted_note_is_hidden_with_the_folder_that_it_was_in() {
     let vault = tracked_with(&[("F/A.md", SECRET), ("F/B.md", "b")], hiding("Diary"));
     let then = jiff::Timestamp::now();
@@ -89,4 +122,23 @@ fn forgetting_leaves_none_of_the_owners_text() {
 
     vault.vault.forget_snapshots(&Budget::unlimited()).unwrap();
     assert!(!vault.vault.is_tracked() && !has_secret(&vault));
+}
+
+#[test]
+fn only_what_the_owners_snapshots_have_been_within_is_copied() {
+    let within = |folder: &str| Limits {
+        within: vec![vec![folder.to_owned()]],
+        ..Limits::default()
+    };
+    let files = [("Work/A.md", "a"), ("Home/B.md", "b"), ("C.md", SECRET)];
+    let vault = tracked_with(&files, within("Work"));
+    vault
+        .other_server(Limits::default())
+        .record_outside(Scope::Vault, &Budget::unlimited())
+        .unwrap();
+
+    let tracked = snapshot(&vault.other_server(within("Home")));
+    assert_eq!((tracked.copies, tracked.changed), (2, 0));
+    assert!(!has_secret(&vault));
+    assert_eq!(snapshot(&vault.other_server(Limits::default())).copies, 3);
 }

@@ -146,6 +146,23 @@ fn a_note_that_icloud_takes_off_the_disk_is_not_deleted() {
     assert!(operations(&vault.vault).is_empty());
 }
 
+#[test]
+fn settled_files_are_passed_over_until_their_stamps_change() {
+    let vault = tracked(&[("A.md", "a\n"), ("B.md", "b\n"), ("C.md", "c\n")]);
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    snapshot(&vault.vault);
+
+    vault.put("A.md", "x\n");
+    rm(&vault, "B.md");
+    let other = vault.other_server(Limits::default());
+    other
+        .record_outside(Scope::Vault, &Budget::unlimited())
+        .unwrap();
+
+    let recorded = other.journal().operations().next().unwrap();
+    assert_eq!(recorded.changed, [path("A.md"), path("B.md")]);
+}
+
 const NAMES: [&str; 7] = [
     "A.md", "B.md", "C.md", "F/A.md", "F/D.md", "G/A.md", "G/D.md",
 ];

@@ -91,7 +91,10 @@ fn the_first_version_of_the_format_opens() {
     let tracked = snapshot(&vault.vault);
     assert_eq!(tracked.hide_flags, ["Diary"]);
     let journal = vault.vault.journal();
-    let [today, stored] = &journal.operations().collect::<Vec<_>>()[..] else {
+    // The clock need not be past the fixture's.
+    let mut operations: Vec<_> = journal.operations().collect();
+    operations.sort_by_key(|operation| operation.op.as_str() == "1a2cc012589");
+    let [today, stored] = &operations[..] else {
         panic!("there should be two operations");
     };
     assert!(stored.is_outside() && stored.uncopied().len() == 1);
