@@ -37,7 +37,10 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
 
     let unlinked = match args.kind {
         Kind::BrokenLinks => return broken_links(call, &args, &folder, page),
-        _ if args.counts => bail!(Invalid, "only broken_links can be counted by target; leave out `counts`"),
+        _ if args.counts => bail!(
+            Invalid,
+            "only broken_links can be counted by target; leave out `counts`"
+        ),
         Kind::PdfsWithoutText => return pdfs_without_text(call, &folder, page),
         Kind::Orphans => checks::unlinked(call.reader, FileKind::Note, &folder),
         Kind::UnusedAttachments => checks::unlinked(call.reader, FileKind::Attachment, &folder),
@@ -59,7 +62,9 @@ fn broken_links(call: &Call<'_>, args: &Args, folder: &Folder, page: Page) -> Re
     let names = checks::FileNames::new(call.reader);
 
     let reply = if args.counts {
-        page.describing(&checks::by_target(&links), |target| json!(names.explain_target(target)))
+        page.describing(&checks::by_target(&links), |target| {
+            json!(names.explain_target(target))
+        })
     } else {
         page.describing(&links, |link| names.explain(link))
     };

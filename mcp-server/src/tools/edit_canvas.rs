@@ -77,7 +77,9 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
         }
         Action::UpdateNode | Action::UpdateEdge => {
             let id = args.id.ok_or_else(missing_id)?;
-            changes::edit(draft, &file, |text| canvas::update(text, list, &id, &fields))
+            changes::edit(draft, &file, |text| {
+                canvas::update(text, list, &id, &fields)
+            })
         }
         Action::RemoveNode | Action::RemoveEdge => {
             let id = args.id.ok_or_else(missing_id)?;

@@ -1,9 +1,9 @@
 use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::{Folder, Reader};
 use vault::queries::links::{self, LinkItem};
 use vault::queries::mentions;
+use vault::{Folder, Reader};
 
 use crate::framework::{Call, Page, Reply, Tool};
 

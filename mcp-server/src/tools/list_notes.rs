@@ -51,7 +51,9 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     }
 
     let unlisted = unreadable::count_unlisted(call.reader, &folder);
-    Ok(page.describing(&files, describe).with_count("unreadable", unlisted))
+    Ok(page
+        .describing(&files, describe)
+        .with_count("unreadable", unlisted))
 }
 
 fn describe(file: &Listed) -> Value {

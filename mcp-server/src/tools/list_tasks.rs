@@ -51,12 +51,18 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
 
     let reply = match (&args.query, &args.this) {
         (Some(query), this) => {
-            let this = this.as_deref().map(|name| call.reader.find(name)).transpose()?;
+            let this = this
+                .as_deref()
+                .map(|name| call.reader.find(name))
+                .transpose()?;
             let answer = tasks::answer(call.reader, query, this.as_ref(), &filter, &folder)?;
             page.reply(answer.total(), answer.rows(page.range()))
         }
         (None, None) => page.of(&tasks::list(call.reader, &filter, &folder)?),
-        (None, Some(_)) => bail!(Invalid, "`this` is only for a `query`; give one, such as `preset this_file`"),
+        (None, Some(_)) => bail!(
+            Invalid,
+            "`this` is only for a `query`; give one, such as `preset this_file`"
+        ),
     };
     Ok(call.with_unreadable(reply, &folder))
 }

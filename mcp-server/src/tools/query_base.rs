@@ -67,7 +67,8 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
         total: rows.total,
         items: rows.items,
     });
-    Ok(call.with_unreadable(reply, &Folder::default())
+    Ok(call
+        .with_unreadable(reply, &Folder::default())
         .with("summaries", summaries)
         .with("display_names", display_names)
         .with("views", views))

@@ -15,7 +15,11 @@ use vault::{Fragment, Readable};
 use crate::framework::{Call, Reply, Tool};
 
 /// All but the unreserved characters of a URL. Brackets would end a Markdown link.
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 /// Read a note, or only one section, block or range of lines. Also reads canvases, images and PDFs.
 #[derive(Deserialize, JsonSchema)]
@@ -72,7 +76,8 @@ fn run(call: &Call<'_>, mut args: Args) -> Result<Reply> {
         Kind::Note if args.expand => expand::note(call.reader, &file, text, part)?,
         Kind::Base if args.expand => expand::base(call.reader, &file, text, view.as_deref())?,
         _ => {
-            let about = json!({ "path": file.path(), "version": note.version, "url": url(call, &file) });
+            let about =
+                json!({ "path": file.path(), "version": note.version, "url": url(call, &file) });
             return Ok(Reply::text(&text[part], args.offset, about, call.room));
         }
     };
@@ -99,7 +104,12 @@ fn earlier(call: &Call<'_>, mut args: Args, before: &str) -> Result<Reply> {
         args.narrow_to(fragment);
     }
     let text = &past.text[part(&past.text, &args)?];
-    Ok(Reply::text(text, args.offset, json!({ "path": past.path }), call.room))
+    Ok(Reply::text(
+        text,
+        args.offset,
+        json!({ "path": past.path }),
+        call.room,
+    ))
 }
 
 /// The address that opens `file` in Obsidian.
@@ -176,7 +186,8 @@ fn lines(text: &str, first: usize, last: usize) -> Result<Span> {
 
 fn attachment(call: &Call<'_>, file: &Readable, args: &Args) -> Result<Reply> {
     let bytes = call.reader.read_bytes(file)?;
-    let about = json!({ "path": file.path(), "version": Version::of(&bytes), "url": url(call, file) });
+    let about =
+        json!({ "path": file.path(), "version": Version::of(&bytes), "url": url(call, file) });
     let extension = path::extension(file.path()).to_lowercase();
 
     if picture::is_picture(&extension) {

@@ -27,15 +27,17 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     for name in args.paths {
         match call.reader.find_span(&name)? {
             Some(span) => {
-names.extend(span.notes.iter().map(Readable::to_string));
-remarks.extend(span.remark);
-}
+                names.extend(span.notes.iter().map(Readable::to_string));
+                remarks.extend(span.remark);
+            }
             None => names.push(name),
         }
     }
 
     let remarks = (!remarks.is_empty()).then(|| page.within_share(json!(remarks)));
-    let page = remarks.as_ref().map_or(page, |remarks| page.beside(remarks));
+    let page = remarks
+        .as_ref()
+        .map_or(page, |remarks| page.beside(remarks));
 
     let describe = |name: &String| {
         let mut item = read(call, name, page.item_room())

@@ -38,11 +38,35 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     let (to, force) = (&args.to, args.force.into());
 
     match (&args.from, &args.query) {
-        (Some(from), None) if args.merge => changes::merge(draft, &Rename { from, to, links, force }),
-        (Some(from), None) => changes::rename(draft, &Rename { from, to, links, force }),
-        (None, Some(_)) if args.merge => bail!(Invalid, "`merge` is for one note; give `from` in place of `where`"),
-        (None, Some(query)) => changes::move_where(draft, &Selection::parse(query)?, to, links, force),
+        (Some(from), None) if args.merge => changes::merge(
+            draft,
+            &Rename {
+                from,
+                to,
+                links,
+                force,
+            },
+        ),
+        (Some(from), None) => changes::rename(
+            draft,
+            &Rename {
+                from,
+                to,
+                links,
+                force,
+            },
+        ),
+        (None, Some(_)) if args.merge => bail!(
+            Invalid,
+            "`merge` is for one note; give `from` in place of `where`"
+        ),
+        (None, Some(query)) => {
+            changes::move_where(draft, &Selection::parse(query)?, to, links, force)
+        }
         (Some(_), Some(_)) => bail!(Invalid, "both `from` and `where` are given; leave one out"),
-        (None, None) => bail!(Invalid, "`from` is missing; give it, or `where` for many notes"),
+        (None, None) => bail!(
+            Invalid,
+            "`from` is missing; give it, or `where` for many notes"
+        ),
     }
 }

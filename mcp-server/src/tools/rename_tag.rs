@@ -26,6 +26,9 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
         (Some(to), false) => changes::rename_tag(draft, &args.from, to, args.force.into()),
         (None, true) => changes::remove_tag(draft, &args.from, args.force.into()),
         (Some(_), true) => bail!(Invalid, "both `to` and `remove` are given; leave one out"),
-        (None, false) => bail!(Invalid, "`to` is missing; give the new name, or set `remove`"),
+        (None, false) => bail!(
+            Invalid,
+            "`to` is missing; give the new name, or set `remove`"
+        ),
     }
 }

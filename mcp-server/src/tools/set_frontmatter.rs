@@ -61,7 +61,10 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     }
 
     if args.old.is_some() != (args.action == Action::Replace) {
-        bail!(Invalid, "`old` and the action replace go together; give both or neither");
+        bail!(
+            Invalid,
+            "`old` and the action replace go together; give both or neither"
+        );
     }
 
     let action = match args.action {

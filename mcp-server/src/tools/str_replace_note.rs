@@ -38,14 +38,21 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     } else {
         Replacement::literal(&args.old, &args.new)?
     };
-    let which = if args.replace_all { Occurrences::All } else { Occurrences::One };
+    let which = if args.replace_all {
+        Occurrences::All
+    } else {
+        Occurrences::One
+    };
 
     match scope {
         Scope::One(path) => {
             let file = changes::find(draft, path)?;
             changes::replace_in(draft, &file, &replacement, which, args.line)
         }
-        Scope::Many(_) if args.line.is_some() => bail!(Invalid, "`line` is for one note; give `path` in place of `where`"),
+        Scope::Many(_) if args.line.is_some() => bail!(
+            Invalid,
+            "`line` is for one note; give `path` in place of `where`"
+        ),
         Scope::Many(notes) => changes::replace_where(draft, &notes, &replacement),
     }
 }
