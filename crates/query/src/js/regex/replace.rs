@@ -36,6 +36,8 @@ impl Regex {
     }
 
     /// Each match, with what `template` makes of it. The list ends at a match that is empty.
+    ///
+    /// Here `$0` is the whole match, as in most editors. Written as it stands, it would erase it.
     pub fn replacements(
         &self,
         text: &str,
@@ -43,6 +45,7 @@ impl Regex {
         meter: &Meter<'_>,
     ) -> Result<Vec<(Range<usize>, String)>> {
         let mut replacer = Replacer::new(text, template, &self.group_names, meter);
+        replacer.first_group = 0;
         let mut edits = Vec::new();
 
         while let Some(found) = self.next_match(text, replacer.done, meter)? {
@@ -104,9 +107,12 @@ pub fn replace_all(text: &str, old: &str, template: &str, meter: &Meter<'_>) -> 
 }
 
 impl Match {
-    /// Group `number`, counted from 1. It is empty if it took no part.
+    /// Group `number`, or for 0 the whole match. It is empty if it took no part.
     fn group<'t>(&self, number: usize, text: &'t str) -> &'t str {
-        let span = self.groups.get(number - 1).cloned().flatten();
+        let span = match number {
+            0 => Some(self.span.clone()),
+            _ => self.groups.get(number - 1).cloned().flatten(),
+        };
         span.map_or("", |span| &text[span])
     }
 }
@@ -116,6 +122,8 @@ struct Replacer<'a> {
     text: &'a str,
     template: &'a str,
     group_names: &'a HashMap<String, usize>,
+    /// The lowest number that `template` can name. JavaScript has no `$0`.
+    first_group: usize,
     meter: &'a Meter<'a>,
     replaced: String,
     /// How much of `text` has been dealt with.
@@ -133,6 +141,7 @@ impl<'a> Replacer<'a> {
             text,
             template,
             group_names,
+            first_group: 1,
             meter,
             replaced: String::new(),
             done: 0,
@@ -194,7 +203,7 @@ impl<'a> Replacer<'a> {
             if let Some((digits, after)) = rest.split_at_checked(length)
                 && digits.bytes().all(|byte| byte.is_ascii_digit())
                 && let Ok(number) = digits.parse()
-                && (1..=found.groups.len()).contains(&number)
+                && (self.first_group..=found.groups.len()).contains(&number)
             {
                 *rest = after;
                 return Some(found.group(number, text));

@@ -47,6 +47,13 @@ fn a_replacement_is_javascripts() {
 }
 
 #[test]
+fn in_an_edit_group_zero_is_the_whole_match() {
+    let regex = compiled("/a(b)/").unwrap();
+    let edits = regex.replacements("xab", "[$0|$1|$01|$$0]", &Meter::default());
+    assert_eq!(edits.unwrap(), [(1..3, "[ab|b|b|$0]".to_owned())]);
+}
+
+#[test]
 fn a_split_keeps_groups_and_makes_no_empty_ends() {
     let split = |text, literal| compiled(literal).unwrap().split(text, &Meter::default());
 
