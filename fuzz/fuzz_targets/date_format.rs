@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| fuzz::query_exercise::date_format(text));
+libfuzzer_sys::fuzz_target!(|text: &str| fuzz::query_tests::exercise::date_format(text));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| fuzz::query_exercise::expression(text));
+libfuzzer_sys::fuzz_target!(|text: &str| fuzz::query_tests::exercise::expression(text));

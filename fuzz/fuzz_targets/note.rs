@@ -2,5 +2,5 @@
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     fuzz::notes_exercise::note(text);
-    fuzz::query_exercise::searched_note(text);
+    fuzz::search_tests::exercise::searched_note(text);
 });

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| fuzz::query_exercise::query(text));
+libfuzzer_sys::fuzz_target!(|text: &str| fuzz::search_tests::exercise::query(text));

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use answers::ranked;
 use notes::Result;
-use query::search::{Search, Source};
-use vault::queries::search;
+use search::{Search, Source};
 use vault::{Entry, Folder, Reader};
 
 use crate::passage::{self, Key, Passage};
@@ -33,12 +33,12 @@ impl<'a> Corpus<'a> {
 
     /// The notes that a search covers.
     pub fn notes(self, folder: &Folder) -> Result<Vec<&'a Entry>> {
-        search::searchable(self.reader, folder)
+        ranked::searchable(self.reader, folder)
     }
 
     /// The score of each note that `search` finds, by its path.
     pub fn scores(self, mut search: Search, folder: &Folder) -> Result<HashMap<&'a str, f32>> {
-        let found = search::run(self.reader, &mut search, folder)?;
+        let found = ranked::run(self.reader, &mut search, folder)?;
         let by_path = found.iter().map(|hit| (path(hit.entry), hit.score));
         Ok(by_path.collect())
     }

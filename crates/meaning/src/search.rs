@@ -9,13 +9,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use answers::ranked::Hit;
 use notes::Result;
 use notes::path::Kind;
 use notes::text::head;
 use protocol::{MatchedIn, SearchHit};
-use query::search::{Scope, Search, check_length};
+use search::{Scope, Search, check_length};
 use vault::Entry;
-use vault::queries::search::Hit;
 
 use crate::corpus::{self, Corpus};
 use crate::embedder::Embedder;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// A value as text. A string is given without its quotes.
-pub(crate) fn spelled(value: &Value) -> String {
+pub fn spelled(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         other => other.to_string(),

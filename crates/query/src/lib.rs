@@ -1,5 +1,5 @@
-//! The query languages, as pure functions over what the caller gives them: search and ranking,
-//! Bases, Dataview, Tasks and date formats. The plugin does not link this crate.
+//! The plugins' languages, as pure functions over what the caller gives them: Bases, Dataview,
+//! Tasks and date formats. The plugin does not link this crate.
 //!
 //! The languages share [`js`] and [`meter`], which know none of them.
 
@@ -11,9 +11,8 @@ pub mod dataview;
 pub mod dates;
 pub mod follow;
 pub mod js;
-mod json;
+pub mod json;
 pub mod meter;
-pub mod search;
 pub mod tasks;
 pub mod template;
 pub mod templater;

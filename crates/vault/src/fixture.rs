@@ -1,5 +1,7 @@
 //! Small vaults for the tests, written inline.
 
+#![allow(missing_docs, clippy::expect_used, clippy::unwrap_used)]
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -100,6 +102,16 @@ impl Fixture {
 
     pub fn text(&self, name: &str) -> String {
         fs::read_to_string(self.file(name)).unwrap()
+    }
+
+    /// Tells the index of a change, as the system's event would.
+    pub fn mark_stale(&self, name: &str) {
+        self.reader().parts.index.mark_stale(&path(name));
+    }
+
+    /// Makes the word index, as a server does in the background.
+    pub fn catalogue(&self) {
+        self.reader().parts.index.catalogue();
     }
 
     pub fn reader(&self) -> Reader<'_> {

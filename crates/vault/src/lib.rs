@@ -13,7 +13,7 @@
 //! | `pdf_cache` | The text of PDFs, in the state folder |
 //! | `policy` | The owner's limits, which give out [`Readable`] and [`Writable`] |
 //! | `index`, `app` | The cache of all files, and the client of the plugin |
-//! | `reading`, [`queries`] | Questions about one file, and about the whole vault |
+//! | `reading` | One call's view of the vault, and questions about one file |
 //! | `direct` | The limits for a program that goes to the disk by itself |
 //! | `plan` | What a write does, as data |
 //! | `draft` | Making a plan |
@@ -32,8 +32,8 @@ mod config;
 mod direct;
 mod draft;
 mod files;
-#[cfg(test)]
-mod fixture;
+#[cfg(any(test, feature = "fixture"))]
+pub mod fixture;
 mod history;
 mod index;
 mod moment;
@@ -42,7 +42,6 @@ mod options;
 mod pdf_cache;
 mod plan;
 mod policy;
-pub mod queries;
 mod reading;
 mod refusal;
 mod state;
@@ -51,21 +50,22 @@ mod tracking;
 mod vault;
 mod writing;
 
-pub use config::Config;
+pub use config::named::{Name, NamedInSettings};
+pub use config::{Config, Excluded, text_setting};
 pub use direct::{Access, Direct, Relation, relation, resolved};
 pub use draft::{Bond, BrokenLink, Draft, Outcome};
-pub use files::{create_private_dir, write_private};
+pub use files::{MAX_FILE_BYTES, create_private_dir, write_private};
 pub use history::{
     Asked, Author, Changes, Choice, Clause, Detailed, FileGroup, Files, Forecast, History,
     HistoryFilter, Logged, Observed, Operation, Role, State, Summary,
 };
-pub use index::{Entry, Snapshot};
+pub use index::{Backlink, Entry, Snapshot, SourcedLink, links_in};
 pub use moment::TimeRange;
 pub use op_id::OpId;
 pub use options::{Backend, Limits, Options};
 pub use plan::{ChangeKind, FileChange, Passage, Replacement};
 pub use policy::{Coverage, LimitSource, Policy, Readable, Writable};
-pub use reading::{Folder, Fragment, Obsidian, Reader};
+pub use reading::{Folder, Fragment, Obsidian, Reader, todays_note};
 pub use refusal::{Blocker, Drift, Hindrance, Leftover, Obstacle, Refusal};
 pub use tracking::{ClientCall, Missing, PastText, Scope, Tracked};
 pub use vault::Vault;

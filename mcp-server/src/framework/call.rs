@@ -1,7 +1,7 @@
 //! What a tool's function is given.
 
+use answers::{pdfs, unreadable};
 use notes::{Properties, Result};
-use vault::queries::{pdfs, unreadable};
 use vault::{Draft, Folder, History, PastText, Reader, Scope, Vault};
 
 use super::reply::Reply;

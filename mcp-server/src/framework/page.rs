@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use answers::Part;
 use serde::Serialize;
 use serde_json::{Value, json};
-use vault::queries::Part;
 
 use super::reply::Reply;
 use super::room::{fitting, shrunk, size};

@@ -1,10 +1,10 @@
+use answers::{checks, pdfs};
 use notes::path::Kind as FileKind;
 use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use vault::Folder;
-use vault::queries::{checks, pdfs};
 
 use crate::framework::{Call, Page, Reply, Tool};
 

@@ -1,7 +1,7 @@
+use answers::outline;
 use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::queries::outline;
 
 use crate::framework::{Call, Page, Reply, Tool};
 

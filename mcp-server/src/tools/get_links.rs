@@ -1,8 +1,8 @@
+use answers::links::{self, LinkItem};
+use answers::mentions;
 use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::queries::links::{self, LinkItem};
-use vault::queries::mentions;
 use vault::{Folder, Reader};
 
 use crate::framework::{Call, Page, Reply, Tool};

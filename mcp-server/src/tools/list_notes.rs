@@ -1,9 +1,9 @@
+use answers::listing::{self, Kinds, Listed};
+use answers::unreadable;
 use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use vault::queries::listing::{self, Kinds, Listed};
-use vault::queries::unreadable;
 use vault::{Folder, TimeRange};
 
 use crate::framework::{Call, Page, Reply, Tool};

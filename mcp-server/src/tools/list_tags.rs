@@ -1,9 +1,9 @@
+use answers::tags;
 use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use vault::Folder;
-use vault::queries::tags;
 
 use crate::framework::{Call, Page, Reply, Tool};
 

@@ -1,8 +1,8 @@
+use answers::tasks::{self, Filter};
 use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use vault::Folder;
-use vault::queries::tasks::{self, Filter};
 
 use crate::framework::{Call, Page, Reply, Tool};
 

@@ -1,3 +1,4 @@
+use answers::{Part, bases};
 use notes::path::Kind;
 use notes::text::head;
 use notes::{Properties, Result, bail};
@@ -5,7 +6,6 @@ use query::bases::View;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use vault::queries::{Part, bases};
 use vault::{Folder, Readable, Reader};
 
 use crate::framework::{Call, Page, Reply, Tool};

@@ -1,8 +1,8 @@
+use answers::dataview::{self, Markdown, QueryType, Rows};
 use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use vault::queries::dataview::{self, Markdown, QueryType, Rows};
 use vault::{Backend, Folder, Obsidian};
 
 use crate::framework::{Call, Page, Reply, TextPage, Tool};

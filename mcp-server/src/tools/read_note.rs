@@ -1,3 +1,4 @@
+use answers::expand;
 use media::picture;
 use notes::edit::{block, section};
 use notes::parse::Note;
@@ -9,7 +10,6 @@ use protocol::Version;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use vault::queries::expand;
 use vault::{Fragment, Readable};
 
 use crate::framework::{Call, Reply, Tool};

@@ -1,10 +1,10 @@
+use answers::lines::{self, Grep, MatchingLines};
 use notes::Result;
-use query::search::{Case, Pattern, Syntax};
 use schemars::JsonSchema;
+use search::{Case, Pattern, Syntax};
 use serde::Deserialize;
 use serde_json::json;
 use vault::Folder;
-use vault::queries::lines::{self, Found, Grep};
 
 use crate::framework::{Call, Page, Reply, Tool};
 
@@ -52,7 +52,7 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
     })
 }
 
-fn reply(found: Found, page: Page, room: usize) -> Reply {
+fn reply(found: MatchingLines, page: Page, room: usize) -> Reply {
     if found.skipped.is_empty() {
         return page.of_part(found.lines);
     }

@@ -1,10 +1,10 @@
+use answers::metadata::{self, Filter};
+use answers::properties;
 use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use vault::Folder;
-use vault::queries::metadata::{self, Filter};
-use vault::queries::properties;
 
 use crate::framework::{Call, Page, Reply, Tool};
 

@@ -1,9 +1,9 @@
+use answers::{ranked, related};
 use notes::{Result, bail};
-use query::search::{self as language, Case, Options, Syntax};
 use schemars::JsonSchema;
+use search::{Case, Options, Syntax};
 use serde::Deserialize;
 use serde_json::json;
-use vault::queries::{related, search};
 use vault::{Backend, Folder, Obsidian};
 
 use crate::framework::{Call, Page, Reply, Tool};
@@ -72,7 +72,7 @@ fn by_words(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<Rep
 
     let folder = Folder::parse(args.folder.as_deref())?;
     call.counting_pdfs(&folder, || {
-        let found = search::ranked(call.reader, query, options(args), &folder)?;
+        let found = ranked::find(call.reader, query, options(args), &folder)?;
 
         let page = page.beside(&json!(found.corrected));
         let reply = page_of(&found, page);
@@ -102,7 +102,7 @@ fn like(call: &Call<'_>, name: &str, args: &Args, page: Page) -> Result<Reply> {
     Ok(page_of(&found, page))
 }
 
-fn page_of(found: &search::Found<'_>, page: Page) -> Reply {
+fn page_of(found: &ranked::Results<'_>, page: Page) -> Reply {
     page.reply(found.ranked.len(), found.hits(page.range()))
 }
 
@@ -125,14 +125,14 @@ fn is_for_app(call: &Call<'_>, query: &str, args: &Args) -> bool {
 fn options(args: &Args) -> Options {
     Options {
         mode: match args.mode {
-            Some(Mode::All) => language::Mode::All,
-            Some(Mode::Any) => language::Mode::Any,
-            Some(Mode::Phrase) => language::Mode::Phrase,
-            Some(Mode::Auto | Mode::Meaning) | None => language::Mode::Auto,
+            Some(Mode::All) => search::Mode::All,
+            Some(Mode::Any) => search::Mode::Any,
+            Some(Mode::Phrase) => search::Mode::Phrase,
+            Some(Mode::Auto | Mode::Meaning) | None => search::Mode::Auto,
         },
         scope: match args.scope {
-            Some(Scope::Title) => language::Scope::Title,
-            Some(Scope::All) | None => language::Scope::All,
+            Some(Scope::Title) => search::Scope::Title,
+            Some(Scope::All) | None => search::Scope::All,
         },
         syntax: if args.regex {
             Syntax::Regex

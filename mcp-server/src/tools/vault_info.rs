@@ -1,3 +1,4 @@
+use answers::{listing, overview};
 use notes::path::Kind;
 use notes::text::head;
 use notes::{Code, Result};
@@ -5,7 +6,6 @@ use protocol::Active;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use vault::queries::{listing, overview};
 use vault::{Folder, Obsidian, Reader};
 
 use crate::framework::{Call, Reply, Tool};

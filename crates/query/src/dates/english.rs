@@ -7,6 +7,7 @@ use super::{DAYS, MONTHS};
 /// A name may be cut down to this many letters.
 const SHORTEST_NAME: usize = 3;
 
+/// `mon` or `monday`.
 pub fn weekday(word: &str) -> Option<Weekday> {
     Weekday::from_sunday_zero_offset(index_of_name(&DAYS, word)?).ok()
 }

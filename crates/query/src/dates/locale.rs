@@ -5,7 +5,8 @@ use jiff::civil::{Date, Weekday};
 
 use super::tokens::{Piece, pieces};
 
-pub(crate) const MONTHS: [&str; 12] = [
+/// The English names of the months.
+pub const MONTHS: [&str; 12] = [
     "January",
     "February",
     "March",

@@ -1,18 +1,16 @@
 //! Moment's date formats, which name daily notes and fill templates.
 
-pub(crate) mod english;
+pub mod english;
 mod locale;
 mod read;
 mod tokens;
 
 use jiff::ZonedDateTime;
-use notes::{Result, bail};
-
-pub(crate) use locale::{DAYS, MONTHS};
-pub use locale::{Locale, weekday_named};
-pub(crate) use read::{first_in, read};
-
+pub(crate) use locale::DAYS;
 use locale::{Language, Week};
+pub use locale::{Locale, MONTHS, weekday_named};
+use notes::{Result, bail};
+pub(crate) use read::{first_in, read};
 use tokens::{Piece, pieces};
 
 /// A token such as `llll` stands for many others, so a long format is slow to write.

@@ -3,7 +3,6 @@
 
 use query::bases::{follow_move, follow_tag, rename_property};
 use query::dates::{self, Locale};
-use query::search::{Options, Scope, Search};
 use query::template::Variables;
 use serde_json::json;
 
@@ -21,22 +20,6 @@ l: [1, x]
 
 [[B]]
 "#;
-
-pub fn searched_note(text: &str) {
-    let memory = Memory::new(&[("A.md", text), ("C.canvas", text), ("D.base", text)]);
-    memory.search(Search::loose("a 同期", Scope::All));
-}
-
-pub fn query(text: &str) {
-    let memory = Memory::new(&[("A.md", NOTE), ("B.md", text)]);
-
-    memory.search(Search::loose(text, Scope::All));
-    memory.mend(text);
-    _ = memory.picked(text);
-    if let Ok(search) = Search::new(text, Options::default()) {
-        _ = memory.try_search(search);
-    }
-}
 
 pub fn expression(text: &str) {
     let memory = Memory::new(&[("A.md", NOTE), ("B.md", "")]);

@@ -115,13 +115,9 @@ fn new_status(task: &Task<'_>, from: Option<Role>, to: Option<Role>) -> Option<&
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
     use crate::changes::find_note;
     use crate::fixture::Fixture;
-    use crate::queries::tasks::{Filter, list};
-    use crate::reading::Folder;
 
     fn board(todo: &str, done: &str, settings: &str) -> String {
         format!(
@@ -198,14 +194,6 @@ mod tests {
             };
             assert_eq!(edited(&with(before), due("2031-02-03")), with(after));
             assert!(!edited(&with(after), due("none")).contains("2031"));
-
-            let vault = Fixture::new(&[("B.md", &with(after))]);
-            let filter = Filter {
-                due_after: Some("2031-02-02"),
-                ..Filter::default()
-            };
-            let found = json!(list(&vault.reader(), &filter, &Folder::default()).unwrap());
-            assert_eq!(found[0]["due"], "2031-02-03");
         }
     }
 }

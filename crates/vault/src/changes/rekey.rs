@@ -10,8 +10,8 @@ use notes::text::listing;
 use notes::{Result, bail, error, path};
 use protocol::Switch;
 use query::follow::{self, Names, Renamed};
-use query::search::{Case, Pattern, Syntax};
 use rayon::prelude::*;
+use search::{Case, Pattern, Syntax};
 
 use super::follow::{Job, OffLimits, remark_on_settings};
 use super::many::{NewText, edit_all};

@@ -11,8 +11,8 @@ use parking_lot::Mutex;
 use query::Budget;
 use query::js::Regex;
 use query::meter::Meter;
-use query::search::{Case, grep_regex};
 use rayon::prelude::*;
+use search::{Case, grep_regex};
 
 use super::edit::edit;
 use super::follow::{OffLimits, follow_headings};

@@ -7,8 +7,8 @@ use notes::path::{self, Kind, VaultPath};
 use notes::summary::Summary;
 use notes::text::listing;
 use notes::{Error, Result, bail, error};
-use query::search::{Digest, FileId, Filter, Source, WantedPath};
 use rayon::prelude::*;
+use search::{Digest, FileId, Filter, Source, WantedPath};
 
 use crate::draft::{Draft, FileText};
 use crate::index::Entry;

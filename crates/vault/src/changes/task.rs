@@ -224,8 +224,6 @@ mod tests {
     use super::*;
     use crate::changes::{find_note, update_task};
     use crate::fixture::{Fixture, refusal};
-    use crate::queries::tasks::{Filter, list};
-    use crate::reading::Folder;
 
     fn vault_with(settings: &Value, note: &str) -> Fixture {
         let settings = settings.to_string();
@@ -359,21 +357,5 @@ mod tests {
 
         vault.write(tick).unwrap();
         assert_eq!(vault.text("N.md"), "- [x] milk\n");
-    }
-
-    #[test]
-    fn the_owners_statuses_say_which_tasks_are_open() {
-        let statuses =
-            json!([{"symbol": "!", "type": "IN_PROGRESS"}, {"symbol": "d", "type": "DONE"}]);
-        let settings = json!({"statusSettings": {"customStatuses": statuses}});
-        let vault = vault_with(&settings, "- [d] a\n- [!] b\n- [x] c\n");
-
-        let open = list(
-            &vault.reader(),
-            &Filter::default(),
-            &Folder::parse(None).unwrap(),
-        );
-        let expected = json!([{"path": "N.md", "line": 2, "text": "b", "status": "!"}]);
-        assert_eq!(json!(open.unwrap()), expected);
     }
 }

@@ -3,13 +3,11 @@
 use notes::Result;
 use notes::edit::body::Occurrences;
 use notes::edit::property::Action;
-use serde_json::{Value, json};
 
 use super::tests::move_note;
 use super::*;
+use crate::Draft;
 use crate::fixture::{Fixture, assert_refused, hiding, protecting};
-use crate::queries::{checks, metadata, overview, properties};
-use crate::{Draft, Folder};
 
 fn redirect(draft: &mut Draft<'_>, from: &str, to: &str) -> Result<()> {
     merge(
@@ -68,26 +66,11 @@ fn a_line_picks_among_matches() {
 }
 
 #[test]
-fn the_links_to_a_missing_name_are_counted_and_redirected() {
+fn the_links_to_a_missing_name_are_redirected() {
     let vault = Fixture::new(&[
         ("Trees/Willow.md", "[[wilow#Bark]] [[./Elm]]\n# Bark\n"),
         ("Trees/Elm.md", "[a](Wilow.md) [[#Roots]] ![[Wilow|w]]"),
     ]);
-    let reader = vault.reader();
-    let links = checks::broken_links(&reader, &Folder::default()).unwrap();
-    let (targets, names) = (checks::by_target(&links), checks::FileNames::new(&reader));
-    assert_eq!(
-        json!(
-            targets
-                .iter()
-                .map(|it| names.explain_target(it))
-                .collect::<Vec<_>>()
-        ),
-        json!([
-            { "target": "Wilow.md", "count": 3, "near": "Trees/Willow.md" },
-            { "target": "Trees/Elm.md#Roots", "count": 1 },
-        ])
-    );
 
     vault
         .write(|draft| redirect(draft, "Wilow", "Willow"))
@@ -215,7 +198,7 @@ fn a_removed_tag_leaves_no_dash_that_would_make_a_heading() {
 }
 
 #[test]
-fn spellings_are_shown_and_made_one() {
+fn spellings_are_made_one() {
     let vault = Fixture::new(&[
         (
             "A.md",
@@ -225,15 +208,6 @@ fn spellings_are_shown_and_made_one() {
         ("C.md", "---\nsoil: [clay, Loam]\n---\n"),
         ("D.md", "---\nsoil: clayey\n---\n"),
     ]);
-    let filter = metadata::Filter::default();
-    let counts = json!(
-        properties::value_counts(&vault.reader(), "soil", &filter, &Folder::default()).unwrap()
-    );
-    assert_eq!(
-        counts[0],
-        json!({ "value": "clay", "count": 3, "spellings": ["clay", "Clay", "CLAY"] })
-    );
-    assert_eq!(counts[1]["spellings"], Value::Null);
 
     let edit = PropertyEdit {
         key: "soil",
@@ -269,19 +243,6 @@ fn a_renamed_heading_takes_the_level_that_is_given() {
             .unwrap();
         assert_eq!(vault.text("N.md"), after);
     }
-}
-
-#[test]
-fn the_first_visible_rules_are_shown_up_to_a_length() {
-    let long = "則".repeat(4001);
-    let files = [("AGENTS.md", "secret"), ("CLAUDE.md", &long)];
-    let vault = Fixture::limited(&files, hiding("AGENTS.md"));
-
-    let rules = &overview::describe(&vault.reader()).unwrap()["rules"];
-    assert_eq!(
-        *rules,
-        json!({ "path": "CLAUDE.md", "text": "則".repeat(4000), "next_offset": 4000 })
-    );
 }
 
 #[test]

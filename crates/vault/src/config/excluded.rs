@@ -7,7 +7,8 @@ use query::meter::Meter;
 /// Each regular expression is a pass over every path, and none may be very long.
 const STARTS_IN_A_REGEX: usize = 16;
 
-pub(crate) struct Excluded(Vec<Regex>);
+/// The patterns of Obsidian's "Excluded files" setting.
+pub struct Excluded(Vec<Regex>);
 
 impl Excluded {
     /// Each filter is a `/pattern/`, or the start of a path.
@@ -32,6 +33,7 @@ impl Excluded {
         Ok(Excluded(regexes))
     }
 
+    /// Whether nothing is excluded.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

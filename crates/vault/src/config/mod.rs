@@ -13,7 +13,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use excluded::Excluded;
+pub use excluded::Excluded;
 use notes::edit::property_type::PropertyType;
 use notes::queries::Syntax;
 use notes::text::without_bom;
@@ -107,12 +107,12 @@ impl Config {
     }
 
     /// A community plugin's own settings, or `null`.
-    pub(crate) fn plugin_settings(&self, id: &str) -> Result<Value> {
+    pub fn plugin_settings(&self, id: &str) -> Result<Value> {
         self.json(&format!("plugins/{id}/data.json"))
     }
 
     /// The ids of the community plugins that are enabled. A synced copy of a vault may lack the list.
-    pub(crate) fn enabled_plugins(&self) -> Result<Option<Vec<String>>> {
+    pub fn enabled_plugins(&self) -> Result<Option<Vec<String>>> {
         Ok(serde_json::from_value(self.json("community-plugins.json")?).ok())
     }
 
@@ -142,18 +142,18 @@ impl Config {
     }
 
     /// Which code is a query. Dataview, too, takes its defaults where its settings cannot be read.
-    pub(crate) fn query_syntax(&self) -> Syntax {
+    pub fn query_syntax(&self) -> Syntax {
         let settings = self.plugin_settings("dataview").unwrap_or_default();
         Syntax::deserialize(settings).unwrap_or_default()
     }
 
     /// Kanban's settings for all boards, or `null`.
-    pub(crate) fn kanban_settings(&self) -> Value {
+    pub fn kanban_settings(&self) -> Value {
         self.plugin_settings("obsidian-kanban").unwrap_or_default()
     }
 
     /// Whether nothing says that a community plugin is off.
-    pub(crate) fn may_have_plugin(&self, id: &str) -> Result<bool> {
+    pub fn may_have_plugin(&self, id: &str) -> Result<bool> {
         Ok(self.enabled_plugins()?.is_none() || self.has_plugin(id)?)
     }
 
@@ -169,7 +169,8 @@ impl Config {
         Ok(PropertyType::deserialize(Value::from(path::key(kind.trim()))).ok())
     }
 
-    pub(crate) fn excluded(&self) -> Result<Excluded> {
+    /// What the "Excluded files" setting leaves out.
+    pub fn excluded(&self) -> Result<Excluded> {
         let json = self.json("app.json")?;
         let filters = json["userIgnoreFilters"].as_array().into_iter().flatten();
         Excluded::new(filters.filter_map(Value::as_str))
@@ -177,7 +178,7 @@ impl Config {
 }
 
 /// A text field of some settings, unless it is missing or blank.
-pub(crate) fn text_setting<'a>(settings: &'a Value, name: &str) -> Option<&'a str> {
+pub fn text_setting<'a>(settings: &'a Value, name: &str) -> Option<&'a str> {
     settings[name]
         .as_str()
         .map(str::trim)

@@ -24,7 +24,7 @@ const ICONIZE: &str = "obsidian-icon-folder";
 const MAX_SETTING_BYTES: usize = 1000;
 
 /// Every short text in the settings of Obsidian and of the enabled plugins.
-pub(crate) struct NamedInSettings {
+pub struct NamedInSettings {
     holders: Vec<Holder>,
 }
 
@@ -37,7 +37,7 @@ struct Holder {
 
 /// A name that may stand in a setting.
 #[derive(Clone, Copy)]
-pub(crate) enum Name<'a> {
+pub enum Name<'a> {
     /// A file, or a folder with all that is in it.
     Place(&'a str),
     /// Just that file.
@@ -46,6 +46,7 @@ pub(crate) enum Name<'a> {
     Part(&'a str, &'a str),
     /// Without `#`.
     Tag(&'a str),
+    /// A property's key.
     Property(&'a str),
 }
 

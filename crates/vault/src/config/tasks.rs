@@ -9,7 +9,7 @@ const PLUGIN: &str = "obsidian-tasks-plugin";
 
 impl Config {
     /// `None` if the plugin is not in use.
-    pub(crate) fn tasks_plugin(&self) -> Result<Option<Settings>> {
+    pub fn tasks_plugin(&self) -> Result<Option<Settings>> {
         if !self.has_plugin(PLUGIN)? {
             return Ok(None);
         }

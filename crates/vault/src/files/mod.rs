@@ -42,7 +42,7 @@ pub(crate) use system::{flush, flush_folder, in_use, is_in_use, while_in_use};
 pub(crate) use windows_dir::Dir;
 
 /// The largest file that is read whole. In base64 it still fits the plugin's 64 MB.
-pub(crate) const MAX_FILE_BYTES: u64 = 45 << 20;
+pub const MAX_FILE_BYTES: u64 = 45 << 20;
 /// How long a read waits for a file that another program keeps changing.
 const MAX_WAIT_FOR_STILLNESS: Duration = Duration::from_secs(2);
 

@@ -2,7 +2,8 @@
 //! part of the vault.
 
 use std::borrow::Cow;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
@@ -12,7 +13,7 @@ use notes::path::{Kind, VaultPath};
 use notes::summary::Summary;
 use notes::{Code, Result, bail, text};
 use query::dataview::Facts;
-use query::search::{Digest, FileId, Source, fold};
+use search::{Digest, FileId, Source, fold};
 
 use super::pdf::PdfState;
 use super::stamp::Stamp;
@@ -90,12 +91,12 @@ impl Entry {
     }
 
     /// Whether it has more for a search than its name.
-    pub(crate) fn has_prose(&self) -> bool {
+    pub fn has_prose(&self) -> bool {
         self.kind.is_page() || self.pdf().is_some_and(PdfState::has_text)
     }
 
     /// About how long its searchable text is, without reading it.
-    pub(crate) fn text_bytes(&self) -> usize {
+    pub fn text_bytes(&self) -> usize {
         let on_disk = self.stamp.size as usize;
         self.digest.get().map_or(on_disk, Digest::length)
     }
@@ -118,11 +119,13 @@ impl Entry {
         folded.into()
     }
 
-    pub(crate) fn has_summary(&self) -> bool {
+    /// Whether [`Entry::summary`] can answer without reading the file.
+    pub fn has_summary(&self) -> bool {
         self.summary.get().is_some()
     }
 
-    pub(crate) fn has_facts(&self) -> bool {
+    /// Whether [`Entry::facts`] can answer without reading the file.
+    pub fn has_facts(&self) -> bool {
         self.facts.get().is_some()
     }
 
@@ -199,7 +202,7 @@ impl Entry {
     }
 
     /// What Dataview knows of a note. One that cannot be read counts as empty.
-    pub(crate) fn facts(&self) -> &Facts {
+    pub fn facts(&self) -> &Facts {
         let read = || Box::new(Facts::new(&self.text().unwrap_or_default()));
         self.facts.get_or_init(read)
     }

@@ -29,10 +29,9 @@ use freshness::{Due, Freshness};
 use notes::path::VaultPath;
 use oddity::{Oddities, Oddity};
 use parking_lot::Mutex;
-use query::search::WordIndex;
 use rayon::prelude::*;
-pub use snapshot::Snapshot;
-pub(crate) use snapshot::{SourcedLink, links_in};
+use search::WordIndex;
+pub use snapshot::{Backlink, Snapshot, SourcedLink, links_in};
 use walk::{Found, Walker};
 use watch::Watch;
 

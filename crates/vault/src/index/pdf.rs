@@ -1,12 +1,13 @@
 //! How far the index has come with a PDF. Its text stays in the cache on disk.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use protocol::Version;
-use query::search::{Digest, fold};
+use search::{Digest, fold};
 
 use super::{Entry, Snapshot};
 use crate::pdf_cache::{Record, Stored};
@@ -44,7 +45,18 @@ impl Entry {
         self.pdf.as_deref()
     }
 
-    pub(crate) fn is_pending_pdf(&self) -> bool {
+    /// Whether it is a PDF.
+    pub fn is_pdf(&self) -> bool {
+        self.pdf.is_some()
+    }
+
+    /// Why a search misses some or all of a PDF's text.
+    pub fn pdf_shortfall(&self) -> Option<String> {
+        self.pdf()?.shortfall()
+    }
+
+    /// Whether it is a PDF that waits to be read.
+    pub fn is_pending_pdf(&self) -> bool {
         self.pdf().is_some_and(PdfState::is_pending)
     }
 
@@ -75,7 +87,7 @@ impl Entry {
 
 impl Snapshot {
     /// In order of path.
-    pub(crate) fn pdfs(&self) -> &[Arc<Entry>] {
+    pub fn pdfs(&self) -> &[Arc<Entry>] {
         let pdfs = self.files().iter().filter(|entry| entry.pdf.is_some());
         self.pdfs.get_or_init(|| pdfs.cloned().collect())
     }

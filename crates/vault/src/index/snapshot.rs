@@ -7,8 +7,8 @@ use notes::links::Resolver;
 use notes::path::VaultPath;
 use notes::summary::{LinkSummary, name_hash};
 use parking_lot::Mutex;
-use query::search::{FileId, WordIndex};
 use rayon::prelude::*;
+use search::{FileId, WordIndex};
 
 use super::catalog::Cataloguer;
 use super::entry::Entry;
@@ -33,7 +33,7 @@ pub struct Snapshot {
     /// The positions in `files`, in order of id.
     by_id: OnceLock<Vec<usize>>,
     /// Tag counts, which hold while no file is excluded.
-    pub(crate) tags: OnceLock<Vec<(String, usize)>>,
+    pub tags: OnceLock<Vec<(String, usize)>>,
     pub(super) pdfs: OnceLock<Vec<Arc<Entry>>>,
     /// The notes and canvases that could not be read.
     pub(super) unreadable: OnceLock<Vec<VaultPath>>,
@@ -48,15 +48,20 @@ struct Visible {
 
 /// A link, with the file that holds it.
 #[derive(Clone, Copy)]
-pub(crate) struct SourcedLink<'a> {
+pub struct SourcedLink<'a> {
+    /// The file that holds it.
     pub source: &'a Entry,
+    /// The link itself.
     pub link: &'a LinkSummary,
 }
 
 /// A link, with the files at both of its ends.
-pub(crate) struct Backlink<'a> {
+pub struct Backlink<'a> {
+    /// The file that holds it.
     pub source: &'a Entry,
+    /// The link itself.
     pub link: &'a LinkSummary,
+    /// The path of the file that it reaches.
     pub target: &'a str,
 }
 
@@ -121,7 +126,7 @@ impl Snapshot {
     }
 
     /// Every file, for work on all cores.
-    pub(crate) fn par_files(&self) -> impl IndexedParallelIterator<Item = &Entry> {
+    pub fn par_files(&self) -> impl IndexedParallelIterator<Item = &Entry> {
         self.files.par_iter().map(|entry| &**entry)
     }
 
@@ -135,7 +140,7 @@ impl Snapshot {
     }
 
     /// The id of each file, in the order of [`Self::files`].
-    pub(crate) fn ids(&self) -> &[FileId] {
+    pub fn ids(&self) -> &[FileId] {
         self.ids
             .get_or_init(|| self.files.iter().map(|entry| entry.id).collect())
     }
@@ -171,24 +176,29 @@ impl Snapshot {
         self.by_id();
     }
 
+    /// Leaves the cores to the caller for as long as it holds the result.
+    pub fn pause_indexing(&self) -> impl Drop {
+        self.cataloguer.right_of_way()
+    }
+
     /// The words of most of these files, and perhaps of others.
-    pub(crate) fn words(&self) -> Arc<WordIndex> {
+    pub fn words(&self) -> Arc<WordIndex> {
         Arc::clone(&self.cataloguer.newest().words)
     }
 
     /// What tells where links lead among these files.
-    pub(crate) fn resolver(&self) -> &Resolver {
+    pub fn resolver(&self) -> &Resolver {
         let paths = self.files.iter().map(|entry| entry.path.shared());
         self.resolver.get_or_init(|| Resolver::new(paths))
     }
 
     /// The file that a link reaches.
-    pub(crate) fn target_of<'a>(&'a self, link: SourcedLink<'a>) -> Option<&'a str> {
+    pub fn target_of<'a>(&'a self, link: SourcedLink<'a>) -> Option<&'a str> {
         self.resolver().resolve(link.link.path(), &link.source.path)
     }
 
     /// The links that reach any of `targets` from notes and canvases.
-    pub(crate) fn backlinks<'a>(&'a self, targets: &[&str]) -> Vec<Backlink<'a>> {
+    pub fn backlinks<'a>(&'a self, targets: &[&str]) -> Vec<Backlink<'a>> {
         let mut names: Vec<u32> = targets.iter().map(|target| name_hash(target)).collect();
         names.sort_unstable();
         let targets: HashSet<&str> = targets.iter().copied().collect();
@@ -225,7 +235,7 @@ impl Snapshot {
     }
 
     /// The notes and canvases that link to `target`, each once. It uses no other thread.
-    pub(crate) fn sources_of(&self, target: &str) -> Vec<&str> {
+    pub fn sources_of(&self, target: &str) -> Vec<&str> {
         let name = name_hash(target);
 
         let mut sources = Vec::new();
@@ -239,7 +249,7 @@ impl Snapshot {
     }
 
     /// [`Self::sources_of`] for every file at once.
-    pub(crate) fn sources_by_target(&self) -> HashMap<&str, Vec<&str>> {
+    pub fn sources_by_target(&self) -> HashMap<&str, Vec<&str>> {
         let mut by_target: HashMap<&str, Vec<&str>> = HashMap::new();
         for found in self.links() {
             let Some(target) = self.target_of(found) else {
@@ -261,7 +271,8 @@ impl Snapshot {
     }
 }
 
-pub(crate) fn links_in(source: &Entry) -> impl Iterator<Item = SourcedLink<'_>> {
+/// The links and embeds of `source` that Obsidian counts.
+pub fn links_in(source: &Entry) -> impl Iterator<Item = SourcedLink<'_>> {
     source
         .summary()
         .links

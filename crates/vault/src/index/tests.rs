@@ -1,7 +1,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use query::search::{Case, Pattern, Source, Syntax};
+use search::{Case, Pattern, Source, Syntax};
 
 use super::{Index, Snapshot};
 use crate::files::Files;
@@ -250,7 +250,7 @@ fn a_folder_that_cannot_be_listed_is_named() {
     fs::rename(vault.file("b"), vault.file(&format!("a/{half}b"))).unwrap();
 
     let reader = vault.reader();
-    assert_eq!(crate::queries::listing::skipped(&reader).len(), 1);
+    assert_eq!(reader.snapshot().unlisted().count(), 1);
 
     let outcome = vault
         .preview(|draft| crate::changes::tests::move_note(draft, "A.md", "B"))

@@ -13,7 +13,7 @@ const UTF_16_MARKS: [&[u8]; 2] = [b"\xff\xfe", b"\xfe\xff"];
 
 impl Entry {
     /// The text of a base or a text file, or why it cannot be searched. `None` for any other file.
-    pub(crate) fn plain_text(&self) -> Option<Result<String, String>> {
+    pub fn plain_text(&self) -> Option<Result<String, String>> {
         let is_named_as_text = self.kind == Kind::Base || path::is_text_file(&self.path);
         if !is_named_as_text && !self.starts_like_text() {
             return None;

@@ -19,7 +19,7 @@ impl Entry {
 
 impl Snapshot {
     /// How many of its notes and canvases could not be read.
-    pub(crate) fn count_unreadable(&self) -> usize {
+    pub fn count_unreadable(&self) -> usize {
         // Not made inside the lock, where a thread that helps with the reading could wait for itself.
         if self.unreadable.get().is_none() {
             _ = self.unreadable.set(self.find_unreadable(&|_| true));
@@ -28,14 +28,21 @@ impl Snapshot {
     }
 
     /// The same among the paths that `is_wanted` accepts. It reads no other file.
-    pub(crate) fn count_unreadable_among(
-        &self,
-        is_wanted: &(dyn Fn(&str) -> bool + Sync),
-    ) -> usize {
+    pub fn count_unreadable_among(&self, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> usize {
         match self.unreadable.get() {
             Some(all) => all.iter().filter(|path| is_wanted(path)).count(),
             None => self.find_unreadable(is_wanted).len(),
         }
+    }
+
+    /// The paths whose files could not be listed, each with the cause.
+    pub fn unlisted(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.oddities.unlisted()
+    }
+
+    /// How many notes and canvases could not be listed, at paths that `is_wanted` accepts.
+    pub fn count_unlisted(&self, is_wanted: impl Fn(&str) -> bool) -> usize {
+        self.oddities.missing_pages(is_wanted)
     }
 
     fn find_unreadable(&self, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Vec<VaultPath> {

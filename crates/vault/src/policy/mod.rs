@@ -150,7 +150,8 @@ impl Policy {
         !self.hidden.is_empty() || !self.within.is_empty()
     }
 
-    pub(crate) fn is_hidden(&self, path: &str) -> bool {
+    /// Whether `path` does not exist for agents.
+    pub fn is_hidden(&self, path: &str) -> bool {
         self.for_any_name(path, |name| self.hides_name(name))
     }
 

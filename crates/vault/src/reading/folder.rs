@@ -19,17 +19,19 @@ impl Folder {
         })
     }
 
-    pub(crate) fn is_whole_vault(&self) -> bool {
+    /// Whether this is the vault's root.
+    pub fn is_whole_vault(&self) -> bool {
         self.key.is_none()
     }
 
     /// Whether it is the folder at `path`, or lies below it.
-    pub(crate) fn is_within(&self, path: &str) -> bool {
+    pub fn is_within(&self, path: &str) -> bool {
         let is_below = |key: &String| path::is_within(key, &path::key(path));
         self.key.as_ref().is_some_and(is_below)
     }
 
-    pub(crate) fn holds(&self, file: &str) -> bool {
+    /// Whether `file` is in this folder, at any depth.
+    pub fn holds(&self, file: &str) -> bool {
         self.key
             .as_ref()
             .is_none_or(|key| path::is_within(&path::key(path::parent(file)), key))

@@ -49,7 +49,8 @@ impl Reader<'_> {
 const MAX_SPLITS: usize = 8;
 
 impl Fragment {
-    pub(crate) fn parse(subpath: &str) -> Option<Fragment> {
+    /// The heading or block that a link names after its `#`.
+    pub fn parse(subpath: &str) -> Option<Fragment> {
         if let Some(page) = subpath
             .strip_prefix("page=")
             .and_then(|rest| rest.split('&').next()?.parse().ok())

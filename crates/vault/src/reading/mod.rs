@@ -1,5 +1,6 @@
 //! What a call can learn of one file: which file a name means, and what is in it.
 
+mod app_cache;
 mod folder;
 mod fragment;
 mod names;
@@ -15,7 +16,8 @@ mod tests;
 
 pub use folder::Folder;
 pub use fragment::Fragment;
-pub(crate) use names::{Literal, Named, Names, todays_note};
+pub use names::todays_note;
+pub(crate) use names::{Literal, Named, Names};
 pub use obsidian::Obsidian;
 pub(crate) use overlay::{Happened, Overlay, Rewrite};
 pub(crate) use pdfs::Pdfs;

@@ -86,7 +86,7 @@ impl Literal {
 }
 
 /// The path of today's daily note, which shows where such notes go and how they are named.
-pub(crate) fn todays_note(reader: &Reader<'_>) -> Option<String> {
+pub fn todays_note(reader: &Reader<'_>) -> Option<String> {
     Some(Literal::parse(reader, "daily:today").ok()?.path.to_string())
 }
 

@@ -9,12 +9,13 @@ use parking_lot::Mutex;
 use protocol::{NoteText, Version};
 use query::Budget;
 use query::dates::Locale;
+use search::Lexicon;
 
-use super::Pdfs;
+use super::{Overlay, Pdfs};
 use crate::app::{Connection, Finder};
 use crate::config::Config;
 use crate::files::{Files, FolderLink};
-use crate::index::{Index, Snapshot};
+use crate::index::{Entry, Index, Snapshot};
 use crate::options::{Backend, Limits, Options};
 use crate::policy::{Paths, Policy, Readable};
 use crate::state::VaultState;
@@ -131,6 +132,16 @@ impl<'a> Reader<'a> {
         &self.policy
     }
 
+    /// Obsidian's settings.
+    pub fn config(&self) -> &'a Config {
+        &self.parts.config
+    }
+
+    /// The file at exactly `path`, unless it is missing or hidden.
+    pub fn file_at(&self, path: &VaultPath) -> Result<Option<Readable>> {
+        self.policy.readable(&Overlay::new(self.parts), path)
+    }
+
     /// What every long loop checks.
     pub fn budget(&self) -> &Budget {
         &self.budget
@@ -143,6 +154,34 @@ impl<'a> Reader<'a> {
             self.parts.pdfs.notice(&all);
             all.visible(&self.policy)
         })
+    }
+
+    /// Has a PDF read again if its text has gone from the cache, and says whether it had.
+    pub fn requeue_if_lost(&self, pdf: &Entry) -> bool {
+        let is_lost = pdf.pdf().is_some_and(|state| state.is_lost());
+        if is_lost {
+            self.parts.index.mark_stale(&pdf.path);
+        }
+        is_lost
+    }
+
+    /// `query` with its typos corrected, the likeliest reading first.
+    ///
+    /// Only the words of visible files that `is_searched` accepts count, so a correction tells
+    /// nothing of a hidden note.
+    pub fn corrections(
+        &self,
+        query: &str,
+        is_searched: impl Fn(&Entry) -> bool + Sync,
+    ) -> Vec<String> {
+        let snapshot = self.snapshot();
+        let is_visible = |id| {
+            let position = snapshot.position_of(id);
+            position.is_some_and(|position| is_searched(&snapshot.files()[position]))
+        };
+
+        let indexes = self.parts.index.all_words(snapshot);
+        Lexicon::new(&indexes, &is_visible).corrections(query)
     }
 
     /// The bytes of a file as they are on disk.
@@ -177,7 +216,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The language of dates.
-    pub(crate) fn locale(&self) -> Locale {
+    pub fn locale(&self) -> Locale {
         let name = self
             .parts
             .options

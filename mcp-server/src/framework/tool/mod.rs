@@ -3,13 +3,13 @@
 mod run;
 mod waiting;
 
+use answers::folders;
 use notes::Result;
 use notes::text::head;
 use rmcp::model::ToolAnnotations;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use vault::queries::folders;
 use vault::{Draft, Outcome, Writer};
 
 use super::arguments::Arguments;

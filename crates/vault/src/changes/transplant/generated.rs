@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use notes::Result;
 use notes::edit::section;
-use notes::links::{Link, Resolver};
+use notes::links::{Link, Resolver, missing_part};
 use notes::parse::Note;
 use notes::tasks;
 use notes::transplant::Part;
@@ -20,8 +20,7 @@ use super::tests::plan_merge;
 use crate::Draft;
 use crate::changes::{Force, find_note, move_part};
 use crate::fixture::Fixture;
-use crate::queries::checks::broken_links;
-use crate::reading::Folder;
+use crate::index::{SourcedLink, links_in};
 
 const PATHS: [&str; 4] = ["a/S.md", "b/T.md", "In.md", "a/deep/T.md"];
 const DESTINATIONS: [&str; 7] = [
@@ -175,9 +174,19 @@ impl Web {
 }
 
 fn broken(vault: &Fixture) -> usize {
-    broken_links(&vault.reader(), &Folder::default())
-        .unwrap()
-        .len()
+    let reader = vault.reader();
+    let snapshot = reader.snapshot();
+    let is_broken = |found: &SourcedLink<'_>| {
+        let Some(target) = snapshot.target_of(*found) else {
+            return true;
+        };
+        let text = vault.text(target);
+        let part = found.link.subpath();
+        part.is_some_and(|part| missing_part(&text, &Note::parse(&text), part).is_some())
+    };
+
+    let links = snapshot.files().iter().flat_map(|file| links_in(file));
+    links.filter(is_broken).count()
 }
 
 fn plan_move(draft: &mut Draft<'_>, choice: Index, to: &str) -> Result<()> {

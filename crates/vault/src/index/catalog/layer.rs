@@ -1,11 +1,11 @@
 //! The part of a catalog that was read at one time.
 
-use std::mem;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{mem, thread};
 
-use query::search::{FileId, Shard, ShardBuilder};
+use search::{FileId, Shard, ShardBuilder};
 
 use super::text_bytes;
 use crate::index::Entry;

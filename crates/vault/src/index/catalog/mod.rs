@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use cataloguer::Cataloguer;
 use layer::Layer;
-use query::search::{FileId, WordIndex};
+use search::{FileId, WordIndex};
 
 use super::{Entry, Snapshot};
 

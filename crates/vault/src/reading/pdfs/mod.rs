@@ -3,8 +3,6 @@
 //! A server does so on a thread of its own. A single call from a shell does a little before it searches.
 
 mod settle;
-#[cfg(test)]
-mod tests;
 mod view;
 
 use std::fs::File;
@@ -146,7 +144,7 @@ impl Reader<'_> {
     }
 
     /// Gives those of `pdfs` that are pending a chance to be read before a search.
-    pub(crate) fn await_pdfs(&self, pdfs: &[&Entry]) -> Result<()> {
+    pub fn await_pdfs(&self, pdfs: &[&Entry]) -> Result<()> {
         let mut pending: Vec<&Entry> = pdfs.to_vec();
         pending.retain(|pdf| pdf.is_pending_pdf());
 

@@ -1,0 +1,249 @@
+//! What is amiss in the link graph: broken links, orphans and unused attachments.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use notes::Result;
+use notes::fold::fold;
+use notes::links::{Missing, is_templated, missing_part};
+use notes::parse::Note;
+use notes::path::{self, Kind, VaultPath};
+use notes::text::is_slip_for;
+use rayon::prelude::*;
+use serde::Serialize;
+use vault::{Entry, Folder, Reader, Snapshot, SourcedLink, links_in};
+
+use crate::named_in_code::without_those_in_code;
+
+/// A link that leads nowhere.
+#[derive(Serialize)]
+pub struct BrokenLink {
+    /// The link as it is written.
+    target: String,
+    /// The file that holds it.
+    path: VaultPath,
+    line: u32,
+    missing: Missing,
+    /// Why a canvas cannot be parsed. The item then stands for all its links.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    problem: Option<String>,
+}
+
+/// A broken link, with the file that it may have meant.
+#[derive(Serialize)]
+pub struct Explained<'a> {
+    #[serde(flatten)]
+    link: &'a BrokenLink,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    near: Option<&'a VaultPath>,
+}
+
+/// The broken links that share a target.
+pub struct BrokenTarget<'a> {
+    first: &'a BrokenLink,
+    target: String,
+    count: usize,
+}
+
+/// How often a target is linked to, with the file that may have been meant.
+#[derive(Serialize)]
+pub struct Counted<'a> {
+    target: &'a str,
+    count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    near: Option<&'a VaultPath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    problem: Option<&'a str>,
+}
+
+/// The most frequent first. A missing file is one target, in any case and whichever part of it is named.
+pub fn by_target(links: &[BrokenLink]) -> Vec<BrokenTarget<'_>> {
+    let mut targets = BTreeMap::new();
+    for link in links {
+        let file_part = link.target.split('#').next().unwrap_or_default();
+        let target = match link.missing {
+            _ if file_part.is_empty() => format!("{}{}", link.path, link.target),
+            Missing::File => file_part.to_owned(),
+            _ => link.target.clone(),
+        };
+
+        let same = targets.entry(path::key(path::without_md(&target)));
+        same.or_insert(BrokenTarget {
+            first: link,
+            target,
+            count: 0,
+        })
+        .count += 1;
+    }
+
+    let mut targets = Vec::from_iter(targets.into_values());
+    targets.sort_by_key(|target| Reverse(target.count));
+    targets
+}
+
+/// The name of each file, folded once for all the links of a reply.
+pub struct FileNames<'a>(Vec<(String, &'a VaultPath)>);
+
+impl<'a> FileNames<'a> {
+    /// Of the files that `reader` sees.
+    pub fn new(reader: &'a Reader<'_>) -> FileNames<'a> {
+        let files = reader.snapshot().par_files();
+        FileNames(
+            files
+                .map(|file| (folded_name(&file.path), &file.path))
+                .collect(),
+        )
+    }
+
+    /// As [`FileNames::explain`], for all links to one target.
+    pub fn explain_target(&self, broken: &'a BrokenTarget<'a>) -> Counted<'a> {
+        Counted {
+            target: &broken.target,
+            count: broken.count,
+            near: self.explain(broken.first).near,
+            problem: broken.first.problem.as_deref(),
+        }
+    }
+
+    /// A file is named only if no other is as likely.
+    pub fn explain(&self, link: &'a BrokenLink) -> Explained<'a> {
+        let file_part = link.target.split('#').next().unwrap_or_default();
+        let written = folded_name(file_part);
+
+        let likely: Vec<&VaultPath> = match link.missing {
+            Missing::File => {
+                let alike = self
+                    .0
+                    .par_iter()
+                    .filter(|(name, _)| is_slip_for(&written, name));
+                alike.map(|&(_, path)| path).collect()
+            }
+            _ => Vec::new(),
+        };
+        let near = match likely[..] {
+            [only] => Some(only),
+            _ => None,
+        };
+        Explained { link, near }
+    }
+}
+
+fn folded_name(file: &str) -> String {
+    fold(path::without_md(path::name(file)))
+}
+
+/// The links in `folder` that reach no file, heading or block, in order of path and line.
+pub fn broken_links(reader: &Reader<'_>, folder: &Folder) -> Result<Vec<BrokenLink>> {
+    let snapshot = reader.snapshot();
+    let pages = snapshot
+        .files()
+        .iter()
+        .filter(|entry| entry.kind.is_page() && folder.holds(&entry.path));
+
+    let mut broken = Vec::new();
+    // Grouped by target, so that each note is parsed once.
+    let mut into_parts: BTreeMap<&str, Vec<SourcedLink<'_>>> = BTreeMap::new();
+    for page in pages {
+        reader.budget().check()?;
+        if page.kind == Kind::Canvas
+            && let Some(problem) = &page.summary().problem
+        {
+            broken.push(BrokenLink::unparsed(&page.path, problem));
+        }
+
+        for found in links_in(page).filter(|found| !is_templated(found.link.target())) {
+            match snapshot.target_of(found) {
+                None => broken.push(BrokenLink::new(found, Missing::File)),
+                Some(target)
+                    if Kind::of(target) == Kind::Note && found.link.subpath().is_some() =>
+                {
+                    into_parts.entry(target).or_default().push(found);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    let checked = into_parts.par_iter().map(|(target, links)| {
+        reader.budget().check()?;
+        Ok(missing_parts(snapshot, target, links))
+    });
+    broken.extend(checked.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+
+    broken.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+    Ok(broken)
+}
+
+/// Those of `links` that name a heading or block which the note `target` lacks.
+fn missing_parts(snapshot: &Snapshot, target: &str, links: &[SourcedLink<'_>]) -> Vec<BrokenLink> {
+    let Some(text) = snapshot.get(target).and_then(|entry| entry.text().ok()) else {
+        return Vec::new();
+    };
+    let note = Note::parse(&text);
+
+    let check = |&found: &SourcedLink<'_>| {
+        let missing = missing_part(&text, &note, found.link.subpath()?)?;
+        Some(BrokenLink::new(found, missing))
+    };
+    links.iter().filter_map(check).collect()
+}
+
+impl BrokenLink {
+    fn new(found: SourcedLink<'_>, missing: Missing) -> BrokenLink {
+        BrokenLink {
+            target: found.link.target().to_owned(),
+            path: found.source.path.clone(),
+            line: found.link.line,
+            missing,
+            problem: None,
+        }
+    }
+
+    fn unparsed(canvas: &VaultPath, problem: &str) -> BrokenLink {
+        BrokenLink {
+            target: String::new(),
+            path: canvas.clone(),
+            line: 1,
+            missing: Missing::Unknown,
+            problem: Some(problem.to_owned()),
+        }
+    }
+}
+
+/// The files of one kind in `folder` that no other file links to.
+pub fn unlinked<'a>(reader: &'a Reader<'_>, kind: Kind, folder: &Folder) -> Vec<&'a VaultPath> {
+    let snapshot = reader.snapshot();
+    let other_end = |found: SourcedLink<'a>| {
+        snapshot
+            .target_of(found)
+            .filter(|&target| target != found.source.path.as_str())
+    };
+    let linked: HashSet<&str> = snapshot
+        .par_files()
+        .flat_map_iter(|source| links_that_count(source, kind))
+        .filter_map(other_end)
+        .collect();
+
+    let candidates = snapshot
+        .files()
+        .iter()
+        .filter(|entry| entry.kind == kind && folder.holds(&entry.path));
+    let unlinked = candidates
+        .map(|entry| &entry.path)
+        .filter(|path| !linked.contains(path.as_str()))
+        .collect();
+
+    match kind {
+        Kind::Attachment => without_those_in_code(reader, unlinked),
+        _ => unlinked,
+    }
+}
+
+/// Orphans are those of Obsidian's graph, but an attachment is in use wherever it is shown.
+fn links_that_count(source: &Entry, kind: Kind) -> impl Iterator<Item = SourcedLink<'_>> {
+    let shown = match kind {
+        Kind::Attachment => &*source.summary().plugin_links,
+        _ => &[],
+    };
+    links_in(source).chain(shown.iter().map(move |link| SourcedLink { source, link }))
+}

@@ -1,0 +1,11 @@
+//! Tests of the crate's public interface, on small vaults in memory.
+
+#![allow(clippy::panic, clippy::unwrap_used)]
+
+mod exercise;
+mod filter;
+mod properties;
+mod ranking;
+mod syntax;
+mod typos;
+mod world;
