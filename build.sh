@@ -44,7 +44,7 @@ find_rust() {
   }
 }
 
-# The tests type-check for Windows and macOS, and say so if they cannot.
+# `test` lints the code for Windows and macOS, and says so if it cannot.
 find_other_systems() {
   for target in "${other_systems[@]}"; do has_target "$target" || from_rustup "$target" || true; done
 }
@@ -74,7 +74,7 @@ from_debian() {
 find_rust
 case "${1:-}" in
 demo | package) find_node 20 ;;
-verify) find_other_systems && find_node 22 ;;
+verify) find_node 22 ;;
 screenshot) find_node 20 && from_debian chromium:chromium ;;
 bench) find_node 20 && from_debian rg:ripgrep ;;
 test) find_other_systems && find_node 22 && from_debian chromium:chromium nginx:nginx-light syncthing:syncthing ;;

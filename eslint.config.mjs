@@ -39,7 +39,7 @@ const plainStatements = {
 };
 
 export default defineConfig([
-  { ignores: ["**/target/", "dist/"] },
+  { ignores: ["**/target/", "dist/", "main.js"] },
   js.configs.recommended,
   { rules: plainStatements },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },

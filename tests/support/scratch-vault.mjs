@@ -12,12 +12,14 @@ const REPLACEMENT_CHARACTER = "\ufffd";
 export class ScratchVault {
   /** `files` is a folder to copy, or contents by path. */
   constructor(files = {}, name = "my vault 庫") {
-    this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "my-bridge-")));
+    // The native call also spells out the short names of Windows, as the server does.
+    this.root = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), "my-bridge-")));
     this.vault = path.join(this.root, name);
     fs.mkdirSync(this.file(".obsidian"), { recursive: true });
 
     if (typeof files === "string") {
-      fs.cpSync(files, this.vault, { recursive: true });
+      // On Windows, Node 22 and 24 fail on names beyond ASCII unless there is a filter.
+      fs.cpSync(files, this.vault, { recursive: true, filter: () => true });
     } else {
       for (const [file, content] of Object.entries(files)) {
         this.put(file, content);

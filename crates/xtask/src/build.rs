@@ -13,6 +13,8 @@ use crate::shell::{cargo, output, run};
 pub(crate) const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const FLAG_SEPARATOR: &str = "\x1f";
 const MAIN_JS: &str = "dist/plugin/main.js";
+/// The oldest glibc that the server must start with, such as `2.28`.
+const GLIBC_VARIABLE: &str = "MY_BRIDGE_GLIBC";
 
 /// The server's file name on this system.
 pub fn binary_name() -> String {
@@ -99,14 +101,29 @@ fn server(main_js: &[u8]) -> Result<()> {
 
     // Written only when it differs, or cargo would build the server again each time.
     let embedded = target_dir.join("main.js");
-    let is_current = fs::read(&embedded).is_ok_and(|held| held == main_js);
+    let is_current = fs::read(&embedded).is_ok_and(|saved| saved == main_js);
     if !is_current {
         fs::write(&embedded, main_js)?;
     }
 
-    let mut build = cargo("build --locked --release --package my-bridge");
+    let (mut build, output_dir) = server_build(target_dir);
+    build.args(["--locked", "--release", "--package", "my-bridge"]);
     run(build.env("MY_BRIDGE_PLUGIN_JS", embedded))?;
-    replace_binary(&target_dir.join("release").join(binary_name()), &binary())
+    replace_binary(&output_dir.join("release").join(binary_name()), &binary())
+}
+
+/// The command that builds the server, and the folder under which it puts its output.
+///
+/// A Linux program needs the glibc that it was linked with, or a later one. cargo-zigbuild links
+/// with the version that is asked for, in place of this system's.
+fn server_build(target_dir: PathBuf) -> (Command, PathBuf) {
+    let Ok(glibc) = env::var(GLIBC_VARIABLE) else {
+        return (cargo("build"), target_dir);
+    };
+
+    let target = format!("{}-unknown-linux-gnu", env::consts::ARCH);
+    let build = cargo(&format!("zigbuild --target {target}.{glibc}"));
+    (build, target_dir.join(target))
 }
 
 /// Copies a program to `target`, even while the one that is there runs.

@@ -11,6 +11,8 @@ use crate::docs;
 use crate::shell::{cargo, node, output, run};
 
 const OTHER_SYSTEMS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
+/// Everything but the plugin, tests included.
+const NATIVE_CODE: &str = "--workspace --exclude plugin --all-targets --features xtask/package";
 /// `cargo fmt` does not see the modules that a macro declares, nor crates outside the workspace.
 const UNSEEN_BY_CARGO_FMT: [&str; 3] = ["mcp-server/src/tools", "fuzz/fuzz_targets", "fuzz/src"];
 /// What the real Obsidian answered. It is not part of the repository.
@@ -22,7 +24,7 @@ pub fn all() -> Result<()> {
     lint_javascript()?;
     docs::check()?;
     lint_rust()?;
-    check_other_systems()?;
+    lint_other_systems()?;
     test_rust()?;
     test_processes()
 }
@@ -45,7 +47,7 @@ fn lint_javascript() -> Result<()> {
 }
 
 fn lint_rust() -> Result<()> {
-    clippy("--workspace --exclude plugin --all-targets --features xtask/package")?;
+    clippy(NATIVE_CODE)?;
     clippy(&format!("--package plugin --target {WASM_TARGET}"))
 }
 
@@ -54,12 +56,12 @@ fn clippy(selection: &str) -> Result<()> {
     run(&mut cargo(&arguments))
 }
 
-fn check_other_systems() -> Result<()> {
+fn lint_other_systems() -> Result<()> {
     for target in OTHER_SYSTEMS {
         if is_installed(target)? {
-            run(cargo("check --locked --package my-bridge --target").arg(target))?;
+            clippy(&format!("{NATIVE_CODE} --target {target}"))?;
         } else {
-            eprintln!("Skipped the check for {target}; add it with `rustup target add {target}`.");
+            eprintln!("Skipped the lints for {target}; add it with `rustup target add {target}`.");
         }
     }
     Ok(())

@@ -59,6 +59,7 @@ fn release_members() -> Result<Vec<Member>> {
     }
 
     for path in [
+        "CHANGELOG.md",
         "README.md",
         "README.ja.md",
         "deploy/my-bridge.service",
