@@ -20,7 +20,7 @@ struct Args {
     new: String,
     #[serde(default)]
     replace_all: bool,
-    /// new can then use $1
+    /// new can then use $1, and $$ for a $
     #[serde(default)]
     regex: bool,
     /// Only on this line

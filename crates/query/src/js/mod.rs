@@ -5,4 +5,4 @@ pub mod collation;
 pub mod number;
 mod regex;
 
-pub use regex::{Flags, Refusal, Regex, replace_all, split_literal};
+pub use regex::{EditTemplate, Flags, Refusal, Regex, replace_all, split_literal};

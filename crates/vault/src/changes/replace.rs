@@ -9,7 +9,7 @@ use notes::text::listing;
 use notes::{Result, Span, bail, error};
 use parking_lot::Mutex;
 use query::Budget;
-use query::js::Regex;
+use query::js::{EditTemplate, Regex};
 use query::meter::Meter;
 use rayon::prelude::*;
 use search::{Case, grep_regex};
@@ -28,8 +28,14 @@ const RENAME_FIRST: &str = "that link is to a heading which changes, so narrow `
 pub struct Replacement<'a> {
     old: &'a str,
     new: &'a str,
-    /// `old`, if it is no literal text.
-    regex: Option<Regex>,
+    /// `None` if `old` and `new` are literal text.
+    regex: Option<RegexEdit<'a>>,
+}
+
+/// A regular expression, and the replacement that was checked against its groups.
+struct RegexEdit<'a> {
+    regex: Regex,
+    template: EditTemplate<'a>,
 }
 
 impl<'a> Replacement<'a> {
@@ -48,8 +54,10 @@ impl<'a> Replacement<'a> {
     /// Of a regular expression, whose groups `new` can name as `$1`.
     pub fn regex(old: &'a str, new: &'a str) -> Result<Replacement<'a>> {
         let regex = grep_regex(&path::nfc(old), Case::Exact)?;
+        let template = EditTemplate::parse(new, &regex)?;
+        let regex = RegexEdit { regex, template };
         for sample in ["", "a"] {
-            matches_of(&regex, sample, "", &Budget::unlimited())?;
+            matches_of(&regex, sample, &Budget::unlimited())?;
         }
         Ok(Replacement {
             old,
@@ -60,13 +68,12 @@ impl<'a> Replacement<'a> {
 }
 
 fn matches_of(
-    regex: &Regex,
+    RegexEdit { regex, template }: &RegexEdit<'_>,
     text: &str,
-    new: &str,
     budget: &Budget,
 ) -> Result<Vec<(Span, String)>> {
     edits_in_clean_form(text, |clean| {
-        let matches = regex.replacements(clean, new, &Meter::new(budget))?;
+        let matches = regex.replacements(clean, template, &Meter::new(budget))?;
         if matches.last().is_some_and(|(span, _)| span.is_empty()) {
             bail!(
                 Invalid,
@@ -93,7 +100,7 @@ pub fn replace_in(
 
     edit(draft, file, |text| {
         let matches = match regex {
-            Some(regex) => matches_of(regex, text, new, reader.budget())?,
+            Some(regex) => matches_of(regex, text, reader.budget())?,
             None => body::literal_matches(text, old, new, which)?,
         };
         if matches.is_empty() {
@@ -121,7 +128,7 @@ pub fn replace_where(
         let done = match regex {
             Some(regex) => prose::replace_matches(
                 &note.text,
-                matches_of(regex, &note.text, new, reader.budget())?,
+                matches_of(regex, &note.text, reader.budget())?,
             ),
             None => prose::replace(&note.text, old, new)?,
         };

@@ -44,6 +44,23 @@ fn a_regex_reads_each_saved_form_alike() {
 }
 
 #[test]
+fn a_replacement_cannot_name_a_group_that_the_regex_lacks() {
+    for new in ["$2", "$<cost>", "${cost}", r"\1", "$5 each"] {
+        assert_refused(
+            Replacement::regex(r"(\d+) USD", new),
+            "invalid: the replacement has",
+        );
+    }
+
+    let vault = Fixture::new(&[("N.md", "Tea is 5 USD.\n")]);
+    let price = Replacement::regex(r"(\d+) USD", "$$$1").unwrap();
+    vault
+        .write(|draft| replace_where(draft, &Selection::parse("*")?, &price))
+        .unwrap();
+    assert_eq!(vault.text("N.md"), "Tea is $5.\n");
+}
+
+#[test]
 fn a_line_picks_among_matches() {
     let vault = Fixture::new(&[("N.md", "oak\noak oak\noak\nelm")]);
     let on_line = |line| {

@@ -1,6 +1,6 @@
 //! Characters, escapes and classes, in the spelling that both engines read.
 
-use super::translate::{eat, run};
+use super::scan::{eat, take_while};
 use super::{Flags, Refusal};
 
 pub(super) const ASCII_WORD: &str = "[0-9A-Za-z_]";
@@ -51,7 +51,7 @@ fn member(rest: &mut &str, flags: Flags) -> Result<Atom, Refusal> {
 
     let mut ahead = *rest;
     if flags.grep_syntax && eat(&mut ahead, "[:") {
-        let name = run(&mut ahead, |c| c.is_ascii_lowercase() || c == '^');
+        let name = take_while(&mut ahead, |c| c.is_ascii_lowercase() || c == '^');
         if !name.is_empty() && eat(&mut ahead, ":]") {
             *rest = ahead;
             return Ok(Atom::Class(format!("[:{name}:]")));
@@ -148,7 +148,7 @@ fn property<'a>(rest: &mut &'a str) -> Result<&'a str, Refusal> {
 
 /// What follows `\u{`.
 fn braced_code(rest: &mut &str) -> Result<u32, Refusal> {
-    let digits = run(rest, |c| c.is_ascii_hexdigit());
+    let digits = take_while(rest, |c| c.is_ascii_hexdigit());
 
     match u32::from_str_radix(digits, 16) {
         Ok(code) if code <= char::MAX.into() && eat(rest, "}") => Ok(code),

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use fancy_regex::{CompileError, Error, ParseError, Regex, RegexBuilder};
 use notes::{Result, error};
 
-use super::{MAX_COMPILED_BYTES, Match, Refusal};
+use super::cost::MAX_COMPILED_BYTES;
+use super::{Match, Refusal};
 use crate::meter::Meter;
 
 /// The most backtracks in a text of up to so many bytes. A try cannot be stopped halfway, and a

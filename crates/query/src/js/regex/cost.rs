@@ -10,6 +10,8 @@ use std::str::Chars;
 use super::Flags;
 use crate::meter::cost::STEP;
 
+/// The size limit for a compiled expression, in either engine.
+pub(super) const MAX_COMPILED_BYTES: usize = 10 << 20;
 // In nanoseconds for each byte of text.
 const PER_PLACE: usize = 8;
 const FROM_TABLE: usize = 3;

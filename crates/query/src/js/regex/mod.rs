@@ -7,13 +7,16 @@
 mod atom;
 mod backtracking;
 mod cost;
+mod edit_template;
 mod flags;
+mod groups;
+mod refusal;
 mod replace;
+mod scan;
 #[cfg(test)]
 mod tests;
 mod translate;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -21,35 +24,15 @@ use notes::Result;
 use regex::RegexBuilder;
 
 use self::backtracking::Backtracking;
-use self::cost::Cost;
+use self::cost::{Cost, MAX_COMPILED_BYTES};
+pub use self::edit_template::EditTemplate;
 pub use self::flags::Flags;
+use self::groups::{Groups, Match};
+pub use self::refusal::Refusal;
 pub use self::replace::replace_all;
 use crate::meter::Meter;
 
 const MAX_SOURCE_BYTES: usize = 10_000;
-const MAX_COMPILED_BYTES: usize = 10 << 20;
-
-/// Why a regular expression cannot run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
-    /// JavaScript refuses it too, since it has this.
-    Syntax(&'static str),
-    /// JavaScript runs it, but our engines lack this.
-    Unsupported(&'static str),
-    /// It is too long or too deeply nested, or repeats too much.
-    TooLarge,
-}
-
-/// What follows "the regular expression".
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Refusal::Syntax(fault) => write!(f, "has {fault}"),
-            Refusal::Unsupported(feature) => write!(f, "cannot run here with {feature}"),
-            Refusal::TooLarge => f.write_str("is too large to run"),
-        }
-    }
-}
 
 /// A compiled regular expression.
 pub struct Regex {
@@ -58,25 +41,8 @@ pub struct Regex {
     /// The expression itself or, if that backtracks, one that matches wherever it does.
     linear: regex::Regex,
     backtracking: Option<Backtracking>,
-    group_names: HashMap<String, usize>,
+    groups: Groups,
     cost: Cost,
-}
-
-/// Where a match and its groups are.
-struct Match {
-    span: Range<usize>,
-    /// From group 1. `None` took no part.
-    groups: Vec<Option<Range<usize>>>,
-}
-
-impl Match {
-    /// `spans` starts with that of the whole match.
-    fn new(mut spans: impl Iterator<Item = Option<Range<usize>>>) -> Option<Match> {
-        Some(Match {
-            span: spans.next()??,
-            groups: spans.collect(),
-        })
-    }
 }
 
 impl Regex {
@@ -102,7 +68,7 @@ impl Regex {
             cost: Cost::of(source, flags),
             linear,
             backtracking: backtracking.transpose()?,
-            group_names: translation.group_names,
+            groups: translation.groups,
         })
     }
 

@@ -1,12 +1,10 @@
 //! `replace` and `split`, as JavaScript's strings have them.
 
 use std::collections::HashMap;
-use std::mem;
-use std::ops::Range;
 
 use notes::Result;
 
-use super::translate::eat;
+use super::scan::eat;
 use super::{Match, Regex, after_char};
 use crate::meter::Meter;
 
@@ -15,7 +13,7 @@ impl Regex {
     ///
     /// `template` can hold `$1`, `$<name>`, `$&`, `` $` ``, `$'` and `$$`. Any other `$` is itself.
     pub fn replace(&self, text: &str, template: &str, meter: &Meter<'_>) -> Result<String> {
-        let mut replacer = Replacer::new(text, template, &self.group_names, meter);
+        let mut replacer = Replacer::new(text, template, &self.groups.numbers, meter);
         let mut from = 0;
 
         while from <= text.len()
@@ -33,32 +31,6 @@ impl Regex {
             };
         }
         replacer.finish()
-    }
-
-    /// Each match, with what `template` makes of it. The list ends at a match that is empty.
-    ///
-    /// Here `$0` is the whole match, as in most editors. Written as it stands, it would erase it.
-    pub fn replacements(
-        &self,
-        text: &str,
-        template: &str,
-        meter: &Meter<'_>,
-    ) -> Result<Vec<(Range<usize>, String)>> {
-        let mut replacer = Replacer::new(text, template, &self.group_names, meter);
-        replacer.first_group = 0;
-        let mut edits = Vec::new();
-
-        while let Some(found) = self.next_match(text, replacer.done, meter)? {
-            replacer.done = found.span.start;
-            replacer.replace(&found)?;
-            meter.allocate(size_of::<(Range<usize>, String)>() + replacer.replaced.len())?;
-
-            edits.push((found.span.clone(), mem::take(&mut replacer.replaced)));
-            if found.span.is_empty() {
-                break;
-            }
-        }
-        Ok(edits)
     }
 
     /// The parts between the matches, with the groups of each match between them.
@@ -106,24 +78,11 @@ pub fn replace_all(text: &str, old: &str, template: &str, meter: &Meter<'_>) -> 
     replacer.finish()
 }
 
-impl Match {
-    /// Group `number`, or for 0 the whole match. It is empty if it took no part.
-    fn group<'t>(&self, number: usize, text: &'t str) -> &'t str {
-        let span = match number {
-            0 => Some(self.span.clone()),
-            _ => self.groups.get(number - 1).cloned().flatten(),
-        };
-        span.map_or("", |span| &text[span])
-    }
-}
-
 /// Builds a text with its matches replaced, and stops when it grows too large.
 struct Replacer<'a> {
     text: &'a str,
     template: &'a str,
     group_names: &'a HashMap<String, usize>,
-    /// The lowest number that `template` can name. JavaScript has no `$0`.
-    first_group: usize,
     meter: &'a Meter<'a>,
     replaced: String,
     /// How much of `text` has been dealt with.
@@ -141,7 +100,6 @@ impl<'a> Replacer<'a> {
             text,
             template,
             group_names,
-            first_group: 1,
             meter,
             replaced: String::new(),
             done: 0,
@@ -203,7 +161,7 @@ impl<'a> Replacer<'a> {
             if let Some((digits, after)) = rest.split_at_checked(length)
                 && digits.bytes().all(|byte| byte.is_ascii_digit())
                 && let Ok(number) = digits.parse()
-                && (self.first_group..=found.groups.len()).contains(&number)
+                && (1..=found.groups.len()).contains(&number)
             {
                 *rest = after;
                 return Some(found.group(number, text));

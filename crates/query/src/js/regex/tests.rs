@@ -2,7 +2,7 @@
 
 use notes::Code;
 
-use super::{Flags, Refusal, Regex, replace_all, split_literal};
+use super::{EditTemplate, Flags, Refusal, Regex, replace_all, split_literal};
 use crate::meter::Meter;
 
 fn compiled(literal: &str) -> Result<Regex, Refusal> {
@@ -21,6 +21,7 @@ fn a_replacement_is_javascripts() {
         ("5 USD", "/USD/", "$USD", "5 $USD"),
         ("ab", "/(a)/", "$$1$2$0$10$&", "$1$2$0a0ab"),
         ("abc", "/(?<x>b)/", "[$`$<x>$<y>$']", "a[abc]c"),
+        ("ab", "/(a)/", r"\1${1}$<x>", r"\1${1}$<x>b"),
         ("1234567", r"/\B(?=(\d{3})+(?!\d))/g", ",", "1,234,567"),
         ("a/b/c", "/[/]/", "-", "a-b/c"),
         ("語tea語 teas", r"/\btea\b/g", "-", "語-語 teas"),
@@ -47,10 +48,53 @@ fn a_replacement_is_javascripts() {
 }
 
 #[test]
-fn in_an_edit_group_zero_is_the_whole_match() {
-    let regex = compiled("/a(b)/").unwrap();
-    let edits = regex.replacements("xab", "[$0|$1|$01|$$0]", &Meter::default());
-    assert_eq!(edits.unwrap(), [(1..3, "[ab|b|b|$0]".to_owned())]);
+fn an_edit_fills_in_groups_and_keeps_plain_dollars() {
+    for (literal, template, expected) in [
+        ("/a(b)/", "[$0|$&|$1|$01|${1}0|$1st]", "[ab|ab|b|b|b0|bst]"),
+        ("/a(?<x>b)/", "$<x>${x}$1 $$x $", "bbb $x $"),
+        ("/a(b)(c)?/", "[$2]", "[]"),
+        ("/a(?=(b))b/", "$1", "b"),
+        ("/a(b)/", "$$5 $$$1 $$1 $$$$", "$5 $b $1 $$"),
+        ("/ab/", "5 $ or $USD, $é", "5 $ or $USD, $é"),
+        ("/ab/", r"$\alpha$ \\ \$ \", r"$\alpha$ \\ \$ \"),
+        ("/a(b)/", r"C:${\}2024${\}$1", r"C:\2024\b"),
+    ] {
+        let regex = compiled(literal).unwrap();
+        let parsed = EditTemplate::parse(template, &regex).unwrap();
+        let edits = regex.replacements("xab", &parsed, &Meter::default());
+        assert_eq!(edits.unwrap(), [(1..3, expected.to_owned())], "{template}");
+    }
+}
+
+#[test]
+fn an_edit_refuses_a_template_of_unclear_meaning() {
+    for (literal, template, cause, advice) in [
+        ("/a/", "costs $5", "has no groups", "write $$5 for"),
+        ("/(a)/", "$2", "has only $1;", "write $$2 for"),
+        ("/(a)/", "$10", "no such group", "${1}0 for group 1"),
+        ("/(a)/", "$99999999999999999999", "has only $1;", "$$999"),
+        ("/(a)(?<x>b)/", "$<y>", "only $1 to $2, $<x>;", "$$<y>"),
+        ("/(a)/", "$<y>", "has only $1;", "write $$<y> for"),
+        ("/(a)/", "${y}", "has only $1;", "write $${y} for"),
+        ("/(a)/", "${2}", "has only $1;", "write $${2} for"),
+        ("/(a)/", "${}", "has only $1;", "write $${} for"),
+        ("/(a)/", "${1", "without its }", "write $${ for"),
+        ("/(?<x>a)/", "$x", "a group or text", "write $<name>"),
+        ("/(?<x>a)|(?<x>b)/", "$<x>", "several groups", "its own"),
+        ("/a/", "`$`", "copies all the text", "write $$` for"),
+        ("/a/", "$x$'s", "copies all the text", "write $$' for"),
+        ("/(a)/", r"\1", r"has \1, but a backslash", "write $1"),
+        ("/(a)/", r"\\1", r"has \1, but a backslash", r"${\}"),
+        ("/(a)/", r"\g<1>", r"has \g<, but a backslash", "$<name>"),
+        ("/(a)/", r"\$1", r"has \$1, but a backslash", "write $$"),
+    ] {
+        let regex = compiled(literal).unwrap();
+        let refusal = EditTemplate::parse(template, &regex).err().expect(template);
+
+        assert_eq!(refusal.code, Code::Invalid);
+        assert!(refusal.message.contains(cause), "{template}: {refusal}");
+        assert!(refusal.message.contains(advice), "{template}: {refusal}");
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! From JavaScript's syntax for regular expressions to that of our two engines.
 
-use std::collections::HashMap;
-
 use super::atom::{self, ANY, ASCII_WORD, NOTHING};
+use super::groups::Groups;
+use super::scan::{eat, take_while};
 use super::{Flags, Refusal};
 
 const ANY_BUT_LINE_BREAK: &str = r"[^\n\r\x{2028}\x{2029}]";
@@ -19,7 +19,7 @@ pub(super) struct Translation {
     /// For `fancy-regex`, if the expression has either.
     pub backtracking: Option<String>,
     /// Groups lose their names, since `fancy-regex` cannot mix names with numbered references.
-    pub group_names: HashMap<String, usize>,
+    pub groups: Groups,
 }
 
 pub(super) fn translate(source: &str, flags: Flags) -> Result<Translation, Refusal> {
@@ -42,7 +42,7 @@ pub(super) fn translate(source: &str, flags: Flags) -> Result<Translation, Refus
     Ok(Translation {
         linear: translator.linear,
         backtracking: translator.backtracks.then_some(translator.backtracking),
-        group_names: translator.group_names,
+        groups: translator.groups,
     })
 }
 
@@ -56,8 +56,7 @@ struct Translator<'a> {
     backtracks: bool,
     can_repeat: bool,
     open_groups: Vec<OpenGroup>,
-    group_count: usize,
-    group_names: HashMap<String, usize>,
+    groups: Groups,
 }
 
 struct OpenGroup {
@@ -142,9 +141,7 @@ impl Translator<'_> {
             self.push(&format!("({kind}"));
         } else if self.eat("?<") || (self.flags.grep_syntax && self.eat("?P<")) {
             let name = self.group_name()?;
-            self.group_count += 1;
-            group.number = Some(self.group_count);
-            self.group_names.insert(name, self.group_count);
+            group.number = Some(self.groups.add(Some(name)));
             self.push("(");
         } else if self.eat("?") {
             let case = self.modifiers();
@@ -157,8 +154,7 @@ impl Translator<'_> {
             }
             self.push(&format!("(?{case}:"));
         } else {
-            self.group_count += 1;
-            group.number = Some(self.group_count);
+            group.number = Some(self.groups.add(None));
             self.push("(");
         }
 
@@ -169,7 +165,7 @@ impl Translator<'_> {
     /// Applies the `i-ms` of `(?i-ms:…)`. Gives the one flag that the engines must know of.
     fn modifiers(&mut self) -> &'static str {
         let mut is_set = true;
-        for letter in run(&mut self.rest, |c| "imsu-".contains(c)).chars() {
+        for letter in take_while(&mut self.rest, |c| "imsu-".contains(c)).chars() {
             match letter {
                 'i' => self.flags.ignore_case = is_set,
                 'm' => self.flags.multiline = is_set,
@@ -199,7 +195,7 @@ impl Translator<'_> {
 
     /// What follows a `<`, up to its `>`.
     fn group_name(&mut self) -> Result<String, Refusal> {
-        let name = run(&mut self.rest, |c| c.is_alphanumeric() || "_$".contains(c));
+        let name = take_while(&mut self.rest, |c| c.is_alphanumeric() || "_$".contains(c));
         if name.is_empty() || !self.eat(">") {
             return Err(Refusal::Syntax("a group's name that is not valid"));
         }
@@ -256,16 +252,16 @@ impl Translator<'_> {
 
         let group = if self.eat(r"\k<") {
             let name = self.group_name()?;
-            self.group_names.get(&name).copied()
+            self.groups.numbers.get(&name).copied()
         } else if escaped.starts_with(|c| matches!(c, '1'..='9')) {
             self.rest = escaped;
-            run(&mut self.rest, |c| c.is_ascii_digit()).parse().ok()
+            take_while(&mut self.rest, |c| c.is_ascii_digit()).parse().ok()
         } else {
             return Ok(None);
         };
 
         match group {
-            Some(group) if group <= self.group_count => Ok(Some(group)),
+            Some(group) if group <= self.groups.count => Ok(Some(group)),
             _ => Err(Refusal::Unsupported(
                 "a back-reference to no group before it",
             )),
@@ -308,9 +304,9 @@ fn quantifier<'a>(rest: &mut &'a str) -> Result<Option<&'a str>, Refusal> {
     let mut ahead = *rest;
 
     if eat(&mut ahead, "{") {
-        let least = run(&mut ahead, |c| c.is_ascii_digit());
+        let least = take_while(&mut ahead, |c| c.is_ascii_digit());
         eat(&mut ahead, ",");
-        let most = run(&mut ahead, |c| c.is_ascii_digit());
+        let most = take_while(&mut ahead, |c| c.is_ascii_digit());
         if least.is_empty() || !eat(&mut ahead, "}") {
             return Ok(None);
         }
@@ -329,16 +325,3 @@ fn quantifier<'a>(rest: &mut &'a str) -> Result<Option<&'a str>, Refusal> {
     Ok(Some(quantifier))
 }
 
-/// Passes `prefix`, if `rest` starts with it.
-pub(super) fn eat(rest: &mut &str, prefix: &str) -> bool {
-    rest.strip_prefix(prefix)
-        .map(|after| *rest = after)
-        .is_some()
-}
-
-/// Passes and gives the first characters of `rest` that `belongs` accepts.
-pub(super) fn run<'a>(rest: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
-    let (run, after) = rest.split_at(rest.find(|c| !belongs(c)).unwrap_or(rest.len()));
-    *rest = after;
-    run
-}
