@@ -26,12 +26,11 @@ async function places(agent, tool, query) {
   return items.map((item) => `${item.path} ${item.page}`).sort();
 }
 
-function isCached(scene, word) {
+function cachedWith(scene, word) {
   const entries = fs.readdirSync(scene.state, { recursive: true, withFileTypes: true });
   const files = entries.filter((entry) => entry.isFile() && entry.name !== "turn");
-  return files.some((file) =>
-    fs.readFileSync(path.join(file.parentPath, file.name)).includes(word),
-  );
+  const paths = files.map((file) => path.join(file.parentPath, file.name));
+  return paths.find((file) => fs.readFileSync(file).includes(word));
 }
 
 test("both searches find a page, and follow a change", async (t) => {
@@ -44,7 +43,7 @@ test("both searches find a page, and follow a change", async (t) => {
   scene.put("茶.pdf", pdfOf("麦茶"));
   await eventually(async () => {
     assert.deepEqual(await places(agent, "search_notes", "麦茶"), ["茶.pdf 1"]);
-    assert.ok(!isCached(scene, "緑茶"));
+    assert.ok(!cachedWith(scene, "緑茶"));
   });
 });
 
@@ -79,11 +78,11 @@ test("a running server drops the text of a PDF that the owner hides", async (t) 
   const scene = await Scene.of(t, { "Diary/D.pdf": pdfOf("okapi"), [DATA_JSON]: "{}" });
   const agent = await scene.server();
   await places(agent, "search_notes", "okapi");
-  assert.ok(isCached(scene, "okapi"));
+  assert.ok(cachedWith(scene, "okapi"));
 
   scene.put(DATA_JSON, JSON.stringify({ hidden: ["Diary"] }));
   assert.deepEqual(await agent.ok("search_notes", { query: "okapi" }), { total: 0, items: [] });
-  await eventually(() => assert.ok(!isCached(scene, "okapi")));
+  await eventually(() => assert.ok(!cachedWith(scene, "okapi")));
 });
 
 test("a PDF whose text could not be kept is tried again", async (t) => {
@@ -97,6 +96,26 @@ test("a PDF whose text could not be kept is tried again", async (t) => {
   assert.match(items[0].reason, /check the state folder/);
 
   fs.rmSync(obstacle);
+  await eventually(async () => {
+    assert.deepEqual(await places(agent, "search_notes", "kiwi"), ["P.pdf 1"]);
+  });
+});
+
+test("a running server reads a PDF again that timed out on a busy machine", async (t) => {
+  const scene = await Scene.of(t, { "P.pdf": pdfOf("kiwi") });
+  scene.cli("call", "search_notes", "query=kiwi");
+
+  const record = cachedWith(scene, "kiwi");
+  const failure = "it timed out on a busy machine";
+  const retry = { later: { last_try: new Date().toISOString(), earlier_tries: 0 } };
+  const ofNoText = { version: 1, checksum: "e3b0c44298fc1c14" };
+  fs.writeFileSync(record, `${JSON.stringify({ ...ofNoText, failure, retry })}\n`);
+
+  const agent = await scene.server();
+  const { items } = await settled(agent, "check_vault", { kind: "pdfs_without_text" });
+  assert.deepEqual(items, [{ path: "P.pdf", reason: failure }]);
+
+  await eventually(() => assert.match(fs.readFileSync(record, "utf8"), /kiwi/), SECONDS_FOR_LIMITS);
   await eventually(async () => {
     assert.deepEqual(await places(agent, "search_notes", "kiwi"), ["P.pdf 1"]);
   });

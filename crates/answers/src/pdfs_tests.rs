@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,8 @@ use crate::{lines, ranked};
 thread_local! {
     /// The content of each PDF that was handed to [`read_pretend_pdf`].
     static READ: RefCell<Vec<String>> = RefCell::default();
+    /// On a busy machine, how many pages are read before the time runs out.
+    static PAGES_IN_TIME: Cell<Option<usize>> = Cell::default();
 }
 
 /// These PDFs are text, with `|` between the pages.
@@ -26,8 +28,14 @@ fn read_pretend_pdf(bytes: &[u8], _: Wanted) -> Result<PdfText, Failure> {
         "unlucky" => Err(Failure::Passing("the reader was stopped".to_owned())),
         _ => {
             let mut text = PdfText::new(content.split('|').count() as u32, 1);
-            content.split('|').for_each(|page| text.push(page));
-            Ok(text)
+            let in_time = PAGES_IN_TIME.get();
+            for page in content.split('|').take(in_time.unwrap_or(usize::MAX)) {
+                text.push(page);
+            }
+            match in_time {
+                Some(pages) => Err(Failure::Busy((pages > 0).then_some(text))),
+                None => Ok(text),
+            }
         }
     }
 }
@@ -180,6 +188,101 @@ fn only_a_passing_failure_is_tried_again() {
 
     assert_eq!(first_path(&server(&vault), "kiwi"), "A.pdf");
     assert_eq!(newly_read(), ["unlucky"]);
+}
+
+/// Edits the header of the cache's only record.
+fn edit_record(vault: &Fixture, edit: impl FnOnce(&mut Value)) {
+    let file = &cached_with(vault, "checksum")[0];
+    let record = fs::read_to_string(file).unwrap();
+    let (header, prose) = record.split_once('\n').unwrap();
+
+    let mut header = serde_json::from_str(header).unwrap();
+    edit(&mut header);
+    fs::write(file, format!("{header}\n{prose}")).unwrap();
+}
+
+/// Whether a new server reads the PDF, if its last try was this many seconds ago.
+fn is_retried_after(vault: &Fixture, seconds: i64) -> bool {
+    let last_try = jiff::Timestamp::now() - jiff::SignedDuration::from_secs(seconds);
+    edit_record(vault, |header| {
+        header["retry"]["later"]["last_try"] = json!(last_try);
+    });
+
+    newly_read();
+    search(&server(vault), "kiwi");
+    !newly_read().is_empty()
+}
+
+#[test]
+fn a_timeout_on_a_busy_machine_is_retried_and_loses_no_page() {
+    let vault = Fixture::new(&[("A.pdf", "plum|kiwi|fig")]);
+    PAGES_IN_TIME.set(Some(2));
+    assert_eq!(first_path(&server(&vault), "kiwi"), "A.pdf");
+    assert_eq!(first_path(&server(&vault), "fig"), Value::Null);
+
+    for fewer_pages in [1, 0] {
+        PAGES_IN_TIME.set(Some(fewer_pages));
+        assert!(is_retried_after(&vault, 3600));
+        assert_eq!(first_path(&server(&vault), "kiwi"), "A.pdf");
+    }
+
+    PAGES_IN_TIME.set(None);
+    assert!(is_retried_after(&vault, 3600));
+    assert_eq!(first_path(&server(&vault), "fig"), "A.pdf");
+    edit_record(&vault, |header| assert_eq!(header["retry"], "never"));
+}
+
+#[test]
+fn all_servers_share_one_growing_pause_between_retries() {
+    let vault = Fixture::new(&[("A.pdf", "kiwi")]);
+    PAGES_IN_TIME.set(Some(0));
+    assert_eq!(search(&server(&vault), "kiwi").1.without_text, 1);
+
+    for pause in [10, 60, 600, 3600, 86_400, 86_400] {
+        assert!(!is_retried_after(&vault, pause / 10), "{pause}");
+        assert!(is_retried_after(&vault, pause), "{pause}");
+    }
+    let clock_set_back = -1_000_000;
+    assert!(is_retried_after(&vault, clock_set_back));
+}
+
+#[test]
+fn reading_a_pdf_that_timed_out_does_not_wait_for_the_retry() {
+    let vault = Fixture::new(&[("A.pdf", "kiwi|fig")]);
+    let server = server(&vault);
+    PAGES_IN_TIME.set(Some(0));
+    search(&server, "kiwi");
+
+    let reader = reader_of(&server);
+    let file = reader.find("A.pdf").unwrap();
+    let read = || reader.read_pdf(&file, b"kiwi|fig", None, 99);
+    let refusal = read().unwrap_err().message;
+    assert!(refusal.contains("timed out on a busy machine; try again"));
+
+    PAGES_IN_TIME.set(Some(1));
+    assert_eq!(read().unwrap().prose, "kiwi");
+}
+
+#[test]
+fn a_record_of_the_first_release_is_retried_if_it_may_be_of_a_timeout() {
+    let extent = |read| json!({ "pages": 2, "first": 1, "read": read, "broken": [] });
+    for (key, value, is_retried) in [
+        ("failure", json!("it takes over 15 s to read"), true),
+        ("failure", json!("it needs a password"), false),
+        ("extent", extent(1), true),
+        ("extent", extent(2), false),
+    ] {
+        let vault = Fixture::new(&[("A.pdf", "kiwi|fig")]);
+        PAGES_IN_TIME.set(Some(1));
+        search(&server(&vault), "kiwi");
+        edit_record(&vault, |header| {
+            *header = json!({ "version": 1, "checksum": header["checksum"], key: value });
+        });
+
+        PAGES_IN_TIME.set(None);
+        let has_last_page = first_path(&server(&vault), "fig") == "A.pdf";
+        assert_eq!(has_last_page, is_retried, "{value}");
+    }
 }
 
 #[test]

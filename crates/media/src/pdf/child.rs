@@ -5,14 +5,17 @@ use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use anyhow::Result;
+use cpu_time::ProcessTime;
 use notes::pdf::Wanted;
 use serde_json::json;
 
-use super::{MEMORY_LIMIT, OUT_OF_MEMORY, OUT_OF_TIME, TIME_LIMIT, text};
+use super::{MACHINE_BUSY, MEMORY_LIMIT, OUT_OF_MEMORY, OUT_OF_TIME, TIME_LIMIT, text};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// A longer gap between two looks means that the machine slept, which is not the file's fault.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
+/// A timeout is the file's fault only if the CPU worked on the file for this share of the time.
+const FAIR_CPU_SHARE: f64 = 0.9;
 
 /// Reads a PDF from the input, and prints its pages.
 pub fn serve(wanted: Wanted) -> Result<()> {
@@ -48,5 +51,15 @@ fn wait_for_limit() -> i32 {
             return OUT_OF_MEMORY;
         }
     }
-    OUT_OF_TIME
+
+    let cpu_time = ProcessTime::try_now().map(|time| time.as_duration());
+    timeout_code(cpu_time.unwrap_or_default())
+}
+
+pub(super) fn timeout_code(cpu_time: Duration) -> i32 {
+    if cpu_time < TIME_LIMIT.mul_f64(FAIR_CPU_SHARE) {
+        MACHINE_BUSY
+    } else {
+        OUT_OF_TIME
+    }
 }

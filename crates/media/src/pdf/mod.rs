@@ -27,6 +27,8 @@ const MEMORY_LIMIT: usize = 1 << 30;
 /// The exit codes of a child that met a limit.
 const OUT_OF_TIME: i32 = 80;
 const OUT_OF_MEMORY: i32 = 81;
+/// The time ran out, but the child spent much of it waiting for the CPU.
+const MACHINE_BUSY: i32 = 82;
 
 /// A line of JSON that the child prints. Pages go one by one, so that a crash loses only the rest.
 ///

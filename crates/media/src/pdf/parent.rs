@@ -9,7 +9,7 @@ use std::{env, thread};
 
 use notes::pdf::{Failure, PdfText, Wanted};
 
-use super::{MEMORY_LIMIT, Message, OUT_OF_MEMORY, OUT_OF_TIME, TIME_LIMIT};
+use super::{MACHINE_BUSY, MEMORY_LIMIT, Message, OUT_OF_MEMORY, OUT_OF_TIME, TIME_LIMIT};
 
 /// For a child that cannot even end itself.
 const LAST_RESORT: Duration = TIME_LIMIT.saturating_mul(2);
@@ -23,14 +23,16 @@ pub fn read(bytes: &[u8], wanted: Wanted) -> Result<PdfText, Failure> {
 }
 
 pub(super) fn outcome(output: &Output, wanted: Wanted) -> Result<PdfText, Failure> {
-    let fault = fault_of_file(output.status)?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
     let messages = lines.filter_map(|line| serde_json::from_slice(line).ok());
+    let gathered = gather(messages, wanted);
+    let has_pages = |text: &PdfText| text.next_page() > wanted.first_page;
 
-    match (gather(messages, wanted), fault) {
-        (Ok(text), Some(fault)) if text.next_page() == wanted.first_page => {
-            Err(Failure::Lasting(fault))
-        }
+    if output.status.code() == Some(MACHINE_BUSY) {
+        return Err(Failure::Busy(gathered.ok().filter(has_pages)));
+    }
+    match (gathered, fault_of_file(output.status)?) {
+        (Ok(text), Some(fault)) if !has_pages(&text) => Err(Failure::Lasting(fault)),
         (Ok(text), _) => Ok(text),
         (Err(refusal), fault) => Err(Failure::Lasting(fault.unwrap_or(refusal))),
     }

@@ -263,6 +263,7 @@ fn vertical_text_is_read_down_and_then_to_the_left() {
 fn only_a_fault_in_the_file_is_lasting() {
     use std::os::unix::process::ExitStatusExt;
     use std::process::{ExitStatus, Output};
+    use std::time::Duration;
 
     use notes::pdf::Failure;
 
@@ -274,7 +275,8 @@ fn only_a_fault_in_the_file_is_lasting() {
         };
         super::parent::outcome(&output, Wanted::ALL)
     };
-    let (aborted, killed, out_of_time) = (6, 9, super::OUT_OF_TIME << 8);
+    let timeout = |cpu_seconds| super::child::timeout_code(Duration::from_secs(cpu_seconds)) << 8;
+    let (aborted, killed, out_of_time, busy) = (6, 9, timeout(14), timeout(13));
     let one_page = "a warning\n{\"Opened\":2}\n{\"Page\":\"A\"}\n{\"Pa";
 
     assert!(matches!(ended(aborted, ""), Err(Failure::Lasting(_))));
@@ -284,4 +286,9 @@ fn only_a_fault_in_the_file_is_lasting() {
         ended(out_of_time, "{\"Opened\":2}"),
         Err(Failure::Lasting("it takes over 15 s to read".to_owned()))
     );
+
+    assert_eq!(ended(busy, ""), Err(Failure::Busy(None)));
+    assert_eq!(ended(busy, "{\"Opened\":2}"), Err(Failure::Busy(None)));
+    let first_page = ended(out_of_time, one_page).ok();
+    assert_eq!(ended(busy, one_page), Err(Failure::Busy(first_page)));
 }

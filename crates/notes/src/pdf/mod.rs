@@ -48,16 +48,26 @@ impl Wanted {
     }
 }
 
-/// Why a PDF gave no page at all.
+/// Why reading a PDF failed.
 #[derive(Debug, PartialEq)]
 pub enum Failure {
     /// The fault lies in the file, so the same bytes would fail again.
     Lasting(String),
     /// The fault lies elsewhere, so another try may work.
     Passing(String),
+    /// The time ran out while other programs had the CPU. Holds the pages read by then, if any.
+    Busy(Option<PdfText>),
 }
 
 impl Failure {
+    /// The cause, as a part of a sentence.
+    pub fn into_cause(self) -> String {
+        match self {
+            Failure::Lasting(cause) | Failure::Passing(cause) => cause,
+            Failure::Busy(_) => "it timed out on a busy machine".to_owned(),
+        }
+    }
+
     /// What an agent is told who asked for the file at `path`.
     pub fn into_error(self, path: &str) -> crate::Error {
         match self {
@@ -67,9 +77,10 @@ impl Failure {
                     "{path} gives no text: {cause}; open it in Obsidian"
                 )
             }
-            Failure::Passing(cause) => error!(
+            Failure::Passing(_) | Failure::Busy(_) => error!(
                 Internal,
-                "{path} was not read: {cause}; try again, or restart the server"
+                "{path} was not read: {}; try again, or restart the server",
+                self.into_cause()
             ),
         }
     }

@@ -10,7 +10,7 @@ use protocol::Version;
 use search::{Digest, fold};
 
 use super::{Entry, Snapshot};
-use crate::pdf_cache::{Record, Stored};
+use crate::pdf_cache::{Record, Retry, Stored};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
@@ -30,6 +30,7 @@ struct Outcome {
     text: Option<Record>,
     /// What a search misses of the file.
     shortfall: Option<String>,
+    retry: Retry,
 }
 
 /// A failure whose cause may pass.
@@ -60,14 +61,14 @@ impl Entry {
         self.pdf().is_some_and(PdfState::is_pending)
     }
 
-    /// Takes what `record` holds as final for this version of the file.
+    /// Takes what `record` holds as final for this entry. A retry makes a new entry.
     pub(crate) fn settle_pdf(&self, record: Record, stored: Stored) {
         let Some(state) = self.pdf() else {
             return;
         };
-        let text = match stored {
+        let text = match stored.text {
             Ok(text) => text,
-            Err(cause) => return state.give_up(cause),
+            Err(cause) => return state.settle_without_text(cause, stored.retry),
         };
 
         // First, so that no search meets the text without its digest.
@@ -76,6 +77,7 @@ impl Entry {
         _ = state.outcome.set(Outcome {
             text: (!text.is_blank()).then_some(record),
             shortfall: text.shortfall(),
+            retry: stored.retry,
         });
     }
 
@@ -94,10 +96,11 @@ impl Snapshot {
 }
 
 impl PdfState {
-    pub fn give_up(&self, cause: String) {
+    pub fn settle_without_text(&self, cause: String, retry: Retry) {
         _ = self.outcome.set(Outcome {
             text: None,
             shortfall: Some(cause),
+            retry,
         });
     }
 
@@ -124,6 +127,11 @@ impl PdfState {
         self.outcome.get().is_some()
     }
 
+    /// How long until a PDF that timed out is read again.
+    pub fn wait_for_retry(&self) -> Option<Duration> {
+        self.outcome.get()?.retry.wait()
+    }
+
     /// Once true, this stays true.
     pub fn has_text(&self) -> bool {
         self.record().is_some()
@@ -143,7 +151,7 @@ impl PdfState {
 
     /// Its pages, read from the cache.
     pub(super) fn prose(&self) -> Option<String> {
-        let text = self.record()?.load().and_then(Result::ok);
+        let text = self.record()?.load().and_then(|stored| stored.text.ok());
         if text.is_none() {
             self.is_lost.store(true, Relaxed);
         }

@@ -9,6 +9,7 @@
 //! | `turn` | Nothing. It is locked while any server reads a PDF. |
 
 mod record;
+mod retry;
 mod sharing;
 
 use std::collections::HashSet;
@@ -18,6 +19,7 @@ use std::{fs, io};
 
 use protocol::Version;
 pub(crate) use record::{Record, Stored};
+pub(crate) use retry::Retry;
 
 use crate::files::write_private;
 

@@ -8,12 +8,19 @@ use protocol::Version;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Retry;
 use crate::files::write_private;
 
 const FORMAT: u32 = 1;
+/// How release 1.0 recorded a timeout, whether or not the machine was busy.
+const OLD_TIMEOUT: &str = "it takes over 15 s to read";
 
-/// A PDF's text, or why it will never give any.
-pub(crate) type Stored = Result<PdfText, String>;
+/// The result of reading a PDF.
+pub(crate) struct Stored {
+    /// The PDF's text, or why there is none.
+    pub text: Result<PdfText, String>,
+    pub retry: Retry,
+}
 
 /// The file for one [`Stored`], which need not exist.
 pub(crate) struct Record(PathBuf);
@@ -25,6 +32,8 @@ struct Header {
     checksum: Version,
     #[serde(flatten)]
     outcome: Outcome,
+    /// Release 1.0 neither writes nor reads this.
+    retry: Option<Retry>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,14 +57,16 @@ impl Record {
             return None;
         }
 
-        Some(match header.outcome {
+        let text = match header.outcome {
             Outcome::Extent(extent) => Ok(PdfText::stored(prose, extent)),
             Outcome::Failure(cause) => Err(cause),
-        })
+        };
+        let retry = header.retry.unwrap_or_else(|| retry_of_old_record(&text));
+        Some(Stored { text, retry })
     }
 
     pub fn save(&self, stored: &Stored) -> io::Result<()> {
-        let (outcome, prose) = match stored {
+        let (outcome, prose) = match &stored.text {
             Ok(text) => (Outcome::Extent(text.extent.clone()), text.prose.as_str()),
             Err(cause) => (Outcome::Failure(cause.clone()), ""),
         };
@@ -63,8 +74,22 @@ impl Record {
             version: FORMAT,
             checksum: Version::of(prose),
             outcome,
+            retry: Some(stored.retry),
         };
 
         write_private(&self.0, format!("{}\n{prose}", json!(header)).as_bytes())
+    }
+}
+
+/// An old record does not say why its text stops early, so that may have been a timeout too.
+fn retry_of_old_record(text: &Result<PdfText, String>) -> Retry {
+    let may_have_timed_out = match text {
+        Ok(text) => text.stops_before(text.extent.pages),
+        Err(cause) => cause == OLD_TIMEOUT,
+    };
+    if may_have_timed_out {
+        Retry::AT_ONCE
+    } else {
+        Retry::Never
     }
 }

@@ -17,7 +17,7 @@ use view::View;
 
 use super::{Parts, Reader};
 use crate::index::{Entry, Snapshot};
-use crate::pdf_cache::{Content, PdfCache};
+use crate::pdf_cache::{Content, PdfCache, Retry};
 use crate::policy::Readable;
 
 /// How long a call starts on further PDFs where no thread reads them. The next call goes on from there.
@@ -91,9 +91,19 @@ impl Parts {
         loop {
             match self.read_pending_pdfs(&mut tidied) {
                 Ok(1..) => self.index.catalogue(),
+                Ok(0) => self.retry_pdf_or_sleep(),
                 // A call reports settings that cannot be read.
-                Ok(0) | Err(_) => thread::park(),
+                Err(_) => thread::park(),
             }
+        }
+    }
+
+    fn retry_pdf_or_sleep(&self) {
+        let next = View::new(self).ok().and_then(|view| view.next_retry());
+        match next {
+            Some((pdf, Duration::ZERO)) => self.retry_pdf(&pdf),
+            Some((_, wait)) => thread::park_timeout(wait),
+            None => thread::park(),
         }
     }
 
@@ -134,13 +144,19 @@ impl Reader<'_> {
     ) -> Result<PdfText> {
         let wanted = Wanted::page_or_start(page, chars);
 
-        let outcome = match self.parts.pdfs.cache.record(&Content::of(bytes)).load() {
-            Some(Ok(text)) if !text.stops_before(wanted.first_page) => Ok(text),
-            Some(Err(cause)) if wanted.first_page == 1 => Err(Failure::Lasting(cause)),
+        let cached = self.parts.pdfs.cache.record(&Content::of(bytes)).load();
+        let is_from_start = wanted.first_page == 1;
+
+        let outcome = match cached.map(|stored| (stored.text, stored.retry)) {
+            Some((Ok(text), _)) if !text.stops_before(wanted.first_page) => Ok(text),
+            Some((Err(cause), Retry::Never)) if is_from_start => Err(Failure::Lasting(cause)),
             // A later page may be readable though a limit stopped the reading before it.
             _ => self.parts.extract_pdf(bytes, wanted),
         };
-        outcome.map_err(|failure| failure.into_error(file.path()))
+        match outcome {
+            Ok(text) | Err(Failure::Busy(Some(text))) => Ok(text),
+            Err(failure) => Err(failure.into_error(file.path())),
+        }
     }
 
     /// Gives those of `pdfs` that are pending a chance to be read before a search.

@@ -7,7 +7,7 @@ use notes::Code;
 use notes::pdf::{Failure, PdfText, Wanted};
 
 use crate::index::Entry;
-use crate::pdf_cache::{Content, Record, Stored};
+use crate::pdf_cache::{Content, Record, Retry, Stored};
 use crate::reading::Parts;
 
 /// A server that keeps its turn for longer has been stopped.
@@ -23,7 +23,7 @@ impl Parts {
         };
 
         let record = cache.record(&content);
-        if let Some(stored) = record.load() {
+        if let Some(stored) = record.load().filter(|stored| !stored.retry.is_due()) {
             pdf.settle_pdf(record, stored);
         }
     }
@@ -36,9 +36,16 @@ impl Parts {
 
         match self.stored_for(pdf) {
             Ok((record, stored)) => pdf.settle_pdf(record, stored),
-            Err(Failure::Lasting(cause)) => state.give_up(cause),
-            Err(Failure::Passing(cause)) => state.postpone(cause),
+            Err(Failure::Lasting(cause)) => state.settle_without_text(cause, Retry::Never),
+            Err(failure) => state.postpone(failure.into_cause()),
         }
+    }
+
+    /// Reads a PDF that timed out again. Searches keep the pages that it has meanwhile.
+    pub(super) fn retry_pdf(&self, pdf: &Entry) {
+        // The new entry takes the result from the cache, or meets the same failure and reports it.
+        _ = self.stored_for(pdf);
+        self.index.mark_stale(&pdf.path);
     }
 
     pub(super) fn extract_pdf(&self, bytes: &[u8], wanted: Wanted) -> Result<PdfText, Failure> {
@@ -77,25 +84,39 @@ impl Parts {
     /// Servers take turns, and all go in the same order, so one that waits mostly finds the work done.
     fn load_or_extract(&self, record: &Record, bytes: &[u8]) -> Result<Stored, Failure> {
         let started = Instant::now();
-        let _turn = loop {
+        let (_turn, earlier) = loop {
             let turn = self.pdfs.cache.try_turn().map_err(unkept)?;
-            if let Some(stored) = record.load() {
-                return Ok(stored);
+            let may_read = turn.is_some() || started.elapsed() > LONGEST_TURN;
+            match record.load() {
+                Some(stored) if !stored.retry.is_due() => return Ok(stored),
+                earlier if may_read => break (turn, earlier),
+                _ => thread::sleep(TURN_POLL_INTERVAL),
             }
-            if turn.is_some() || started.elapsed() > LONGEST_TURN {
-                break turn;
-            }
-            thread::sleep(TURN_POLL_INTERVAL);
         };
 
-        let stored = match self.extract_pdf(bytes, Wanted::ALL) {
-            Ok(text) => Ok(text),
-            Err(Failure::Lasting(cause)) => Err(cause),
-            Err(passing) => return Err(passing),
-        };
+        let stored = to_store(self.extract_pdf(bytes, Wanted::ALL), earlier)?;
         record.save(&stored).map_err(unkept)?;
         Ok(stored)
     }
+}
+
+/// What the cache keeps after a try. A retry never loses pages that an `earlier` try gave.
+fn to_store(tried: Result<PdfText, Failure>, earlier: Option<Stored>) -> Result<Stored, Failure> {
+    let later = Retry::following(earlier.as_ref().map(|stored| stored.retry));
+    let (text, retry) = match tried {
+        Ok(text) => (Ok(text), Retry::Never),
+        Err(Failure::Lasting(cause)) => (Err(cause), Retry::Never),
+        Err(Failure::Busy(Some(text))) => (Ok(text), later),
+        Err(failure @ Failure::Passing(_)) if earlier.is_none() => return Err(failure),
+        Err(failure) => (Err(failure.into_cause()), later),
+    };
+
+    let reach = |text: &Result<PdfText, String>| text.as_ref().map_or(0, PdfText::next_page);
+    let text = match earlier {
+        Some(earlier) if reach(&earlier.text) > reach(&text) => earlier.text,
+        _ => text,
+    };
+    Ok(Stored { text, retry })
 }
 
 fn unkept(cause: io::Error) -> Failure {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use notes::Result;
 
@@ -30,11 +31,21 @@ impl View {
 
     /// Those that a search would cover, and that wait to be read.
     pub fn pending(&self) -> impl Iterator<Item = &Arc<Entry>> {
-        self.all.iter().filter(|pdf| {
-            pdf.is_pending_pdf()
-                && !self.policy.is_hidden(&pdf.path)
-                && !self.excluded.covers(&pdf.path)
-        })
+        let pdfs = self.all.iter();
+        pdfs.filter(|pdf| pdf.is_pending_pdf() && self.is_searched(pdf))
+    }
+
+    /// The timed-out PDF that is to be read again first, and how long until then.
+    pub fn next_retry(&self) -> Option<(Arc<Entry>, Duration)> {
+        let (pdf, wait) = (self.all.iter())
+            .filter_map(|pdf| Some((pdf, pdf.pdf()?.wait_for_retry()?)))
+            .filter(|(pdf, _)| self.is_searched(pdf))
+            .min_by_key(|&(_, wait)| wait)?;
+        Some((Arc::clone(pdf), wait))
+    }
+
+    fn is_searched(&self, pdf: &Entry) -> bool {
+        !self.policy.is_hidden(&pdf.path) && !self.excluded.covers(&pdf.path)
     }
 
     pub fn is_same(&self, other: &View) -> bool {
