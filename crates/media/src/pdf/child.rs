@@ -12,7 +12,7 @@ use serde_json::json;
 use super::{MACHINE_BUSY, MEMORY_LIMIT, OUT_OF_MEMORY, OUT_OF_TIME, TIME_LIMIT, text};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
-/// A longer gap between two looks means that the machine slept, which is not the file's fault.
+/// A longer gap between two checks means that the machine slept, so the rest of it is not counted.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 /// A timeout is the file's fault only if the CPU worked on the file for this share of the time.
 const FAIR_CPU_SHARE: f64 = 0.9;
@@ -29,7 +29,7 @@ pub fn serve(wanted: Wanted) -> Result<()> {
 }
 
 fn input_under_limits() -> io::Result<Vec<u8>> {
-    // This also stops what grows too fast for the watch. Other systems have no such limit.
+    // The rlimit stops an allocation that outruns the watchdog thread. Only Linux enforces it.
     #[cfg(target_os = "linux")]
     let _ = rlimit::Resource::DATA.set(2 * MEMORY_LIMIT as u64, 2 * MEMORY_LIMIT as u64);
     thread::Builder::new().spawn(|| process::exit(wait_for_limit()))?;
@@ -39,7 +39,7 @@ fn input_under_limits() -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Gives the exit code of the limit that was met.
+/// The watchdog: blocks until the time or the memory runs out, and gives the exit code for that.
 fn wait_for_limit() -> i32 {
     let mut spent = Duration::ZERO;
     while spent < TIME_LIMIT {

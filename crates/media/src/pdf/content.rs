@@ -1,5 +1,5 @@
-//! Cuts what a page draws down to its text. The extractor panics on many colours and pictures, and
-//! skips two of the operators that show text.
+//! Strips a page's content stream down to its text. `pdf-extract` panics on many colours and pictures,
+//! and skips two of the operators that show text.
 
 use anyhow::Result;
 use pdf_extract::content::{Content, Operation};
@@ -11,7 +11,7 @@ const FOR_TEXT: [&str; 18] = [
     "cm", "Do",
 ];
 
-/// Simplifies the forms and pictures, which any page may draw.
+/// Simplifies the form and image XObjects, which any page may draw.
 pub fn simplify_shared(document: &mut Document) {
     for object in document.objects.values_mut() {
         let Object::Stream(stream) = object else {

@@ -1,5 +1,5 @@
-//! Makes the fonts of Japanese PDFs readable to the extractor, which knows only maps that a file
-//! spells out.
+//! Makes the fonts of Japanese PDFs readable to `pdf-extract`, which knows only the CMaps that are
+//! embedded in the file.
 
 use std::collections::BTreeSet;
 use std::{iter, slice};
@@ -8,25 +8,25 @@ use hayro_cmap::{BfString, CMap, CMapName, CidFamily, CodespaceRange, load_embed
 use pdf_extract::content::Content;
 use pdf_extract::{Dictionary, Document, Object, ObjectId, Stream};
 
-/// Adobe's map puts one of these after some kanji, which would keep a search from matching.
+/// Adobe's CMap puts a variation selector after some kanji, which would keep a search from matching.
 const FIRST_VARIATION_SELECTOR: char = '\u{e0100}';
 
-/// The fonts that only name one of Adobe's maps, such as `90ms-RKSJ-H`.
+/// The fonts that only name one of Adobe's predefined CMaps, such as `90ms-RKSJ-H`.
 pub struct Fonts {
-    named: Vec<(ObjectId, Maps)>,
-    /// The codes in the forms that any page may draw.
-    in_forms: BTreeSet<Code>,
+    named: Vec<(ObjectId, CMaps)>,
+    /// The codes in the form XObjects, which any page may draw.
+    in_forms: BTreeSet<CharCode>,
 }
 
-/// Adobe's maps for one font: from a code to a glyph, and from there to text.
-struct Maps {
+/// Adobe's CMaps for one font: from a character code to a CID, and from there to text.
+struct CMaps {
     to_glyph: CMap,
     to_text: CMap,
 }
 
-/// The bytes by which a string may ask for one glyph.
+/// A character code: the bytes in a string that select one glyph.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Code {
+struct CharCode {
     value: u32,
     byte_count: u8,
 }
@@ -36,7 +36,7 @@ impl Fonts {
         let mut named = Vec::new();
         for (&id, object) in &document.objects {
             if let Ok(font) = object.as_dict()
-                && let Some(maps) = Maps::of(document, font)
+                && let Some(maps) = CMaps::of(document, font)
             {
                 named.push((id, maps));
             }
@@ -50,9 +50,9 @@ impl Fonts {
         Fonts { named, in_forms }
     }
 
-    /// Gives each font the part of its map that a page needs. The extractor is slow to read a whole
-    /// one.
-    pub fn spell_out(&self, document: &mut Document, page: ObjectId) {
+    /// Embeds in each font the part of its CMaps that `page` needs. `pdf-extract` is slow to parse
+    /// a whole CMap.
+    pub fn embed_cmaps(&self, document: &mut Document, page: ObjectId) {
         if self.named.is_empty() {
             return;
         }
@@ -60,8 +60,8 @@ impl Fonts {
         used.extend(&self.in_forms);
 
         for (id, maps) in &self.named {
-            let encoding = add_stream(document, maps.written_encoding());
-            let to_unicode = add_stream(document, maps.written_texts(&used));
+            let encoding = add_stream(document, maps.encoding_cmap());
+            let to_unicode = add_stream(document, maps.to_unicode_cmap(&used));
             if let Ok(font) = document.get_dictionary_mut(*id) {
                 font.set("Encoding", encoding);
                 font.set("ToUnicode", to_unicode);
@@ -70,13 +70,13 @@ impl Fonts {
     }
 }
 
-impl Maps {
-    /// `None` if `font` needs no help, or is no font with a map of Adobe's.
-    fn of(document: &Document, font: &Dictionary) -> Option<Maps> {
+impl CMaps {
+    /// `None` if `pdf-extract` can read `font` as it is, or if `font` uses no predefined CMap.
+    fn of(document: &Document, font: &Dictionary) -> Option<CMaps> {
         let encoding = field(document, font, "Encoding")?.as_name().ok()?;
         let is_identity = encoding.starts_with(b"Identity");
-        let has_own_texts = matches!(field(document, font, "ToUnicode"), Some(Object::Stream(_)));
-        if is_identity && has_own_texts {
+        let has_to_unicode = matches!(field(document, font, "ToUnicode"), Some(Object::Stream(_)));
+        if is_identity && has_to_unicode {
             return None;
         }
 
@@ -86,14 +86,14 @@ impl Maps {
         } else {
             standard_map(CMapName::from_bytes(encoding))?
         };
-        Some(Maps { to_glyph, to_text })
+        Some(CMaps { to_glyph, to_text })
     }
 
-    /// A map that says how a string divides into codes, and leaves each code as it is.
-    fn written_encoding(&self) -> String {
+    /// A CMap that says how a string divides into codes, and leaves each code as it is.
+    fn encoding_cmap(&self) -> String {
         let mut spaces = Vec::new();
         for range in self.code_ranges() {
-            // The extractor takes a range to be half as wide as it is written.
+            // `pdf-extract` takes a range to be half as wide as it is written.
             let digits = usize::from(range.byte_len()) * 4;
             spaces.push(format!(
                 "<{:0digits$x}> <{:0digits$x}>",
@@ -106,8 +106,8 @@ impl Maps {
         section("codespacerange", &spaces) + &section("cidrange", &unchanged)
     }
 
-    /// A map from each code that is `used` to its text.
-    fn written_texts(&self, used: &BTreeSet<Code>) -> String {
+    /// A `ToUnicode` CMap from each code that is `used` to its text.
+    fn to_unicode_cmap(&self, used: &BTreeSet<CharCode>) -> String {
         let mut entries = Vec::new();
         for &code in used {
             if let Some(text) = self.text_of(code) {
@@ -118,7 +118,7 @@ impl Maps {
         section("bfchar", &entries)
     }
 
-    fn text_of(&self, code: Code) -> Option<String> {
+    fn text_of(&self, code: CharCode) -> Option<String> {
         if !self.code_ranges().any(|range| code.is_in(range)) {
             return None;
         }
@@ -132,19 +132,19 @@ impl Maps {
         Some(text)
     }
 
-    /// The ranges of valid codes, with those of the maps that this one builds on.
+    /// The ranges of valid codes, with those of the CMaps that this one inherits from.
     fn code_ranges(&self) -> impl Iterator<Item = &CodespaceRange> {
         iter::successors(Some(&self.to_glyph), |map| map.base()).flat_map(CMap::codespace_ranges)
     }
 }
 
-impl Code {
-    fn new(bytes: &[u8]) -> Code {
+impl CharCode {
+    fn new(bytes: &[u8]) -> CharCode {
         let mut value = 0;
         for &byte in bytes {
             value = (value << 8) | u32::from(byte);
         }
-        Code {
+        CharCode {
             value,
             byte_count: bytes.len() as u8,
         }
@@ -155,7 +155,7 @@ impl Code {
     }
 }
 
-fn codes_in_forms(document: &Document) -> BTreeSet<Code> {
+fn codes_in_forms(document: &Document) -> BTreeSet<CharCode> {
     let mut codes = BTreeSet::new();
     for object in document.objects.values() {
         if let Ok(stream) = object.as_stream()
@@ -173,7 +173,7 @@ fn is_form(stream: &Stream) -> bool {
 }
 
 /// Each run of one or two bytes in the strings of `content`. Only the font knows which are codes.
-fn codes_in(content: &[u8]) -> BTreeSet<Code> {
+fn codes_in(content: &[u8]) -> BTreeSet<CharCode> {
     let mut codes = BTreeSet::new();
     let Ok(content) = Content::decode(content) else {
         return codes;
@@ -181,8 +181,8 @@ fn codes_in(content: &[u8]) -> BTreeSet<Code> {
 
     for operation in &content.operations {
         for string in operation.operands.iter().flat_map(strings_in) {
-            codes.extend(string.windows(1).map(Code::new));
-            codes.extend(string.windows(2).map(Code::new));
+            codes.extend(string.windows(1).map(CharCode::new));
+            codes.extend(string.windows(2).map(CharCode::new));
         }
     }
     codes

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use notes::fold::FOR_FILTERS;
 
-/// Those that look like a kanji fold to it.
+/// A radical that looks like a kanji is folded to that kanji.
 const RADICALS: RangeInclusive<char> = '\u{2e80}'..='\u{2fdf}';
 
 /// From `ff` to `st`.
@@ -13,7 +13,7 @@ const LIGATURES: RangeInclusive<char> = '\u{fb00}'..='\u{fb06}';
 /// The forms that punctuation has in vertical text.
 const VERTICAL_FORMS: [RangeInclusive<char>; 2] =
     ['\u{fe10}'..='\u{fe18}', '\u{fe35}'..='\u{fe44}'];
-/// A glyph that is mapped to this was drawn, so it is an ordinary hyphen.
+/// A soft hyphen that was drawn is visible, so it counts as an ordinary hyphen.
 const SOFT_HYPHEN: char = '\u{ad}';
 
 /// `glyph` as someone would type it.

@@ -8,16 +8,16 @@ use pdf_extract::{MediaBox, OutputDev, OutputError, Transform};
 use super::letters::{as_typed, is_kana};
 
 const NO_GAP: f64 = 0.02;
-/// The least gap that parts two words.
+/// The smallest gap that counts as a space between words.
 const SPACE: f64 = 0.12;
-/// The same beside a Japanese letter, where smaller gaps only justify the line.
+/// The smallest space beside a Japanese letter, where smaller gaps only justify the line.
 const SPACE_BESIDE_UNSPACED: f64 = 0.9;
 /// How far a raised or lowered letter may be from its line.
 const OFF_LINE: f64 = 0.6;
 /// How far back a letter may be drawn, as for an accent, before it starts a new line.
 const OVERLAP: f64 = 1.0;
-/// More than lines of text are apart.
-const LINE_DISTANCE: f64 = 2.5;
+/// An upper bound on the distance between two lines of a paragraph.
+const MAX_LEADING: f64 = 2.5;
 /// Furigana is at most this share of the size of its word.
 const FURIGANA_SIZE: f64 = 0.65;
 
@@ -28,11 +28,11 @@ pub struct Point {
     pub y: f64,
 }
 
-/// The way that a line runs, as a step of length 1.
+/// The writing direction of a line, as a unit vector.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Direction(Point);
 
-/// How far one point is from another, for a reader of a line.
+/// How far one point is from another, along and across the writing direction.
 pub struct Offset {
     pub ahead: f64,
     /// Towards the next line.
@@ -76,8 +76,8 @@ impl Line {
         self.direction.advance(self.start, self.length)
     }
 
-    /// Takes in `next` if it goes on where this ends, when both are read in `direction`.
-    fn take_in(&mut self, next: &Line, direction: Direction) -> bool {
+    /// Appends `next` if it starts where this line ends, when both are read in `direction`.
+    fn try_append(&mut self, next: &Line, direction: Direction) -> bool {
         let end = direction.advance(self.start, self.length);
         let gap = direction.offset(end, next.start, self.em.max(next.em));
         let goes_on = gap.below.abs() <= OFF_LINE && gap.ahead >= -OVERLAP;
@@ -119,26 +119,26 @@ impl Line {
         self.em <= FURIGANA_SIZE * word.em && self.text.chars().all(|c| is_kana(c) || c == ' ')
     }
 
-    /// Takes in `next` if it goes on where this ends, to the side or downwards.
+    /// Appends `next` if it continues this line, horizontally or vertically.
     fn join(&mut self, next: &Line) -> bool {
-        if self.runs_down_to(next) && self.take_in(next, Direction::DOWN) {
+        if self.runs_down_to(next) && self.try_append(next, Direction::DOWN) {
             return true;
         }
-        self.direction != Direction::DOWN && self.take_in(next, self.direction)
+        self.direction != Direction::DOWN && self.try_append(next, self.direction)
     }
 
-    /// The extractor draws the glyphs of a vertical font to the right, as it does all others. So
-    /// vertical text shows only in that its next part starts as far down as this one is long.
+    /// `pdf-extract` advances to the right even in a vertical font. So the only sign of vertical text is
+    /// that `next` starts below this line's start by this line's length.
     fn runs_down_to(&self, next: &Line) -> bool {
         let end = Direction::DOWN.advance(self.start, self.length);
         let gap = Direction::DOWN.offset(end, next.start, self.em);
 
         if self.direction == Direction::DOWN {
-            return gap.ahead < LINE_DISTANCE;
+            return gap.ahead < MAX_LEADING;
         }
 
         // Below a word or two, the next horizontal line starts at about that place too.
-        let is_short = self.length < LINE_DISTANCE * self.em;
+        let is_short = self.length < MAX_LEADING * self.em;
         let tolerance = if is_short { SPACE } else { OFF_LINE };
         gap.ahead.abs() < tolerance && self.meets_unspaced(next)
     }
@@ -206,11 +206,11 @@ impl OutputDev for Lines {
             em,
         };
 
-        let is_taken = self
+        let is_appended = self
             .0
             .last_mut()
-            .is_some_and(|last| last.take_in(&glyph, last.direction));
-        if !is_taken {
+            .is_some_and(|last| last.try_append(&glyph, last.direction));
+        if !is_appended {
             self.0.push(glyph);
         }
         Ok(())

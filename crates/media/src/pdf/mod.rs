@@ -32,12 +32,13 @@ const MACHINE_BUSY: i32 = 82;
 
 /// A line of JSON that the child prints. Pages go one by one, so that a crash loses only the rest.
 ///
-/// An update may replace the program under a running server, so a change here needs a new subcommand.
+/// An update may replace the program under a running server, which would then start a newer child. So
+/// a change to this format needs a new subcommand.
 #[derive(Serialize, Deserialize)]
 enum Message {
     /// Why the file cannot be opened.
     Refused(String),
-    /// How many pages it has.
+    /// How many pages the file has.
     Opened(u32),
     Page(String),
     /// As much of a page as could be read.

@@ -1,4 +1,4 @@
-//! Starts the process that reads one PDF, and makes sense of how it ended.
+//! Starts the process that reads one PDF, and turns its output and exit status into a result.
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -11,8 +11,8 @@ use notes::pdf::{Failure, PdfText, Wanted};
 
 use super::{MACHINE_BUSY, MEMORY_LIMIT, Message, OUT_OF_MEMORY, OUT_OF_TIME, TIME_LIMIT};
 
-/// For a child that cannot even end itself.
-const LAST_RESORT: Duration = TIME_LIMIT.saturating_mul(2);
+/// A child that has not ended itself by then is killed.
+const KILL_AFTER: Duration = TIME_LIMIT.saturating_mul(2);
 const BROKEN: &str = "it is broken, or in a form that is not supported";
 
 /// The wanted pages, or as many of them as came before a limit or a crash.
@@ -60,7 +60,8 @@ pub(super) fn gather(
     Ok(text)
 }
 
-/// What in the file ended the child early. Fails if something else did, such as the user.
+/// The fault in the file that ended the child early, if any. Fails if the child was stopped from
+/// outside, such as by the user.
 fn fault_of_file(status: ExitStatus) -> Result<Option<String>, Failure> {
     let fault = match status.code() {
         Some(0) => return Ok(None),
@@ -113,7 +114,7 @@ fn run(bytes: &[u8], wanted: Wanted) -> io::Result<Output> {
     let stdout = thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, exchange)?;
 
-        receiver.recv_timeout(LAST_RESORT).unwrap_or_else(|_| {
+        receiver.recv_timeout(KILL_AFTER).unwrap_or_else(|_| {
             _ = child.kill();
             Err(io::ErrorKind::TimedOut.into())
         })

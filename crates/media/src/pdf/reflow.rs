@@ -14,7 +14,7 @@ const LEADING: Range<f64> = 0.8..2.2;
 const SIZE_TOLERANCE: f64 = 0.15;
 /// Shorter lines are taken for the items of a list.
 const MIN_WRAPPED_LENGTH: f64 = 8.0;
-/// The same for Japanese, whose columns can be narrow, and whose words a line end does cut.
+/// The limit is lower for Japanese, where columns can be narrow and a line may end inside a word.
 const MIN_UNSPACED_LENGTH: f64 = 5.0;
 /// How much room a full line may leave, besides that for the next word.
 const RAGGEDNESS: f64 = 2.0;
@@ -77,7 +77,7 @@ fn seam(line: &Line, next: &Line, page: &[Line]) -> Seam {
     }
 }
 
-/// `None` unless a hyphen cuts a word. It stays if it seems to belong there, as in `well-known`.
+/// `None` unless a hyphen cuts a word. The hyphen stays if it seems part of the word, as in `well-known`.
 fn seam_at_hyphen(line: &Line, next: &Line, page: &[Line]) -> Option<Seam> {
     let before = line.text.strip_suffix(HYPHENS)?;
     if !before.ends_with(char::is_alphabetic) || !next.text.starts_with(char::is_lowercase) {

@@ -1,4 +1,4 @@
-//! Rewrites the parts of fonts that the extractor misreads. Wrong widths would put spaces inside words.
+//! Rewrites the parts of fonts that `pdf-extract` misreads. Wrong widths would put spaces inside words.
 
 use pdf_extract::{Dictionary, Document, Object};
 
@@ -6,7 +6,7 @@ use super::fonts::field;
 
 /// Longer ranges are of kanji, which have the default width anyway.
 const MAX_GLYPHS_IN_RANGE: usize = 1024;
-/// The extractor takes every width to be in thousandths of the font's size.
+/// `pdf-extract` takes every width to be in thousandths of the font's size.
 const UNITS_IN_AN_EM: f32 = 1000.0;
 
 pub fn repair_fonts(document: &mut Document) {
@@ -33,7 +33,8 @@ pub fn repair_fonts(document: &mut Document) {
     }
 }
 
-/// A font of many glyphs lists `first [width …]` and `first last width`. Only the former works.
+/// A CID font lists widths as `first [width …]` or `first last width`. `pdf-extract` reads only the
+/// former.
 fn widths_without_ranges(document: &Document, font: &Dictionary) -> Option<Object> {
     field(document, font, "CIDSystemInfo")?;
     let widths = field(document, font, "W")?.as_array().ok()?;
@@ -57,7 +58,8 @@ fn widths_without_ranges(document: &Document, font: &Dictionary) -> Option<Objec
     Some(spelled.into())
 }
 
-/// A font that the file draws by itself, as browsers do for bold Japanese, has units of its own.
+/// A Type 3 font, which browsers use for bold Japanese, gives its widths in the units of its
+/// `FontMatrix`.
 fn scaled_widths(document: &Document, font: &Dictionary) -> Option<Object> {
     let matrix = field(document, font, "FontMatrix")?.as_array().ok()?;
     let scale = matrix.first()?.as_float().ok()? * UNITS_IN_AN_EM;
@@ -67,7 +69,7 @@ fn scaled_widths(document: &Document, font: &Dictionary) -> Option<Object> {
     Some(Object::Array(widths.iter().map(scaled).collect()))
 }
 
-/// Without an encoding, one symbol of a compact font that has no text would lose the rest of its page.
+/// In a CFF font without an `Encoding`, one glyph that maps to no text would lose the rest of its page.
 fn missing_encoding(document: &Document, font: &Dictionary) -> Option<Object> {
     let descriptor = field(document, font, "FontDescriptor")?.as_dict().ok()?;
     let is_missing = descriptor.has(b"FontFile3") && !font.has(b"Encoding");

@@ -15,7 +15,7 @@ use super::{Message, content, reflow};
 /// Far more than a page can show.
 const MAX_PAGE_CHARS: usize = 1_000_000;
 
-/// Sends how many pages there are, and then the wanted ones. A broken page stops no other.
+/// Sends how many pages there are, and then the wanted ones. A broken page does not stop the rest.
 pub(super) fn read(
     bytes: &[u8],
     wanted: Wanted,
@@ -77,7 +77,7 @@ impl Pdf {
 
     fn draw(&mut self, number: u32, id: ObjectId, lines: &mut Lines) -> anyhow::Result<()> {
         content::simplify_page(&mut self.document, id)?;
-        self.fonts.spell_out(&mut self.document, id);
+        self.fonts.embed_cmaps(&mut self.document, id);
 
         Ok(output_doc_page(&self.document, lines, number)?)
     }

@@ -1,6 +1,6 @@
 //! Takes out the spaces that OCR puts between the characters or words of Chinese and Japanese.
 //!
-//! Such text has real spaces too, in a name or between a table's cells. Those part longer pieces.
+//! Such text has real spaces too, in a name or between a table's cells. Those separate longer pieces.
 
 use std::ops::RangeInclusive;
 
@@ -23,7 +23,7 @@ const CHARACTER_LENGTH: f64 = 1.5;
 const WORD_LENGTH: f64 = 2.75;
 const MIN_WORDS: usize = 4;
 
-/// Whether it is Japanese or Chinese.
+/// Whether `c` is Japanese or Chinese.
 pub fn is_unspaced(c: char) -> bool {
     !c.is_ascii() && UNSPACED.iter().any(|range| range.contains(&c))
 }

@@ -1,4 +1,4 @@
-//! How far the index has come with a PDF. Its text stays in the cache on disk.
+//! Whether a PDF has been read, and with what result. Its text stays in the cache on disk.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,31 +10,31 @@ use protocol::Version;
 use search::{Digest, fold};
 
 use super::{Entry, Snapshot};
-use crate::pdf_cache::{Record, Retry, Stored};
+use crate::pdf_cache::{CachedPdf, PdfRecord, Retry};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
 pub(crate) struct PdfState {
-    outcome: OnceLock<Outcome>,
-    setback: Mutex<Option<Setback>>,
+    outcome: OnceLock<Settled>,
+    back_off: Mutex<Option<BackOff>>,
     /// Whether the cache no longer has the text that it had.
     is_lost: AtomicBool,
     /// For searches by name while there is no text.
     name_digest: OnceLock<Digest>,
 }
 
-struct Outcome {
+struct Settled {
     /// Where the text is, if there is any.
-    text: Option<Record>,
+    text: Option<PdfRecord>,
     /// What a search misses of the file.
     shortfall: Option<String>,
     retry: Retry,
 }
 
-/// A failure whose cause may pass.
-struct Setback {
+/// The pause after a failure whose cause may pass.
+struct BackOff {
     cause: String,
     time: Instant,
     pause: Duration,
@@ -62,7 +62,7 @@ impl Entry {
     }
 
     /// Takes what `record` holds as final for this entry. A retry makes a new entry.
-    pub(crate) fn settle_pdf(&self, record: Record, stored: Stored) {
+    pub(crate) fn settle_pdf(&self, record: PdfRecord, stored: CachedPdf) {
         let Some(state) = self.pdf() else {
             return;
         };
@@ -74,14 +74,14 @@ impl Entry {
         // First, so that no search meets the text without its digest.
         let digest = || Digest::new(&self.path, &fold(&text.prose), |_| false);
         self.digest.get_or_init(digest);
-        _ = state.outcome.set(Outcome {
+        _ = state.outcome.set(Settled {
             text: (!text.is_blank()).then_some(record),
             shortfall: text.shortfall(),
             retry: stored.retry,
         });
     }
 
-    /// What the cache knows this version of the file by.
+    /// The cache key for this version of the file: a hash of its path, size and times.
     pub(crate) fn cache_key(&self) -> String {
         Version::of(format!("{} {}", self.stamp.spelled(), self.path)).to_string()
     }
@@ -97,7 +97,7 @@ impl Snapshot {
 
 impl PdfState {
     pub fn settle_without_text(&self, cause: String, retry: Retry) {
-        _ = self.outcome.set(Outcome {
+        _ = self.outcome.set(Settled {
             text: None,
             shortfall: Some(cause),
             retry,
@@ -106,23 +106,23 @@ impl PdfState {
 
     /// Makes the file pending again after a pause, which doubles each time.
     pub fn postpone(&self, cause: String) {
-        let mut setback = self.setback.lock();
-        let pause = setback.as_ref().map_or(FIRST_PAUSE, |last| last.pause * 2);
+        let mut back_off = self.back_off.lock();
+        let pause = back_off.as_ref().map_or(FIRST_PAUSE, |last| last.pause * 2);
 
-        *setback = Some(Setback {
+        *back_off = Some(BackOff {
             cause,
             time: Instant::now(),
             pause: pause.min(LONGEST_PAUSE),
         });
     }
 
-    /// Whether it waits to be read.
+    /// Whether the PDF is due to be read.
     pub fn is_pending(&self) -> bool {
-        let is_due = |setback: &Setback| setback.time.elapsed() >= setback.pause;
-        self.outcome.get().is_none() && self.setback.lock().as_ref().is_none_or(is_due)
+        let is_due = |back_off: &BackOff| back_off.time.elapsed() >= back_off.pause;
+        self.outcome.get().is_none() && self.back_off.lock().as_ref().is_none_or(is_due)
     }
 
-    /// Whether it is known what text it has, if any.
+    /// Whether reading the PDF has ended, with or without text.
     pub fn is_settled(&self) -> bool {
         self.outcome.get().is_some()
     }
@@ -145,7 +145,7 @@ impl PdfState {
     pub fn shortfall(&self) -> Option<String> {
         match self.outcome.get() {
             Some(outcome) => outcome.shortfall.clone(),
-            None => Some(self.setback.lock().as_ref()?.cause.clone()),
+            None => Some(self.back_off.lock().as_ref()?.cause.clone()),
         }
     }
 
@@ -158,13 +158,13 @@ impl PdfState {
         Some(text?.prose)
     }
 
-    /// What stands in for the entry's digest, which only [`Entry::settle_pdf`] makes.
+    /// A digest of the name alone, for use until [`Entry::settle_pdf`] has made the real one.
     pub(super) fn stand_in(&self, path: &str) -> &Digest {
         self.name_digest
             .get_or_init(|| Digest::new(path, "", |_| false))
     }
 
-    fn record(&self) -> Option<&Record> {
+    fn record(&self) -> Option<&PdfRecord> {
         self.outcome.get()?.text.as_ref()
     }
 }

@@ -1,12 +1,12 @@
-//! The text of a vault's PDFs, in the state folder. All servers share it, and any of it may be missing
-//! or torn.
+//! The text of a vault's PDFs, in the state folder. All servers share this cache, and any file in it
+//! may be missing or half written.
 //!
 //! | Path | Holds |
 //! |---|---|
-//! | `texts/CONTENT` | A [`Record`] of what some bytes gave. A PDF that moves keeps it. |
+//! | `texts/CONTENT` | A [`PdfRecord`], named after the PDF's bytes so that it survives a move |
 //! | `files/KEY` | The `CONTENT` of a PDF with some path, size and times, which saves reading it at each start |
-//! | `servers/HASH` | What a server's flags hide. It is locked while such a server runs. |
-//! | `turn` | Nothing. It is locked while any server reads a PDF. |
+//! | `servers/HASH` | A server's `--hide` globs. The file is locked while such a server runs. |
+//! | `turn` | Nothing. The file is locked while any server reads a PDF. |
 
 mod record;
 mod retry;
@@ -18,7 +18,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use protocol::Version;
-pub(crate) use record::{Record, Stored};
+pub(crate) use record::{CachedPdf, PdfRecord};
 pub(crate) use retry::Retry;
 
 use crate::files::write_private;
@@ -32,19 +32,19 @@ pub(crate) struct PdfCache {
     folder: PathBuf,
 }
 
-/// Stands for the bytes of a PDF: their count and their version.
+/// Identifies the bytes of a PDF by their length and hash.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Content(String);
+pub(crate) struct ContentId(String);
 
-impl Content {
-    pub fn of(bytes: &[u8]) -> Content {
-        Content(format!("{}-{}", bytes.len(), Version::of(bytes)))
+impl ContentId {
+    pub fn of(bytes: &[u8]) -> ContentId {
+        ContentId(format!("{}-{}", bytes.len(), Version::of(bytes)))
     }
 
-    /// What a damaged file holds must not become a path.
-    fn parse(text: String) -> Option<Content> {
+    /// Refuses other characters, since the id becomes a file name and may come from a damaged file.
+    fn parse(text: String) -> Option<ContentId> {
         let is_name = text.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
-        is_name.then_some(Content(text))
+        is_name.then_some(ContentId(text))
     }
 
     fn size(&self) -> Option<u64> {
@@ -56,7 +56,7 @@ impl Content {
 pub(crate) struct InUse {
     /// The keys of the PDFs that some server sees.
     pub keys: HashSet<String>,
-    /// The sizes of those not yet looked at. One may be a known PDF that has moved.
+    /// The sizes of the PDFs not yet read. Any of them may be a cached PDF that has moved.
     pub unread_sizes: HashSet<u64>,
 }
 
@@ -68,25 +68,26 @@ impl PdfCache {
         }
     }
 
-    pub fn record(&self, content: &Content) -> Record {
-        Record::at(self.folder.join("texts").join(&content.0))
+    pub fn record(&self, content: &ContentId) -> PdfRecord {
+        PdfRecord::at(self.folder.join("texts").join(&content.0))
     }
 
-    /// What the PDF with this key held when it was last read.
-    pub fn content_of(&self, key: &str) -> Option<Content> {
-        Content::parse(fs::read_to_string(self.folder.join("files").join(key)).ok()?)
+    /// The id of the bytes that the PDF with this key had when it was last read.
+    pub fn content_of(&self, key: &str) -> Option<ContentId> {
+        ContentId::parse(fs::read_to_string(self.folder.join("files").join(key)).ok()?)
     }
 
-    pub fn remember(&self, key: &str, content: &Content) -> io::Result<()> {
+    pub fn remember(&self, key: &str, content: &ContentId) -> io::Result<()> {
         if self.content_of(key).as_ref() == Some(content) {
             return Ok(());
         }
         write_private(&self.folder.join("files").join(key), content.0.as_bytes())
     }
 
-    /// Deletes all else.
+    /// Deletes the keys and texts that are not in use.
     pub fn keep_only(&self, in_use: &InUse) {
-        // Listed first: a text is written after its key, so none of these lacks one for being new.
+        // Texts are listed before keys and written after them, so a new text is never taken for an
+        // orphan.
         let texts = self.names_in("texts");
 
         let mut wanted = HashSet::new();
@@ -99,7 +100,7 @@ impl PdfCache {
         }
 
         for name in texts {
-            let content = Content(name);
+            let content = ContentId(name);
             let may_have_moved = content
                 .size()
                 .is_some_and(|size| in_use.unread_sizes.contains(&size));

@@ -1,4 +1,4 @@
-//! What one PDF gave: a line of JSON, and then the text.
+//! The cache file for one PDF: a line of JSON, and then the text.
 
 use std::path::PathBuf;
 use std::{fs, io};
@@ -16,14 +16,14 @@ const FORMAT: u32 = 1;
 const OLD_TIMEOUT: &str = "it takes over 15 s to read";
 
 /// The result of reading a PDF.
-pub(crate) struct Stored {
+pub(crate) struct CachedPdf {
     /// The PDF's text, or why there is none.
     pub text: Result<PdfText, String>,
     pub retry: Retry,
 }
 
-/// The file for one [`Stored`], which need not exist.
-pub(crate) struct Record(PathBuf);
+/// The file for one [`CachedPdf`], which need not exist.
+pub(crate) struct PdfRecord(PathBuf);
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -31,25 +31,25 @@ struct Header {
     /// Of the text.
     checksum: Version,
     #[serde(flatten)]
-    outcome: Outcome,
+    outcome: ExtentOrFailure,
     /// Release 1.0 neither writes nor reads this.
     retry: Option<Retry>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Outcome {
+enum ExtentOrFailure {
     Extent(Extent),
     Failure(String),
 }
 
-impl Record {
-    pub(super) fn at(file: PathBuf) -> Record {
-        Record(file)
+impl PdfRecord {
+    pub(super) fn at(file: PathBuf) -> PdfRecord {
+        PdfRecord(file)
     }
 
-    /// `None` if it is missing, torn or of another format.
-    pub fn load(&self) -> Option<Stored> {
+    /// `None` if the file is missing, damaged or of another format.
+    pub fn load(&self) -> Option<CachedPdf> {
         let whole = notes::text::decode("", &fs::read(&self.0).ok()?).ok()?;
         let (header, prose) = whole.split_once('\n')?;
         let header: Header = serde_json::from_str(header).ok()?;
@@ -58,17 +58,20 @@ impl Record {
         }
 
         let text = match header.outcome {
-            Outcome::Extent(extent) => Ok(PdfText::stored(prose, extent)),
-            Outcome::Failure(cause) => Err(cause),
+            ExtentOrFailure::Extent(extent) => Ok(PdfText::stored(prose, extent)),
+            ExtentOrFailure::Failure(cause) => Err(cause),
         };
         let retry = header.retry.unwrap_or_else(|| retry_of_old_record(&text));
-        Some(Stored { text, retry })
+        Some(CachedPdf { text, retry })
     }
 
-    pub fn save(&self, stored: &Stored) -> io::Result<()> {
+    pub fn save(&self, stored: &CachedPdf) -> io::Result<()> {
         let (outcome, prose) = match &stored.text {
-            Ok(text) => (Outcome::Extent(text.extent.clone()), text.prose.as_str()),
-            Err(cause) => (Outcome::Failure(cause.clone()), ""),
+            Ok(text) => (
+                ExtentOrFailure::Extent(text.extent.clone()),
+                text.prose.as_str(),
+            ),
+            Err(cause) => (ExtentOrFailure::Failure(cause.clone()), ""),
         };
         let header = Header {
             version: FORMAT,

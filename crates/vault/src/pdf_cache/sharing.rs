@@ -1,4 +1,4 @@
-//! How the servers that share a cache know of one another. The system frees the locks of one that ends.
+//! The file locks that coordinate the servers of one cache. The system frees them when a server exits.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -11,7 +11,7 @@ use super::PdfCache;
 use crate::files::create_private_dir;
 
 impl PdfCache {
-    /// The turn to read a PDF, which lasts until the file is closed. `None` while another has it.
+    /// Takes the lock for reading a PDF, until the file is closed. `None` while another server holds it.
     pub fn try_turn(&self) -> io::Result<Option<File>> {
         let file = open_private(&self.folder.join("turn"))?;
         match file.try_lock() {
@@ -21,7 +21,8 @@ impl PdfCache {
         }
     }
 
-    /// Tells other servers, until the file is closed, that this one needs all that `hide` leaves.
+    /// Tells other servers, until the file is closed, to keep the text of every PDF that `hide`
+    /// leaves visible.
     pub fn announce(&self, hide: &[String]) -> io::Result<File> {
         let globs = json!(hide).to_string();
         let name = Version::of(&globs).to_string();
@@ -36,7 +37,7 @@ impl PdfCache {
         Ok(file)
     }
 
-    /// What the flags of each running server hide.
+    /// The `--hide` globs of each running server.
     pub fn announced(&self) -> Vec<Vec<String>> {
         let if_running = |name: String| {
             let path = self.folder.join("servers").join(name);

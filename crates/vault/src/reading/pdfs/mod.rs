@@ -1,6 +1,7 @@
 //! Brings the text of PDFs into the cache and the index, one file at a time.
 //!
-//! A server does so on a thread of its own. A single call from a shell does a little before it searches.
+//! A server does so on a thread of its own. A single call from a shell reads for a few seconds before
+//! it searches.
 
 mod settle;
 mod view;
@@ -13,14 +14,14 @@ use std::time::{Duration, Instant};
 use notes::Result;
 use notes::pdf::{Failure, PdfText, Wanted};
 use parking_lot::Mutex;
-use view::View;
+use view::PdfView;
 
 use super::{Parts, Reader};
 use crate::index::{Entry, Snapshot};
-use crate::pdf_cache::{Content, PdfCache, Retry};
+use crate::pdf_cache::{ContentId, PdfCache, Retry};
 use crate::policy::Readable;
 
-/// How long a call starts on further PDFs where no thread reads them. The next call goes on from there.
+/// Without a background thread, a call starts on no further PDF after this long. The next call goes on.
 const TIME_WITHOUT_THREAD: Duration = Duration::from_secs(3);
 /// A search waits this long for the thread, if only a few small PDFs are left.
 const SHORT_WAIT: Duration = Duration::from_millis(200);
@@ -30,11 +31,12 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 pub(crate) struct Pdfs {
     cache: PdfCache,
-    /// Set once a thread is promised. It holds the thread once that has begun.
+    /// The outer cell is set once a background thread is planned, and the inner one once that
+    /// thread runs.
     background: OnceLock<OnceLock<Thread>>,
     /// The last snapshot that the thread was woken for.
     noticed: Mutex<Weak<Snapshot>>,
-    /// Open while this server needs the cache.
+    /// The lock that tells other servers which cached texts this one needs.
     announcement: OnceLock<File>,
 }
 
@@ -69,7 +71,8 @@ impl Pdfs {
 }
 
 impl Parts {
-    /// From now on no call reads PDFs for a search. The result starts the thread that does.
+    /// Stops searches from reading PDFs themselves. The returned closure starts the thread that
+    /// reads them.
     pub fn pdfs_in_background(self: &Arc<Self>) -> impl FnOnce() + Send + use<> {
         self.pdfs.background.get_or_init(OnceLock::new);
 
@@ -81,9 +84,11 @@ impl Parts {
         let background = self.pdfs.background.get_or_init(OnceLock::new);
         background.get_or_init(thread::current);
 
-        // Only now. Later, an entry is new because its file changed, which its times may not show.
-        if let Ok(view) = View::new(self) {
-            view.pending().for_each(|pdf| self.recall_pdf(pdf));
+        // Sizes and times are trusted only at the start. Later, a new entry means that the file changed,
+        // which coarse timestamps may not show.
+        if let Ok(view) = PdfView::new(self) {
+            view.pending()
+                .for_each(|pdf| self.index_pdf_from_cache(pdf));
             self.index.catalogue();
         }
 
@@ -92,14 +97,14 @@ impl Parts {
             match self.read_pending_pdfs(&mut tidied) {
                 Ok(1..) => self.index.catalogue(),
                 Ok(0) => self.retry_pdf_or_sleep(),
-                // A call reports settings that cannot be read.
+                // The settings cannot be read. The next tool call reports that.
                 Err(_) => thread::park(),
             }
         }
     }
 
     fn retry_pdf_or_sleep(&self) {
-        let next = View::new(self).ok().and_then(|view| view.next_retry());
+        let next = PdfView::new(self).ok().and_then(|view| view.next_retry());
         match next {
             Some((pdf, Duration::ZERO)) => self.retry_pdf(&pdf),
             Some((_, wait)) => thread::park_timeout(wait),
@@ -107,12 +112,12 @@ impl Parts {
         }
     }
 
-    /// Gives how many it took in. `tidied` is the view by which the cache was last tidied.
-    fn read_pending_pdfs(&self, tidied: &mut Option<View>) -> Result<usize> {
+    /// Gives how many PDFs were handled. `tidied` is the view by which the cache was last tidied.
+    fn read_pending_pdfs(&self, tidied: &mut Option<PdfView>) -> Result<usize> {
         let mut count = 0;
         loop {
             // Taken anew for each file, since the owner may have hidden it meanwhile.
-            let view = View::new(self)?;
+            let view = PdfView::new(self)?;
             let next = view.pending().min_by_key(|pdf| pdf.size()).cloned();
 
             let is_changed = tidied.as_ref().is_none_or(|last| !view.is_same(last));
@@ -125,7 +130,7 @@ impl Parts {
             let Some(pdf) = next else {
                 return Ok(count);
             };
-            self.take_in_pdf(&pdf);
+            self.index_pdf(&pdf);
             count += 1;
         }
     }
@@ -134,7 +139,7 @@ impl Parts {
 impl Reader<'_> {
     /// One page of a PDF with these bytes, or without one at least its first `chars` characters.
     ///
-    /// It may give more pages than that.
+    /// The cache may give more pages than that.
     pub fn read_pdf(
         &self,
         file: &Readable,
@@ -144,7 +149,7 @@ impl Reader<'_> {
     ) -> Result<PdfText> {
         let wanted = Wanted::page_or_start(page, chars);
 
-        let cached = self.parts.pdfs.cache.record(&Content::of(bytes)).load();
+        let cached = self.parts.pdfs.cache.record(&ContentId::of(bytes)).load();
         let is_from_start = wanted.first_page == 1;
 
         let outcome = match cached.map(|stored| (stored.text, stored.retry)) {
@@ -188,7 +193,7 @@ impl Reader<'_> {
 
     fn read_pdfs_now(&self, mut pending: Vec<&Entry>) -> Result<()> {
         for pdf in &pending {
-            self.parts.recall_pdf(pdf);
+            self.parts.index_pdf_from_cache(pdf);
         }
         pending.retain(|pdf| pdf.is_pending_pdf());
         pending.sort_by_key(|pdf| pdf.size());
@@ -197,11 +202,11 @@ impl Reader<'_> {
         for pdf in pending {
             self.budget().check()?;
             if started.elapsed() < TIME_WITHOUT_THREAD {
-                self.parts.take_in_pdf(pdf);
+                self.parts.index_pdf(pdf);
             }
         }
 
-        View::new(self.parts)?.tidy(self.parts);
+        PdfView::new(self.parts)?.tidy(self.parts);
         Ok(())
     }
 }

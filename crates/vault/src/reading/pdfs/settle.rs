@@ -7,16 +7,16 @@ use notes::Code;
 use notes::pdf::{Failure, PdfText, Wanted};
 
 use crate::index::Entry;
-use crate::pdf_cache::{Content, Record, Retry, Stored};
+use crate::pdf_cache::{CachedPdf, ContentId, PdfRecord, Retry};
 use crate::reading::Parts;
 
-/// A server that keeps its turn for longer has been stopped.
+/// A server that holds the lock for longer is taken to be suspended, and is not waited for.
 const LONGEST_TURN: Duration = Duration::from_secs(20);
 const TURN_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 impl Parts {
     /// Settles `pdf` if the cache knows it by its path, size and times. The file is not read.
-    pub(super) fn recall_pdf(&self, pdf: &Entry) {
+    pub(super) fn index_pdf_from_cache(&self, pdf: &Entry) {
         let cache = &self.pdfs.cache;
         let Some(content) = cache.content_of(&pdf.cache_key()) else {
             return;
@@ -28,8 +28,8 @@ impl Parts {
         }
     }
 
-    /// Afterwards `pdf` is not pending, at least for a while.
-    pub(super) fn take_in_pdf(&self, pdf: &Entry) {
+    /// Settles `pdf`, or postpones it after a failure that may pass. Either way it is no longer pending.
+    pub(super) fn index_pdf(&self, pdf: &Entry) {
         let Some(state) = pdf.pdf() else {
             return;
         };
@@ -55,19 +55,21 @@ impl Parts {
         }
     }
 
-    fn stored_for(&self, pdf: &Entry) -> Result<(Record, Stored), Failure> {
+    fn stored_for(&self, pdf: &Entry) -> Result<(PdfRecord, CachedPdf), Failure> {
         let bytes = self.bytes_of(pdf)?;
-        let content = Content::of(&bytes);
+        let content = ContentId::of(&bytes);
 
         let cache = &self.pdfs.cache;
-        cache.remember(&pdf.cache_key(), &content).map_err(unkept)?;
+        cache
+            .remember(&pdf.cache_key(), &content)
+            .map_err(cache_failure)?;
         let record = cache.record(&content);
         let stored = self.load_or_extract(&record, &bytes)?;
         Ok((record, stored))
     }
 
     fn bytes_of(&self, pdf: &Entry) -> Result<Vec<u8>, Failure> {
-        // A download gives the file a new entry.
+        // This can be final, since a download gives the file a new entry.
         if pdf.is_evicted() {
             let cause = "it is only in the cloud; make it available offline";
             return Err(Failure::Lasting(cause.to_owned()));
@@ -82,10 +84,10 @@ impl Parts {
     }
 
     /// Servers take turns, and all go in the same order, so one that waits mostly finds the work done.
-    fn load_or_extract(&self, record: &Record, bytes: &[u8]) -> Result<Stored, Failure> {
+    fn load_or_extract(&self, record: &PdfRecord, bytes: &[u8]) -> Result<CachedPdf, Failure> {
         let started = Instant::now();
         let (_turn, earlier) = loop {
-            let turn = self.pdfs.cache.try_turn().map_err(unkept)?;
+            let turn = self.pdfs.cache.try_turn().map_err(cache_failure)?;
             let may_read = turn.is_some() || started.elapsed() > LONGEST_TURN;
             match record.load() {
                 Some(stored) if !stored.retry.is_due() => return Ok(stored),
@@ -95,13 +97,16 @@ impl Parts {
         };
 
         let stored = to_store(self.extract_pdf(bytes, Wanted::ALL), earlier)?;
-        record.save(&stored).map_err(unkept)?;
+        record.save(&stored).map_err(cache_failure)?;
         Ok(stored)
     }
 }
 
 /// What the cache keeps after a try. A retry never loses pages that an `earlier` try gave.
-fn to_store(tried: Result<PdfText, Failure>, earlier: Option<Stored>) -> Result<Stored, Failure> {
+fn to_store(
+    tried: Result<PdfText, Failure>,
+    earlier: Option<CachedPdf>,
+) -> Result<CachedPdf, Failure> {
     let later = Retry::following(earlier.as_ref().map(|stored| stored.retry));
     let (text, retry) = match tried {
         Ok(text) => (Ok(text), Retry::Never),
@@ -116,10 +121,10 @@ fn to_store(tried: Result<PdfText, Failure>, earlier: Option<Stored>) -> Result<
         Some(earlier) if reach(&earlier.text) > reach(&text) => earlier.text,
         _ => text,
     };
-    Ok(Stored { text, retry })
+    Ok(CachedPdf { text, retry })
 }
 
-fn unkept(cause: io::Error) -> Failure {
+fn cache_failure(cause: io::Error) -> Failure {
     Failure::Passing(format!(
         "its text cannot be kept ({cause}); check the state folder"
     ))

@@ -13,23 +13,23 @@ use crate::policy::Policy;
 use crate::reading::Parts;
 
 /// The PDFs and the owner's limits at one moment.
-pub(super) struct View {
-    /// Hidden ones too.
+pub(super) struct PdfView {
+    /// Every PDF, hidden ones too.
     all: Vec<Arc<Entry>>,
     policy: Arc<Policy>,
     excluded: Excluded,
 }
 
-impl View {
-    pub fn new(parts: &Parts) -> Result<View> {
-        Ok(View {
+impl PdfView {
+    pub fn new(parts: &Parts) -> Result<PdfView> {
+        Ok(PdfView {
             all: parts.index.refresh().pdfs().to_vec(),
             policy: parts.current_policy()?,
             excluded: parts.config.excluded()?,
         })
     }
 
-    /// Those that a search would cover, and that wait to be read.
+    /// The PDFs that a search would cover, and that are not read yet.
     pub fn pending(&self) -> impl Iterator<Item = &Arc<Entry>> {
         let pdfs = self.all.iter();
         pdfs.filter(|pdf| pdf.is_pending_pdf() && self.is_searched(pdf))
@@ -48,7 +48,7 @@ impl View {
         !self.policy.is_hidden(&pdf.path) && !self.excluded.covers(&pdf.path)
     }
 
-    pub fn is_same(&self, other: &View) -> bool {
+    pub fn is_same(&self, other: &PdfView) -> bool {
         let pointers = self.all.iter().map(Arc::as_ptr);
         Arc::ptr_eq(&self.policy, &other.policy) && pointers.eq(other.all.iter().map(Arc::as_ptr))
     }
@@ -68,7 +68,7 @@ impl View {
             if !is_hidden || others.iter().any(|other| !other.is_hidden(&pdf.path)) {
                 keys.insert(pdf.cache_key());
             }
-            // A new entry knows nothing of the text.
+            // Replacing the entry drops the hidden text from the index.
             if is_hidden && pdf.has_prose() {
                 parts.index.mark_stale(&pdf.path);
             }
@@ -78,7 +78,7 @@ impl View {
         cache.keep_only(&InUse { keys, unread_sizes });
     }
 
-    /// A vault without PDFs gets no cache.
+    /// Does nothing in a vault without PDFs, so that no cache folder is made for it.
     fn announce(&self, parts: &Parts) {
         let pdfs = &parts.pdfs;
         if !self.all.is_empty()
