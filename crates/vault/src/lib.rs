@@ -16,8 +16,8 @@
 //! | `reading` | One call's view of the vault, and questions about one file |
 //! | `direct` | The limits for a program that goes to the disk by itself |
 //! | `plan` | What a write does, as data |
-//! | `draft` | Making a plan |
 //! | `history` | The plans that were applied or that wait, and what has become of their files |
+//! | `draft` | Making a plan |
 //! | `tracking` | Copies of the files, by which any change becomes an operation |
 //! | [`changes`] | Each kind of change, undo included |
 //! | `store` | Applying a plan's steps, on disk or through the plugin |
@@ -50,18 +50,19 @@ mod tracking;
 mod vault;
 mod writing;
 
+pub use changes::{Choice, Forecast};
 pub use config::named::{Name, NamedInSettings};
 pub use config::{Config, Excluded, text_setting};
 pub use direct::{Access, Direct, Relation, relation, resolved};
 pub use draft::{Bond, BrokenLink, Draft, Outcome};
 pub use files::{MAX_FILE_BYTES, create_private_dir, write_private};
 pub use history::{
-    Asked, Author, Changes, Choice, Clause, Detailed, FileGroup, Files, Forecast, History,
-    HistoryFilter, Logged, Observed, Operation, Role, State, Summary,
+    Asked, Author, Changes, Clause, Detailed, FileGroup, Files, History, HistoryFilter, Logged,
+    Observed, Operation, Role, State, Summary,
 };
 pub use index::{Backlink, Entry, Snapshot, SourcedLink, links_in};
 pub use moment::TimeRange;
-pub use op_id::OpId;
+pub use op_id::{InvalidOpId, OpId};
 pub use options::{Backend, Limits, Options};
 pub use plan::{ChangeKind, FileChange, Passage, Replacement};
 pub use policy::{Coverage, LimitSource, Policy, Readable, Writable};

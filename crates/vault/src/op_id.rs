@@ -5,8 +5,6 @@ use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::Refusal;
-
 /// The id of an operation: the millisecond when it began, in hexadecimal.
 ///
 /// A counter would show by its gaps that hidden notes were changed. An id is also a file's name,
@@ -15,11 +13,15 @@ use crate::refusal::Refusal;
 #[serde(try_from = "String")]
 pub struct OpId(String);
 
+/// Text that cannot be an id. A caller is told that there is no such operation.
+#[derive(Debug)]
+pub struct InvalidOpId(pub(crate) String);
+
 impl OpId {
     /// Reads an id that a caller gave. Other text names no operation.
-    pub fn parse(text: &str) -> notes::Result<OpId> {
+    pub fn parse(text: &str) -> Result<OpId, InvalidOpId> {
         if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            return Err(no_such_operation(text));
+            return Err(InvalidOpId(text.to_owned()));
         }
         Ok(OpId(text.to_owned()))
     }
@@ -50,14 +52,10 @@ pub(crate) fn ids_in(folder: &Path) -> Vec<OpId> {
     ids
 }
 
-pub(crate) fn no_such_operation(op: &str) -> notes::Error {
-    Refusal::NoSuchOperation(op.to_owned()).into()
-}
-
 impl TryFrom<String> for OpId {
-    type Error = notes::Error;
+    type Error = InvalidOpId;
 
-    fn try_from(text: String) -> notes::Result<OpId> {
+    fn try_from(text: String) -> Result<OpId, InvalidOpId> {
         OpId::parse(&text)
     }
 }
@@ -65,5 +63,11 @@ impl TryFrom<String> for OpId {
 impl fmt::Display for OpId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for InvalidOpId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} is not the id of an operation", self.0)
     }
 }

@@ -11,7 +11,7 @@ use notes::path::VaultPath;
 use notes::text::listing;
 use notes::{Code, Error};
 
-use crate::op_id::OpId;
+use crate::op_id::{InvalidOpId, OpId};
 
 /// Why something was not done. [`Error::reason`] gives it back.
 #[derive(Clone, Debug)]
@@ -302,5 +302,15 @@ impl fmt::Display for Leftover {
             ),
             Leftover::Note(path) => write!(f, "{path} stays, with only the lines added since"),
         }
+    }
+}
+
+pub(crate) fn no_such_operation(op: &str) -> Error {
+    Refusal::NoSuchOperation(op.to_owned()).into()
+}
+
+impl From<InvalidOpId> for Error {
+    fn from(InvalidOpId(text): InvalidOpId) -> Error {
+        no_such_operation(&text)
     }
 }

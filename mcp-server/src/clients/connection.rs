@@ -8,30 +8,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use vault::{Direct, Vault};
 
+use super::request::Request;
 use super::{Client, command_line, plugin, program, settings};
 
 const FORMAT_VERSION: u32 = 1;
 const RECORD_FILE: &str = "connection.json";
-
-/// What the owner asked `connect` for.
-pub struct Request {
-    pub client: Client,
-    pub binary: String,
-    pub vaults: Vec<PathBuf>,
-    /// The limits and other options, each as one word.
-    pub flags: Vec<String>,
-    pub strict: bool,
-    /// The client starts our server already, so the plugin brings none.
-    pub has_server: bool,
-}
-
-impl Request {
-    /// Those of the server and of the hook alike.
-    pub(super) fn arguments(&self) -> Vec<String> {
-        let vaults = self.vaults.iter().map(|it| it.to_string_lossy().into());
-        vaults.chain(self.flags.iter().cloned()).collect()
-    }
-}
 
 /// The places on disk that a client's static rules name.
 #[derive(Default)]

@@ -12,6 +12,7 @@ mod guard;
 mod plugin;
 mod program;
 mod quoting;
+mod request;
 mod settings;
 mod shell;
 #[cfg(test)]
@@ -23,11 +24,12 @@ use anyhow::Result;
 use serde_json::{Map, Value};
 
 use call::{Message, Reach};
-pub use connection::{Connection, Plan, Request};
+pub use connection::{Connection, Plan};
 use connection::{Places, Undo};
 pub use guard::Guard;
 use plugin::Hooks;
 pub use quoting::command_line;
+pub use request::Request;
 
 /// The name of the plugin, of its marketplace and of the server in it.
 const NAME: &str = "my-bridge";

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
-use super::connection::Request;
 use super::quoting::{posix, powershell};
+use super::request::Request;
 use super::settings::pretty;
 use super::{Client, NAME};
 

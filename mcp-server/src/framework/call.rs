@@ -4,8 +4,8 @@ use answers::{pdfs, unreadable};
 use notes::{Properties, Result};
 use vault::{Draft, Folder, History, PastText, Reader, Scope, Vault};
 
+use super::invocation::{Invocation, PlanToolStep};
 use super::reply::Reply;
-use super::server::Server;
 
 /// One call of a reading tool. Nothing that it gives can change the vault.
 pub struct Call<'a> {
@@ -15,30 +15,32 @@ pub struct Call<'a> {
     pub history: History<'a>,
     /// The most characters that the reply may have.
     pub room: usize,
-    pub(super) server: &'a Server,
-    pub(super) vault: &'a Vault,
+    pub(super) invocation: &'a Invocation<'a>,
 }
 
 impl Call<'_> {
     /// Brings the history of a tracked vault up to date.
     pub fn record_outside(&self) -> Result<()> {
-        self.vault
+        self.invocation
+            .vault
             .record_outside(Scope::Vault, self.reader.budget())
     }
 
     /// A file as it was before an operation or at a time.
     pub fn text_before(&self, name: &str, before: &str) -> Result<PastText> {
-        self.vault.text_before(&self.history, name, before)
+        self.invocation
+            .vault
+            .text_before(&self.history, name, before)
     }
 
     /// The names of all the vaults that this server has.
     pub fn vault_names(&self) -> Vec<String> {
-        self.server.vault_names()
+        self.invocation.all_vaults.iter().map(Vault::name).collect()
     }
 
     /// The tools that the owner has dropped.
     pub fn dropped_tools(&self) -> &[&'static str] {
-        self.server.tools.dropped()
+        self.invocation.dropped_tools
     }
 
     /// Adds to an answer about all of `folder` how many notes and canvases there could not be read.
@@ -62,18 +64,18 @@ impl Call<'_> {
     /// Search by meaning.
     #[cfg(feature = "meaning")]
     pub fn meaning(&self) -> &meaning::Meaning {
-        &self.server.meaning
+        self.invocation.meaning
     }
 }
 
 /// What a tool that plans a whole operation has besides its draft.
-pub struct Operation<'a> {
+pub struct OperationContext<'a> {
     /// What agents have done to the vault.
     pub history: History<'a>,
-    pub(super) server: &'a Server,
+    pub(super) plan_step: &'a PlanToolStep<'a>,
 }
 
-impl Operation<'_> {
+impl OperationContext<'_> {
     /// Adds another tool's changes to the draft, unless the owner has dropped that tool.
     pub fn plan_step(
         &self,
@@ -81,6 +83,6 @@ impl Operation<'_> {
         tool: &str,
         arguments: Properties,
     ) -> Result<()> {
-        self.server.tools.get(tool)?.plan_step(draft, arguments)
+        (self.plan_step)(draft, tool, arguments)
     }
 }

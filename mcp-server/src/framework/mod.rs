@@ -7,6 +7,7 @@
 mod arguments;
 mod asked;
 mod call;
+mod invocation;
 mod page;
 mod reply;
 mod report;
@@ -16,7 +17,7 @@ mod server;
 mod set;
 mod tool;
 
-pub use call::{Call, Operation};
+pub use call::{Call, OperationContext};
 pub use page::Page;
 pub(crate) use reply::Lead;
 pub use reply::Reply;

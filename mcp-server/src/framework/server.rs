@@ -4,9 +4,10 @@ use notes::text::{head, listing};
 use notes::{Properties, Result, bail, error, path};
 use query::Budget;
 use serde_json::Value;
-use vault::{Author, Limits, Reader, Role, Vault, Writer};
+use vault::{Author, Limits, Role, Vault};
 
 use super::asked::asked;
+use super::invocation::Invocation;
 use super::reply::Reply;
 use super::set::Toolset;
 use super::tool::Tool;
@@ -34,27 +35,6 @@ pub(crate) struct Request<'a> {
     /// The client's own, which add to the server's.
     pub limits: Limits,
     pub budget: &'a Budget,
-}
-
-/// Where and for whom a tool runs.
-pub(super) struct Target<'a> {
-    pub server: &'a Server,
-    pub vault: &'a Vault,
-    pub budget: &'a Budget,
-    pub author: Author,
-}
-
-impl Target<'_> {
-    pub fn reader(&self) -> Result<Reader<'_>> {
-        self.vault
-            .reader(self.budget)?
-            .limited_by(&self.author.limits)
-    }
-
-    /// Waits for the vault's write lock.
-    pub fn writer(&self) -> Result<Writer<'_>> {
-        self.vault.writer(self.author.clone(), self.budget)
-    }
 }
 
 impl Server {
@@ -99,13 +79,18 @@ impl Server {
             limits: request.limits,
         };
 
-        let target = Target {
-            server: self,
+        let invocation = Invocation {
             vault,
-            budget: request.budget,
             author,
+            budget: request.budget,
+            max_reply: self.max_reply,
+            all_vaults: &self.vaults,
+            dropped_tools: self.tools.dropped(),
+            plan_step: &|draft, tool, arguments| self.tools.get(tool)?.plan_step(draft, arguments),
+            #[cfg(feature = "meaning")]
+            meaning: &self.meaning,
         };
-        tool.run(&target, request.arguments)
+        tool.run(&invocation, request.arguments)
     }
 
     fn vault_for(&self, tool: &Tool, argument: Option<Value>) -> Result<&Vault> {

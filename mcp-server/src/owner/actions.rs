@@ -88,7 +88,10 @@ fn for_each_shown(
     let mut decided = 0;
     let field = visit.params.get("all").map_or("op", |_| "shown");
     for op in visit.params.all(field) {
-        match OpId::parse(op).and_then(|op| decide(&op)) {
+        match OpId::parse(op)
+            .map_err(notes::Error::from)
+            .and_then(|op| decide(&op))
+        {
             Ok(()) => decided += 1,
             Err(cause) => {
                 let notice = Notice::Failed(format!("{op} {failure}"), cause);

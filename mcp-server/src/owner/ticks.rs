@@ -4,16 +4,10 @@
 
 use std::collections::HashSet;
 
-use maud::{Markup, html};
 use notes::path::VaultPath;
 use vault::FileGroup;
 
-use super::views::parts::name;
 use super::visit::Visit;
-
-const MAX_LISTED: usize = 2000;
-/// A shorter list is taken in at a glance.
-const LEAST_SEARCHED: usize = 6;
 
 pub struct Ticks<'a> {
     /// Tells this list's fields from those of other lists in the form.
@@ -22,51 +16,6 @@ pub struct Ticks<'a> {
 }
 
 impl Ticks<'_> {
-    /// The boxes belong to the form with the id `form`. Those of `blocked` files start unticked.
-    pub fn list(&self, visit: &Visit<'_>, form: &str, blocked: &HashSet<VaultPath>) -> Markup {
-        let listed = &self.parts[..self.parts.len().min(MAX_LISTED)];
-        let unlisted = self.parts.len() - listed.len();
-        let search = visit.pick("Search these files", "ファイルを検索");
-
-        html! {
-            @if listed.len() > 1 {
-                fieldset.ticks {
-                    legend {
-                        (visit.pick("Untick what to leave out", "除くものはチェックを外します"))
-                        " " output.badge {}
-                    }
-                    input type="hidden" form=(form) name=(self.field("listed")) value=(listed.len());
-                    @if listed.len() >= LEAST_SEARCHED {
-                        // The script shows these.
-                        .tools hidden {
-                            input type="search" aria-label=(search) placeholder=(search);
-                            button type="button" value="tick" { (visit.pick("Tick these", "選択")) }
-                            button type="button" value="untick" { (visit.pick("Untick these", "解除")) }
-                        }
-                    }
-                    .boxes {
-                        @for (index, part) in listed.iter().enumerate() {
-                            @let is_blocked = part.paths.iter().any(|path| blocked.contains(path));
-                            label data-paths=[other_paths(part)] {
-                                input type="checkbox" form=(form) name=(self.field("k")) value=(index)
-                                    checked[!is_blocked];
-                                span { (label(visit, part)) }
-                            }
-                        }
-                    }
-                    @if unlisted > 0 {
-                        small {
-                            (visit.pick(
-                                format!("{unlisted} more are included. To leave out those, use --skip in a terminal."),
-                                format!("ほかに{unlisted}件が含まれます。それらを除くには、ターミナルで --skip を使います。"),
-                            ))
-                        }
-                    }
-                }
-            }
-        }
-    }
-
     /// The files whose boxes the posted form has unticked.
     pub fn left_out(&self, visit: &Visit<'_>) -> HashSet<VaultPath> {
         let listed = visit.params.number(&self.field("listed")).unwrap_or(0);
@@ -78,24 +27,7 @@ impl Ticks<'_> {
         unticked.flat_map(|(_, part)| part.paths.clone()).collect()
     }
 
-    fn field(&self, name: &str) -> String {
+    pub fn field(&self, name: &str) -> String {
         format!("{name}-{}", self.key)
-    }
-}
-
-/// For the search, which must also find the files that go along.
-fn other_paths(part: &FileGroup) -> Option<String> {
-    let paths = || Vec::from_iter(part.paths.iter().map(VaultPath::as_str)).join("\n");
-    (part.paths.len() > 1).then(paths)
-}
-
-fn label(visit: &Visit<'_>, part: &FileGroup) -> Markup {
-    let others = visit.count(part.followers, "other file", "ファイル");
-    html! {
-        (name(&part.lead))
-        @if let Some(to) = &part.destination { " → " (name(to)) }
-        @if part.followers > 0 {
-            small { (visit.pick(format!("Together with {others}"), format!("ほかの{others}と一緒に扱います"))) }
-        }
     }
 }

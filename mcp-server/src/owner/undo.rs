@@ -72,10 +72,11 @@ impl<'a> Target<'a> {
         let mut blockers: Vec<Blocker> = Vec::new();
         loop {
             let left_out = paths_of(&blockers);
-            let cause = match history.forecast(|draft| self.plan(history, draft, &left_out)) {
-                Ok(forecast) => return Ok(Preview { forecast, blockers }),
-                Err(cause) => cause,
-            };
+            let cause =
+                match changes::forecast(history, |draft| self.plan(history, draft, &left_out)) {
+                    Ok(forecast) => return Ok(Preview { forecast, blockers }),
+                    Err(cause) => cause,
+                };
 
             match cause.reason() {
                 Some(Refusal::Blocked { files, .. }) if !paths_of(files).is_subset(&left_out) => {

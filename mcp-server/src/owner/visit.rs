@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use notes::Result;
 use query::Budget;
 use url::form_urlencoded::Serializer;
-use vault::{Author, History, OpId, Reader, Vault};
+use vault::{Author, Detailed, History, OpId, Reader, Vault};
 
 use super::params::Params;
 use super::session::Session;
@@ -89,9 +89,28 @@ impl Visit<'_> {
         named.unwrap_or(View::Waiting)
     }
 
-    /// The operation that was asked for.
+    /// The id of the operation that was asked for.
     pub fn op(&self) -> Result<OpId> {
-        OpId::parse(self.params.get("op").unwrap_or_default())
+        Ok(OpId::parse(self.params.get("op").unwrap_or_default())?)
+    }
+
+    /// The operation that was asked for, with its changes.
+    ///
+    /// A waiting change is found even if its files have been hidden since, so that it can be rejected.
+    pub fn operation(&self) -> Result<Detailed> {
+        let op = self.op()?;
+        let waiting_as = |op: &OpId| {
+            let mut waiting = self.vault.waiting().into_iter();
+            waiting.find(|waiting| waiting.logged.operation.id() == op)
+        };
+        if let Some(found) = waiting_as(&op) {
+            return Ok(found);
+        }
+
+        let reader = self.vault.reader(&self.budget())?;
+        let found = self.history(&reader).in_detail(&op)?;
+        // The id may have led to a successor, which waits.
+        Ok(waiting_as(found.logged.operation.id()).unwrap_or(found))
     }
 
     pub fn history<'r>(&'r self, reader: &'r Reader<'r>) -> History<'r> {

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use vault::Draft;
 
-use crate::framework::{Operation, Tool};
+use crate::framework::{OperationContext, Tool};
 
 const MAX_STEPS: usize = 1000;
 
@@ -25,7 +25,7 @@ pub fn tool() -> Tool {
     Tool::operation(plan)
 }
 
-fn plan(draft: &mut Draft<'_>, operation: &Operation<'_>, args: Args) -> Result<()> {
+fn plan(draft: &mut Draft<'_>, operation: &OperationContext<'_>, args: Args) -> Result<()> {
     if args.operations.is_empty() {
         bail!(Invalid, "`operations` is empty; give at least one step");
     }

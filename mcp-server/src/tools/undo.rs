@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use vault::{Choice, Draft, OpId, Outcome, TimeRange, Writer, changes};
 
-use crate::framework::{Operation, Tool};
+use crate::framework::{OperationContext, Tool};
 
 /// Reverse an operation, or all that `client` did `since` a time such as 1h. Later edits are kept.
 #[derive(Deserialize, JsonSchema)]
@@ -27,7 +27,7 @@ fn withdraw(writer: &Writer<'_>, args: Args) -> Result<Option<Outcome>> {
     writer.withdraw(args.op.as_deref().map(OpId::parse).transpose()?.as_ref())
 }
 
-fn plan(draft: &mut Draft<'_>, operation: &Operation<'_>, args: Args) -> Result<()> {
+fn plan(draft: &mut Draft<'_>, operation: &OperationContext<'_>, args: Args) -> Result<()> {
     let history = &operation.history;
     let choice = args.path.as_deref().map_or(Choice::All, Choice::Only);
     match (args.op, args.client, args.since) {

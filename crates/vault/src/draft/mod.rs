@@ -5,6 +5,7 @@
 
 mod candidates;
 mod check;
+mod checked;
 mod outcome;
 mod places;
 mod scripts;
@@ -17,6 +18,7 @@ use std::time::SystemTime;
 
 pub(crate) use candidates::FileText;
 use check::LinkTerms;
+pub(crate) use checked::{Approval, Proposal};
 use notes::path::{self, Kind, VaultPath};
 use notes::text::{self, Text};
 use notes::{Result, bail};
@@ -70,34 +72,6 @@ pub(crate) struct TemplatedNote {
     pub template: Readable,
     /// The template with its `{{variables}}` filled, if it has any.
     pub filled: Option<String>,
-}
-
-/// A finished draft.
-pub(crate) struct Proposal {
-    pub plan: Plan,
-    pub outcome: Outcome,
-    /// The operations that the plan reverses, newest first.
-    pub undoes: Vec<OpId>,
-    /// Those of them that it reverses only in part.
-    pub shares: BTreeMap<OpId, Share>,
-    /// The sets of files that go together.
-    pub ties: Vec<Vec<VaultPath>>,
-    /// The waiting operation that the plan carries out.
-    pub approves: Option<Approval>,
-    /// The links that it breaks in hidden, protected and reviewed files. No agent may see these.
-    pub guarded: Vec<BrokenLink>,
-    /// The text that each edited file is left with.
-    pub texts: Vec<String>,
-    pub for_templater: Vec<TemplatedNote>,
-}
-
-/// What an approved operation keeps of the one that waited.
-pub(crate) struct Approval {
-    pub op: OpId,
-    /// The earlier waiting operations that it had taken in.
-    pub includes: Vec<OpId>,
-    /// The files that the owner left out.
-    pub skipped: Vec<VaultPath>,
 }
 
 impl<'a> Draft<'a> {

@@ -3,6 +3,7 @@
 use notes::path::VaultPath;
 use serde::Serialize;
 
+use crate::history::LinkId;
 use crate::op_id::OpId;
 use crate::refusal::Leftover;
 
@@ -44,6 +45,12 @@ pub struct BrokenLink {
     pub line: usize,
     /// What it names.
     pub target: String,
+}
+
+impl BrokenLink {
+    pub(crate) fn id(&self) -> LinkId {
+        LinkId(self.path.to_string(), self.target.clone())
+    }
 }
 
 impl Outcome {

@@ -7,14 +7,12 @@ use notes::path::VaultPath;
 use protocol::Version;
 use protocol::settings::{Move, PathList};
 
-use super::division::Part;
 use super::journal::Journal;
-use super::operation::Operation;
+use super::parts::Part;
 use super::record::Record;
 use super::texts::Texts;
 use super::view::{History, Logged};
 use super::waiting::Held;
-use crate::draft::{Draft, Outcome};
 use crate::op_id::OpId;
 use crate::plan::{Arrival, FileChange, Plan, Step};
 
@@ -24,8 +22,8 @@ pub struct Changes {
     parts: Vec<FileGroup>,
     file_count: usize,
     texts: Texts,
-    /// The texts that it would leave, if it is only a forecast.
-    forecast_texts: HashMap<Version, String>,
+    /// The texts that it would leave, if it is only a dry run.
+    unsaved_texts: HashMap<Version, String>,
     /// Known only while it waits.
     arrivals: Vec<Arrival>,
 }
@@ -55,16 +53,6 @@ pub struct Detailed {
     pub leaves_review: Vec<String>,
 }
 
-/// What one of the owner's own writes would do.
-pub struct Forecast {
-    /// What the write would report.
-    pub outcome: Outcome,
-    /// The operations that it would reverse, newest first.
-    pub undone: Vec<Operation>,
-    /// What it would do.
-    pub changes: Changes,
-}
-
 impl Changes {
     fn new(record: &Record, journal: &Journal) -> Changes {
         let folder = journal.texts().folder.clone();
@@ -72,9 +60,18 @@ impl Changes {
             plan: record.plan(),
             parts: groups_of(record),
             file_count: record.operation.file_count(),
-            forecast_texts: HashMap::new(),
+            unsaved_texts: HashMap::new(),
             texts: Texts { folder },
             arrivals: Vec::new(),
+        }
+    }
+
+    /// The changes of a plan that is only a dry run. `texts` are those that its edits would leave.
+    pub(crate) fn of_unapplied(record: &Record, journal: &Journal, texts: Vec<String>) -> Changes {
+        let by_version = texts.into_iter().map(|text| (Version::of(&text), text));
+        Changes {
+            unsaved_texts: by_version.collect(),
+            ..Changes::new(record, journal)
         }
     }
 
@@ -85,15 +82,15 @@ impl Changes {
 
     /// File by file, with each move followed by its link updates.
     pub fn by_file(&self) -> Vec<FileChange> {
-        let forecast = |version: &Version| self.forecast_texts.get(version).cloned();
+        let unsaved = |version: &Version| self.unsaved_texts.get(version).cloned();
         let mut files = self
             .plan
-            .by_file(|version| forecast(version).or_else(|| self.texts.get(version)));
+            .by_file(|version| unsaved(version).or_else(|| self.texts.get(version)));
         files.extend(self.arrivals.iter().map(Arrival::as_change));
         files
     }
 
-    /// See [`Operation::file_count`].
+    /// See [`Operation::file_count`](super::Operation::file_count).
     pub fn file_count(&self) -> usize {
         self.file_count
     }
@@ -185,30 +182,6 @@ impl History<'_> {
             leaves_review: Vec::new(),
         })
     }
-
-    /// A dry run for the owner, whose writes build on nothing that waits.
-    pub fn forecast(&self, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> Result<Forecast> {
-        self.reader.app.renew_and_save_typing()?;
-        let mut draft = Draft::new(self.reader)?;
-        plan(&mut draft)?;
-
-        let proposal = draft.finish()?;
-        let operation = Operation::planned(OpId::after(None), &self.caller, &proposal);
-        let texts = proposal.texts.into_iter();
-        let undone = proposal.undoes.iter();
-
-        Ok(Forecast {
-            outcome: proposal.outcome,
-            undone: undone
-                .filter_map(|op| self.journal.record(op).ok()?)
-                .map(|it| it.operation)
-                .collect(),
-            changes: Changes {
-                forecast_texts: texts.map(|text| (Version::of(&text), text)).collect(),
-                ..Changes::new(&Record::new(operation, proposal.plan), self.journal)
-            },
-        })
-    }
 }
 
 #[cfg(test)]
@@ -245,7 +218,9 @@ mod tests {
         let reader = vault.reader();
         let history = vault.vault.history(&reader);
         let done = history.in_detail(&op).unwrap().changes;
-        let undone = history.forecast(|draft| crate::changes::undo(draft, &history, Some(&op)));
+        let undone = crate::changes::forecast(&history, |draft| {
+            crate::changes::undo(draft, &history, Some(&op))
+        });
 
         assert_eq!(kinds(&done), ["Move A.md", "LinkUpdate In.md"]);
         assert_eq!(
@@ -266,7 +241,7 @@ mod tests {
             "Saw [[B]].\n",
             "See [[B]]!\n",
         ] {
-            let forecast = history.forecast(|draft| {
+            let forecast = crate::changes::forecast(&history, |draft| {
                 move_note(draft, "A", "C")?;
                 set_text(draft, "Other", text)
             });

@@ -15,11 +15,12 @@ use notes::{Error, Result, error};
 use parking_lot::Mutex;
 use query::Budget;
 
-use super::footprint::{DiskIdStore, Touch, touches};
+use super::disk_ids::DiskIdStore;
 use super::operation::Operation;
 use super::record::Record;
 use super::retention::{MAX_OPERATIONS, Stored, count_kept};
 use super::texts::Texts;
+use super::touch::Touch;
 use crate::files::{create_private_dir, flush, flush_folder, while_in_use};
 use crate::op_id::{OpId, ids_in};
 
@@ -224,7 +225,7 @@ impl Journal {
             known.clear();
         }
         if !known.contains_key(op) {
-            known.insert(op.clone(), touches(&self.record(op).ok()??).into());
+            known.insert(op.clone(), self.record(op).ok()??.touches().into());
         }
         known.get(op).cloned()
     }

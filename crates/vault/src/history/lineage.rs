@@ -12,8 +12,9 @@ use jiff::Timestamp;
 use notes::path::{self, VaultPath};
 use protocol::Version;
 
-use super::footprint::{DiskIds, Standing, Touch};
+use super::disk_ids::DiskIds;
 use super::operation::Operation;
+use super::touch::{Standing, Touch};
 use crate::plan::{DiskId, Fingerprint};
 use crate::reading::Parts;
 

@@ -4,13 +4,10 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use notes::fold::fold;
-use notes::path::VaultPath;
+use notes::path::{self, VaultPath};
 use serde::{Deserialize, Serialize};
 
-use super::division::covered;
-use super::observed::Observed;
-use super::summary::{Asked, Effect};
-use crate::draft::Proposal;
+use super::summary::{Asked, Clause, Effect, Summary};
 use crate::op_id::OpId;
 use crate::options::Limits;
 use crate::plan::Share;
@@ -36,6 +33,15 @@ pub struct Author {
 }
 
 impl Author {
+    /// Whoever changes files past every tool and hook: the owner, a plugin or a sync tool.
+    pub(crate) fn outside() -> Author {
+        Author {
+            tool: "snapshot".to_owned(),
+            client: "outside".to_owned(),
+            ..Author::default()
+        }
+    }
+
     /// The owner, who only looks.
     pub fn owner() -> Author {
         Author {
@@ -119,6 +125,20 @@ pub(crate) struct Traces {
     pub inodes: BTreeMap<VaultPath, u64>,
 }
 
+/// What a snapshot knows of an operation besides its steps. These fields are a stored format.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Observed {
+    /// What a client's own tool did in spite of the owner's limits, as sentences.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed_limits: Vec<String>,
+    /// The files that came, went or changed and have no copy, so that this cannot be undone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uncopied: Vec<VaultPath>,
+    /// When each file was written, for changes made outside.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) times: BTreeMap<VaultPath, Timestamp>,
+}
+
 impl Operation {
     pub(crate) fn new(op: OpId, author: &Author, changed: Vec<VaultPath>) -> Operation {
         Operation {
@@ -139,27 +159,6 @@ impl Operation {
             observed: None,
             traces: Traces::default(),
         }
-    }
-
-    /// The operation that would carry out `proposal`.
-    pub(crate) fn planned(op: OpId, author: &Author, proposal: &Proposal) -> Operation {
-        let changed = &proposal.outcome.changed;
-        let places = |set: &Vec<VaultPath>| -> Vec<usize> {
-            let first = |path: &VaultPath| covered(changed, path).next();
-            set.iter().filter_map(first).collect()
-        };
-        let ties = proposal.ties.iter().map(places).filter(|set| set.len() > 1);
-
-        let mut operation = Operation::new(op, author, changed.clone());
-        operation.set_undone(proposal.undoes.clone());
-        operation.shares = proposal.shares.clone();
-        operation.ties = Some(ties.collect());
-        if let Some(approval) = &proposal.approves {
-            operation.approves = Some(approval.op.clone());
-            operation.includes = approval.includes.clone();
-            operation.skipped = approval.skipped.clone();
-        }
-        operation
     }
 
     /// The sets of files that go together.
@@ -196,4 +195,51 @@ impl Operation {
         self.undoes = ops.next();
         self.also_undoes = ops.collect();
     }
+
+    /// Whether no tool and no hook made it.
+    pub fn is_outside(&self) -> bool {
+        let Author { tool, client, .. } = Author::outside();
+        self.observed.is_some() && self.author.tool == tool && self.author.client == client
+    }
+
+    /// See [`Observed::uncopied`].
+    pub fn uncopied(&self) -> &[VaultPath] {
+        self.observed.as_ref().map_or(&[], |it| &it.uncopied)
+    }
+
+    /// What was asked, as far as that is known, and else what was done.
+    pub fn summary(&self) -> Summary<'_> {
+        if let Some(command) = &self.command {
+            return Summary::Command(command);
+        }
+        let clauses = self
+            .effect
+            .as_ref()
+            .map_or(&[][..], |effect| &effect.clauses);
+
+        match (&self.author.asked, clauses) {
+            _ if self.undoes.is_some() => Summary::Undo(self.undone().count(), clauses.to_vec()),
+            (Some(asked), [Clause::Edit(files)]) => Summary::Asked(asked, files),
+            _ => Summary::Did(clauses.to_vec()),
+        }
+    }
+
+    /// How many files it touches. One that moves counts once.
+    pub fn file_count(&self) -> usize {
+        let new_names = self.effect.as_ref().map_or(0, |effect| effect.new_names);
+        self.changed
+            .len()
+            .saturating_sub(new_names)
+            .max(self.changed.len().div_ceil(2))
+    }
+}
+
+/// The places in `changed` of the file at `path`, or of the files in the folder there.
+pub(crate) fn covered(changed: &[VaultPath], path: &VaultPath) -> std::ops::Range<usize> {
+    if let Ok(place) = changed.binary_search(path) {
+        return place..place + 1;
+    }
+    let prefix = format!("{path}/");
+    let first = changed.partition_point(|file| **file < *prefix);
+    first..first + changed[first..].partition_point(|file| path::is_within(file, path))
 }

@@ -6,8 +6,9 @@
 use notes::{Result, bail};
 use serde::Deserialize;
 
+use super::effect::effect_of;
 use super::operation::{FORMAT_VERSION, Operation};
-use super::summary::Effect;
+use super::touch::{Touch, touches};
 use crate::plan::{Plan, Step};
 
 pub(super) const END_OF_BATCH: &[u8] = b".";
@@ -38,7 +39,7 @@ impl Record {
     /// The releases stored no effect.
     fn with_effect(mut self) -> Record {
         if self.operation.effect.is_none() {
-            self.operation.effect = Some(Effect::of(&self));
+            self.operation.effect = Some(effect_of(&self.operation, &self.batches));
         }
         self
     }
@@ -49,6 +50,11 @@ impl Record {
 
     pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
         self.batches.iter().flatten()
+    }
+
+    /// What each step did to each file, in the order of the steps.
+    pub fn touches(&self) -> Vec<Touch> {
+        touches(&self.operation, &self.batches)
     }
 
     pub(super) fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {

@@ -8,7 +8,6 @@ use std::collections::HashSet;
 
 use notes::Result;
 
-use super::footprint::touches;
 use super::lineage::{Fate, Lineage};
 use super::operation::{Operation, Role};
 use super::view::History;
@@ -72,7 +71,7 @@ impl History<'_> {
             while let Some(held) = held.pop_if(|held| Some(held.op()) > op) {
                 let ids = journal.disk_ids().get(held.op());
                 let fates =
-                    lineage.look_at(&held.record.operation, &touches(&held.record), ids.as_ref());
+                    lineage.look_at(&held.record.operation, &held.record.touches(), ids.as_ref());
                 if fates.iter().all(is_visible) {
                     traced.insert(held.op().clone());
                 }

@@ -3,16 +3,10 @@
 //! It is kept as types, so that the owner's page can say it in any of its languages. The files come
 //! from the plan and not from the arguments, which may be aliases or name what is hidden.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use notes::path::VaultPath;
 use serde::{Deserialize, Serialize};
-
-use super::footprint::touches;
-use super::operation::Operation;
-use super::record::Record;
-use crate::plan::Step;
 
 /// What an edit was for. This is a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,7 +54,7 @@ pub enum Clause {
 /// What a plan does as a whole, with each file counted once.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Effect {
-    clauses: Vec<Clause>,
+    pub clauses: Vec<Clause>,
     /// How many of the operation's changed paths are only the new names of files that move.
     pub new_names: usize,
 }
@@ -78,105 +72,12 @@ pub enum Summary<'a> {
 }
 
 impl Files {
-    fn of(paths: &[&VaultPath]) -> Option<Files> {
+    pub(super) fn of(paths: &[&VaultPath]) -> Option<Files> {
         let (first, rest) = paths.split_first()?;
         Some(Files {
             first: (*first).clone(),
             more: rest.len(),
         })
-    }
-}
-
-impl Effect {
-    pub fn of(record: &Record) -> Effect {
-        let [
-            mut moved,
-            mut trashed,
-            mut created,
-            mut edited,
-            mut made,
-            mut removed,
-        ] = [const { Vec::new() }; 6];
-        let mut destination = None;
-        let mut counted = HashSet::new();
-
-        for step in record.steps() {
-            let path = step.path();
-            let is_new = counted.insert(path);
-            match step {
-                Step::Move { to, .. } => {
-                    counted.insert(to);
-                    destination.get_or_insert(to);
-                    moved.push(path);
-                }
-                Step::Trash { .. } => trashed.push(path),
-                Step::Create { .. } => created.push(path),
-                Step::Edit { .. } if is_new => edited.push(path),
-                Step::Edit { .. } => {}
-                Step::MakeFolder { .. } => made.push(path),
-                Step::RemoveFolder { .. } => removed.push(path),
-            }
-        }
-
-        edited.extend(
-            record
-                .operation
-                .uncopied()
-                .iter()
-                .filter(|it| !counted.contains(it)),
-        );
-
-        let moves = Files::of(&moved).zip(destination);
-        let clauses = [
-            moves.map(|(files, to)| Clause::Move(files, to.clone())),
-            Files::of(&trashed)
-                .or(Files::of(&removed))
-                .map(Clause::Trash),
-            Files::of(&created).or(Files::of(&made)).map(Clause::Create),
-            Files::of(&edited).map(Clause::Edit),
-        ];
-        Effect {
-            clauses: clauses.into_iter().flatten().collect(),
-            new_names: new_names(record),
-        }
-    }
-}
-
-fn new_names(record: &Record) -> usize {
-    if !record.steps().any(Step::is_move) {
-        return 0;
-    }
-    let files = touches(record).into_iter().filter(|touch| !touch.is_folder);
-    let moves = files.filter_map(|touch| touch.before.zip(touch.after));
-    let moves = moves.filter(|(before, after)| before.path != after.path);
-    HashSet::<VaultPath>::from_iter(moves.map(|(_, after)| after.path)).len()
-}
-
-impl Operation {
-    /// What was asked, as far as that is known, and else what was done.
-    pub fn summary(&self) -> Summary<'_> {
-        if let Some(command) = &self.command {
-            return Summary::Command(command);
-        }
-        let clauses = self
-            .effect
-            .as_ref()
-            .map_or(&[][..], |effect| &effect.clauses);
-
-        match (&self.author.asked, clauses) {
-            _ if self.undoes.is_some() => Summary::Undo(self.undone().count(), clauses.to_vec()),
-            (Some(asked), [Clause::Edit(files)]) => Summary::Asked(asked, files),
-            _ => Summary::Did(clauses.to_vec()),
-        }
-    }
-
-    /// How many files it touches. One that moves counts once.
-    pub fn file_count(&self) -> usize {
-        let new_names = self.effect.as_ref().map_or(0, |effect| effect.new_names);
-        self.changed
-            .len()
-            .saturating_sub(new_names)
-            .max(self.changed.len().div_ceil(2))
     }
 }
 

@@ -12,10 +12,10 @@ use super::operation::{Author, Operation, Role};
 use super::record::Record;
 use super::waiting::Held;
 use crate::moment::TimeRange;
-use crate::op_id::{OpId, no_such_operation};
+use crate::op_id::OpId;
 use crate::plan::{Plan, Step};
 use crate::reading::Reader;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, no_such_operation};
 
 /// What agents have done to the vault. An operation that touched any file that is hidden today is
 /// itself hidden.

@@ -15,7 +15,6 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::Journal;
 use super::record::Record;
-use crate::draft::BrokenLink;
 use crate::files::{while_in_use, write_private};
 use crate::op_id::{OpId, ids_in};
 use crate::options::Limits;
@@ -50,13 +49,7 @@ pub(crate) struct Terms {
 
 /// What tells a link from others even when its line has moved: its file's path, and its target.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(crate) struct LinkId(pub(super) String, pub(super) String);
-
-impl LinkId {
-    pub fn of(link: &BrokenLink) -> LinkId {
-        LinkId(link.path.to_string(), link.target.clone())
-    }
-}
+pub(crate) struct LinkId(pub String, pub String);
 
 /// A plan that has not been applied.
 pub(crate) struct Held {

@@ -7,7 +7,7 @@ use super::lists::ListChanges;
 use super::rollback::{Mender, RolledBack, keep_if_torn};
 use super::{hard_links, traces};
 use crate::draft::{Outcome, Proposal};
-use crate::history::{Author, DiskIds, Journal, Operation, Pending, Record};
+use crate::history::{Author, DiskIds, Journal, Pending, Record};
 use crate::plan::Step;
 use crate::reading::Reader;
 use crate::store::{Applied, Effect, Failure, Store};
@@ -24,7 +24,7 @@ pub(super) fn apply(
     hard_links::check(reader, plan)?;
     let lists = ListChanges::begin(reader.parts, reader.policy.settings(), plan)?;
 
-    let mut operation = Operation::planned(journal.next_id()?, author, &proposal);
+    let mut operation = proposal.operation(journal.next_id()?, author);
     operation.traces = traces::left_by(&reader.parts.files, plan);
     let Proposal {
         plan,

@@ -10,7 +10,7 @@ use protocol::Version;
 
 use crate::changes::{Replayed, queries_left_behind, replay_step};
 use crate::draft::{Bond, BrokenLink, Draft, Proposal};
-use crate::history::{Author, Held, Journal, Known, LinkId, Role};
+use crate::history::{Author, Held, Journal, Known, Role};
 use crate::op_id::OpId;
 use crate::plan::{Arrival, DiskId, IfPresent};
 use crate::policy::Policy;
@@ -101,7 +101,7 @@ impl Proposer<'_> {
         let policy = &self.reader.policy;
         let will_wait = !included.is_empty() || self.reaches_reviewed(proposal);
         let is_new = |link: &&BrokenLink| {
-            let id = LinkId::of(link);
+            let id = link.id();
             let is_shown_to_owner = will_wait && policy.is_writable(&link.path);
             !is_shown_to_owner && !included.iter().any(|held| held.terms.breaks.contains(&id))
         };

@@ -12,14 +12,12 @@ use super::batch::store_for;
 use super::proposal::Stacked;
 use super::writer::Writer;
 use crate::app::App;
-use crate::changes::meant_by_undo;
-use crate::draft::Outcome;
-use crate::history::{
-    Choice, DiskIds, Held, History, Journal, LinkId, Operation, Record, State, Terms,
-};
-use crate::op_id::{OpId, no_such_operation};
+use crate::changes::{Choice, meant_by_undo};
+use crate::draft::{BrokenLink, Outcome};
+use crate::history::{DiskIds, Held, History, Journal, Record, State, Terms};
+use crate::op_id::OpId;
 use crate::reading::Reader;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, no_such_operation};
 
 /// The owner's say over waiting changes, under the write lock. Tools get a [`Writer`] at most.
 pub struct Reviewer<'a>(pub(crate) Writer<'a>);
@@ -65,7 +63,7 @@ impl Writer<'_> {
             stale_queries,
         } = stacked;
         let op = self.journal.next_id()?;
-        let mut operation = Operation::planned(op.clone(), &self.author, &proposal);
+        let mut operation = proposal.operation(op.clone(), &self.author);
         if !includes.is_empty() {
             // The last request is only a part of it.
             operation.author.asked = None;
@@ -95,7 +93,7 @@ impl Writer<'_> {
                         .filter(|link| self.reader.policy.is_hidden(&link.path)),
                 )
                 .chain(&stale_queries)
-                .map(LinkId::of)
+                .map(BrokenLink::id)
                 .collect(),
         );
         terms.arrivals = arrivals;

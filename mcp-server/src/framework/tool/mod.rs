@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use vault::{Draft, Outcome, Writer};
 
 use super::arguments::Arguments;
-use super::call::{Call, Operation};
+use super::call::{Call, OperationContext};
 use super::page::Page;
 use super::reply::Reply;
 use super::schema::Schema;
@@ -24,7 +24,8 @@ impl<A: DeserializeOwned + JsonSchema + 'static> Args for A {}
 
 type Read = Box<dyn Fn(&Call<'_>, Arguments) -> Result<Reply> + Send + Sync>;
 type PlanStep = Box<dyn Fn(&mut Draft<'_>, Arguments) -> Result<()> + Send + Sync>;
-type PlanWhole = Box<dyn Fn(&mut Draft<'_>, &Operation<'_>, Arguments) -> Result<()> + Send + Sync>;
+type PlanWhole =
+    Box<dyn Fn(&mut Draft<'_>, &OperationContext<'_>, Arguments) -> Result<()> + Send + Sync>;
 type Act<T> = Box<dyn Fn(&Writer<'_>, Arguments) -> Result<T> + Send + Sync>;
 
 enum Body {
@@ -108,7 +109,9 @@ impl Tool {
     }
 
     /// A writer that makes a whole operation, and so cannot be part of a transaction.
-    pub fn operation<A: Args>(plan: fn(&mut Draft<'_>, &Operation<'_>, A) -> Result<()>) -> Tool {
+    pub fn operation<A: Args>(
+        plan: fn(&mut Draft<'_>, &OperationContext<'_>, A) -> Result<()>,
+    ) -> Tool {
         Tool::planning::<A>(Planner::Whole(Box::new(move |draft, operation, given| {
             plan(draft, operation, given.parse()?)
         })))

@@ -6,26 +6,26 @@ use vault::{Draft, Outcome, Reader};
 use super::{Body, Planner, Tool, waiting};
 use crate::framework::arguments::Arguments;
 use crate::framework::asked::bond;
-use crate::framework::call::{Call, Operation};
+use crate::framework::call::{Call, OperationContext};
+use crate::framework::invocation::Invocation;
 use crate::framework::reply::Reply;
 use crate::framework::report::report;
-use crate::framework::server::Target;
 
 impl Tool {
     pub(in crate::framework) fn run(
         &self,
-        target: &Target<'_>,
+        invocation: &Invocation<'_>,
         given: Properties,
     ) -> Result<Reply> {
-        let Target { server, vault, .. } = *target;
+        let vault = invocation.vault;
         let mut given = Arguments::read(&self.schema, given)?;
         let is_dry_run = given.take("dry_run")?.unwrap_or(false);
-        let room = server.max_reply;
+        let room = invocation.max_reply;
 
         let outcome = match &self.body {
             Body::Read(run) => {
-                let reader = target.reader()?;
-                let history = vault.history(&reader).asked_by(&target.author);
+                let reader = invocation.reader()?;
+                let history = vault.history(&reader).asked_by(&invocation.author);
                 let note = given.text("path").filter(|_| self.reads_one_note);
                 let waiting = note.and_then(|name| history.waiting_for(&name));
 
@@ -33,8 +33,7 @@ impl Tool {
                     reader: &reader,
                     history,
                     room: room - waiting.as_ref().map_or(0, |_| waiting::ROOM),
-                    server,
-                    vault,
+                    invocation,
                 };
                 return match waiting {
                     Some(op) => waiting::noted(run(&call, given), &op),
@@ -42,20 +41,25 @@ impl Tool {
                 };
             }
             Body::Plan(planner) if is_dry_run => {
-                let reader = target.reader()?;
-                vault.preview(&reader, &target.author, |draft| {
+                let reader = invocation.reader()?;
+                vault.preview(&reader, &invocation.author, |draft| {
                     draft.begin_request(bond(self.name));
-                    planner.plan(draft, target, &reader, given.clone())
+                    planner.plan(draft, invocation, &reader, given.clone())
                 })?
             }
-            Body::Plan(planner) => self.write(planner, target, &given)?,
-            Body::Act(act) => act(&target.writer()?, given)?,
+            Body::Plan(planner) => self.write(planner, invocation, &given)?,
+            Body::Act(act) => act(&invocation.writer()?, given)?,
         };
         Ok(report(outcome, room))
     }
 
-    fn write(&self, planner: &Planner, target: &Target<'_>, given: &Arguments) -> Result<Outcome> {
-        let writer = target.writer()?;
+    fn write(
+        &self,
+        planner: &Planner,
+        invocation: &Invocation<'_>,
+        given: &Arguments,
+    ) -> Result<Outcome> {
+        let writer = invocation.writer()?;
         if let Some(attempt) = &self.without_plan
             && let Some(outcome) = attempt(&writer, given.clone())?
         {
@@ -64,7 +68,7 @@ impl Tool {
 
         writer.write(|draft| {
             draft.begin_request(bond(self.name));
-            planner.plan(draft, target, writer.reader(), given.clone())
+            planner.plan(draft, invocation, writer.reader(), given.clone())
         })
     }
 
@@ -98,16 +102,19 @@ impl Planner {
     fn plan(
         &self,
         draft: &mut Draft<'_>,
-        target: &Target<'_>,
+        invocation: &Invocation<'_>,
         reader: &Reader<'_>,
         given: Arguments,
     ) -> Result<()> {
         match self {
             Planner::Step(plan) => plan(draft, given),
             Planner::Whole(plan) => {
-                let operation = Operation {
-                    history: target.vault.history(reader).asked_by(&target.author),
-                    server: target.server,
+                let operation = OperationContext {
+                    history: invocation
+                        .vault
+                        .history(reader)
+                        .asked_by(&invocation.author),
+                    plan_step: invocation.plan_step,
                 };
                 plan(draft, &operation, given)
             }

@@ -6,8 +6,8 @@ use maud::{Markup, html};
 use notes::Result;
 use vault::{Clause, History, HistoryFilter, Logged, Scope, State, Summary, TimeRange};
 
-use super::parts::{self, Pager};
-use super::refusal::{self, link_to};
+use super::parts::{self, Pager, link_to};
+use super::refusal;
 use super::summary::summary;
 use crate::owner::notice::Notice;
 use crate::owner::visit::{View, Visit};

@@ -1,13 +1,14 @@
 //! What the owner sees, one module a view, and the frame around them.
 
 mod access;
+mod checklist;
 mod diff;
 pub mod entrance;
 mod folds;
 mod history;
 mod limits;
 mod operation;
-pub mod parts;
+mod parts;
 mod picture;
 mod refusal;
 mod rows;

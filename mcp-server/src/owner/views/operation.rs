@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use notes::Result;
-use vault::{Detailed, HistoryFilter, OpId, Operation, State};
+use vault::{Detailed, HistoryFilter, Operation, State};
 
 use super::diff::Diff;
 use super::parts;
@@ -13,7 +13,7 @@ use crate::owner::visit::{View, Visit};
 const MAX_TIMELINES: usize = 5;
 
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
-    let detailed = find(visit)?;
+    let detailed = visit.operation()?;
     let logged = &detailed.logged;
     let operation = &logged.operation;
     let fields = [("op", operation.id().as_str())];
@@ -82,23 +82,6 @@ fn timelines(visit: &Visit<'_>, detailed: &Detailed) -> Markup {
             }
         }
     }
-}
-
-/// A waiting change is found even if its files have been hidden since, so that it can be rejected.
-pub fn find(visit: &Visit<'_>) -> Result<Detailed> {
-    let op = visit.op()?;
-    let waiting_as = |op: &OpId| {
-        let mut waiting = visit.vault.waiting().into_iter();
-        waiting.find(|waiting| waiting.logged.operation.id() == op)
-    };
-    if let Some(found) = waiting_as(&op) {
-        return Ok(found);
-    }
-
-    let reader = visit.vault.reader(&visit.budget())?;
-    let found = visit.history(&reader).in_detail(&op)?;
-    // The id may have led to a successor, which waits.
-    Ok(waiting_as(found.logged.operation.id()).unwrap_or(found))
 }
 
 fn ways_back(visit: &Visit<'_>, operation: &Operation) -> Markup {

@@ -5,14 +5,14 @@ use std::ops::Range;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use maud::{Markup, html};
-use vault::{Logged, Operation, State};
+use vault::{Logged, OpId, Operation, State};
 
-use super::refusal::{in_english, link_to, names};
 use super::summary::summary;
 use crate::owner::undo;
 use crate::owner::visit::{View, Visit};
 use crate::printable::printable;
 
+const MAX_NAMED: usize = 5;
 const LINKS_IN_VIEW: usize = 10;
 
 /// A name or path that someone else chose, which must not affect the text around it.
@@ -182,4 +182,30 @@ impl Pager {
             }
         }
     }
+}
+
+/// The first few of `all`.
+pub fn names(visit: &Visit<'_>, all: &[impl ToString]) -> String {
+    let first = Vec::from_iter(all.iter().take(MAX_NAMED).map(ToString::to_string));
+    let first = first.join(visit.pick(", ", "、"));
+    match all.len().saturating_sub(MAX_NAMED) {
+        0 => first,
+        more => visit.pick(
+            format!("{first} and {more} more"),
+            format!("{first} ほか{more}件"),
+        ),
+    }
+}
+
+pub fn link_to(visit: &Visit<'_>, op: &OpId, text: &str) -> Markup {
+    html! { a href=(visit.link(View::Operation, &[("op", op.as_str())])) { (text) } }
+}
+
+/// A message that has no type, such as the system's own. A Japanese page keeps it folded, for a report.
+pub fn in_english(visit: &Visit<'_>, message: &str) -> Markup {
+    let message = printable(message);
+    visit.pick(
+        html! { (message) },
+        html! { details { summary { "技術的な詳細（英語）" } span lang="en" { (message) } } },
+    )
 }

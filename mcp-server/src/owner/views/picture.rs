@@ -4,7 +4,6 @@ use axum::response::{IntoResponse, Response};
 use hyper::{StatusCode, header};
 use notes::path;
 
-use super::operation;
 use crate::owner::visit::Visit;
 
 /// SVG can hold scripts, and is shown as the text that it is.
@@ -32,6 +31,6 @@ fn found(visit: &Visit<'_>) -> Option<Response> {
         (header::CONTENT_SECURITY_POLICY, "sandbox"),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    let changes = operation::find(visit).ok()?.changes;
+    let changes = visit.operation().ok()?.changes;
     Some((headers, changes.content_of(file)?.to_vec()).into_response())
 }

@@ -2,14 +2,13 @@
 
 use maud::{Markup, html};
 use notes::{Code, Error};
-use vault::{Blocker, Drift, Hindrance, Leftover, Obstacle, OpId, Refusal};
+use vault::{Blocker, Drift, Hindrance, Leftover, Obstacle, Refusal};
 
-use super::parts::name;
+use super::parts::{in_english, link_to, name, names};
 use crate::owner::notice::Notice;
-use crate::owner::visit::{View, Visit};
+use crate::owner::visit::Visit;
 use crate::printable::printable;
 
-const MAX_NAMED: usize = 5;
 const MAX_BLOCKERS: usize = 20;
 
 pub fn notice(visit: &Visit<'_>, notice: &Notice) -> Markup {
@@ -39,19 +38,6 @@ pub fn why(visit: &Visit<'_>, cause: &Error) -> Markup {
             }
         }
     }
-}
-
-/// A message that has no type, such as the system's own. A Japanese page keeps it folded, for a report.
-pub fn in_english(visit: &Visit<'_>, message: &str) -> Markup {
-    let message = printable(message);
-    visit.pick(
-        html! { (message) },
-        html! { details { summary { "技術的な詳細（英語）" } span lang="en" { (message) } } },
-    )
-}
-
-pub fn link_to(visit: &Visit<'_>, op: &OpId, text: &str) -> Markup {
-    html! { a href=(visit.link(View::Operation, &[("op", op.as_str())])) { (text) } }
 }
 
 pub fn blockers(visit: &Visit<'_>, files: &[Blocker]) -> Markup {
@@ -235,19 +221,6 @@ fn place(visit: &Visit<'_>, obstacle: &Obstacle) -> String {
         Some(lines) => format!("{path}（{}〜{}行目）", lines.start(), lines.end()),
     };
     visit.pick(obstacle.to_string(), japanese)
-}
-
-/// The first few of `all`.
-pub fn names(visit: &Visit<'_>, all: &[impl ToString]) -> String {
-    let first = Vec::from_iter(all.iter().take(MAX_NAMED).map(ToString::to_string));
-    let first = first.join(visit.pick(", ", "、"));
-    match all.len().saturating_sub(MAX_NAMED) {
-        0 => first,
-        more => visit.pick(
-            format!("{first} and {more} more"),
-            format!("{first} ほか{more}件"),
-        ),
-    }
 }
 
 fn kind_in_japanese(code: Code) -> &'static str {

@@ -1,6 +1,9 @@
 //! Undo: which operations a caller means, and whether they can be taken back.
 
 mod blame;
+mod dry_run;
+#[cfg(test)]
+mod parts_tests;
 mod picking;
 mod remainder;
 mod restore;
@@ -11,13 +14,15 @@ mod whereabouts;
 
 use std::collections::BTreeSet;
 
+pub use dry_run::{Forecast, forecast};
 use notes::{Result, bail, error};
 pub use restore::restore;
 use reversal::reverse;
 
+use super::file_choice::Choice;
 use super::follow::queries_left_behind;
 use crate::draft::Draft;
-use crate::history::{Choice, History, HistoryFilter, Logged, Operation, Role, State};
+use crate::history::{History, HistoryFilter, Logged, Operation, Role, State};
 use crate::moment::TimeRange;
 use crate::op_id::OpId;
 use crate::refusal::{Leftover, Refusal};

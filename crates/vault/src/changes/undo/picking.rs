@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use notes::Result;
 use notes::path::VaultPath;
 
-use crate::history::{Choice, Fate, Part, Skips, Subject, Touch};
+use crate::changes::{Choice, Skips};
+use crate::history::{Fate, Part, Subject, Touch};
 use crate::plan::Step;
 use crate::reading::Reader;
 use crate::refusal::Refusal;

@@ -9,9 +9,10 @@ use super::blame::in_the_way;
 use super::picking::{Picker, StepFiles};
 use super::remainder::added_since;
 use super::whereabouts::{inverse_after, is_replaced};
+use crate::changes::Choice;
 use crate::changes::replay::{Replayed, replay_step};
 use crate::draft::{Bond, Draft};
-use crate::history::{Choice, Fate, History, Known, Lineage, Logged, Record, Touch, touches};
+use crate::history::{Fate, History, Known, Lineage, Logged, Record, Touch};
 use crate::op_id::OpId;
 use crate::plan::{Edit, Fingerprint, Fitting, IfPresent, Share, Step, Today, Via};
 use crate::refusal::{Blocker, Hindrance, Leftover, Obstacle, Refusal};
@@ -48,7 +49,7 @@ pub(super) fn reverse(
     for record in records.iter().rev() {
         history.reader.budget().check()?;
         let op = &record.operation.op;
-        let touches = touches(record);
+        let touches = record.touches();
         let ids = history.journal.disk_ids().get(op);
         let fates = lineage.pass(&record.operation, &touches, ids.as_ref());
 

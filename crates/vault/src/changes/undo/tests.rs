@@ -1,266 +1,416 @@
-//! Deciding in parts, and finding what happened to a note.
+//! Undoing whole operations, one at a time and as a run.
+
+use std::fs;
 
 use notes::Result;
 use query::Budget;
 
-use super::{undo_part, undo_run};
 use crate::changes::tests::{move_note, new_note, set_text};
-use crate::changes::{Force, Replacement, Selection, append, delete, replace_where};
-use crate::fixture::{Fixture, assert_refused, refusal};
-use crate::{Bond, Choice, Draft, HistoryFilter, Limits, Logged, OpId, Outcome, State, TimeRange};
-
-const FILES: [(&str, &str); 4] = [
-    ("A.md", "a\n"),
-    ("B.md", "b\n"),
-    ("In.md", "[[Sub/C]]\n"),
-    ("Sub/C.md", "c\n"),
-];
-
-/// Three requests: two edits, and a move with its link update.
-fn three_requests(draft: &mut Draft<'_>) -> Result<()> {
-    set_text(draft, "A", "1\n")?;
-    draft.begin_request(Bond::Together);
-    set_text(draft, "B", "2\n")?;
-    draft.begin_request(Bond::Together);
-    move_note(draft, "Sub/C", "Sub/D")
-}
-
-fn done(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> OpId {
-    vault.write(plan).unwrap().op.unwrap()
-}
-
-fn undo(vault: &Fixture, op: &OpId, choice: Choice<'_>) -> Result<Outcome> {
-    let reader = vault.reader();
-    vault.write(|draft| undo_part(draft, &vault.vault.history(&reader), Some(op), choice))
-}
-
-fn listed(vault: &Fixture, path: Option<&str>) -> Vec<Logged> {
-    let filter = HistoryFilter {
-        path,
-        ..HistoryFilter::default()
-    };
-    let reader = vault.reader();
-    vault.vault.history(&reader).operations(&filter).unwrap()
-}
-
-fn summaries(vault: &Fixture, path: &str) -> Vec<String> {
-    let all = listed(vault, Some(path));
-    all.iter()
-        .map(|it| it.operation.summary().to_string())
-        .collect()
-}
-
-fn reviewed() -> Fixture {
-    let review = vec!["**".to_owned()];
-    Fixture::limited(
-        &FILES,
-        Limits {
-            review,
-            ..Limits::default()
-        },
-    )
-}
-
-fn approve_without(vault: &Fixture, op: &OpId, glob: &str) -> Result<Outcome> {
-    let reviewer = vault.vault.reviewer(&Budget::unlimited())?;
-    reviewer.approve(op, Choice::Skip(&[glob.to_owned()]))
-}
+use crate::changes::{Force, append, delete, undo, undo_run};
+use crate::fixture::{Fixture, assert_refused, hiding, protecting, reader_of, undo_in};
+use crate::history::tests::{listed, op_of};
+use crate::{Author, Draft, HistoryFilter, Limits, OpId, Outcome, TimeRange, Vault};
 
 #[test]
-fn an_operation_is_undone_part_by_part() {
-    let vault = Fixture::new(&FILES);
-    let op = done(&vault, three_requests);
-    let state = || listed(&vault, None).pop().unwrap().state;
-
-    assert_refused(
-        undo(&vault, &op, Choice::Only("In")),
-        "invalid: In.md and Sub/C.md depend",
-    );
-    undo(&vault, &op, Choice::Only("D")).unwrap();
-    assert_eq!(vault.changes(), "A.md: \"1\\n\"\nB.md: \"2\\n\"\n");
-    assert_refused(
-        undo(&vault, &op, Choice::Only("Sub")),
-        "not_found: \"Sub\" names no file",
-    );
-
-    let of_a = undo(&vault, &op, Choice::Skip(&["B".to_owned()])).unwrap();
-    assert_eq!(
-        (vault.changes().as_str(), state()),
-        ("B.md: \"2\\n\"\n", State::Done)
-    );
-    undo(&vault, &op, Choice::All).unwrap();
-    assert_eq!((vault.changes().as_str(), state()), ("", State::Undone));
-
-    vault.undo(of_a.op.as_ref()).unwrap();
-    assert_eq!(
-        (vault.changes().as_str(), state()),
-        ("A.md: \"1\\n\"\n", State::Done)
-    );
-    undo(&vault, &op, Choice::All).unwrap();
-    assert_eq!(vault.changes(), "");
-}
-
-#[test]
-fn an_approval_skips_whole_parts_or_refuses() {
-    let vault = reviewed();
-    let op = done(&vault, three_requests);
-
-    assert_refused(
-        approve_without(&vault, &op, "In"),
-        "invalid: In.md and Sub/C.md depend",
-    );
-    assert_refused(
-        approve_without(&vault, &op, "Sbu"),
-        "not_found: \"Sbu\" names no file",
-    );
-    assert_refused(
-        approve_without(&vault, &op, "**"),
-        "invalid: that leaves out every file",
-    );
-
-    approve_without(&vault, &op, "Sub").unwrap();
-    assert_eq!(vault.changes(), "A.md: \"1\\n\"\nB.md: \"2\\n\"\n");
-    let skipped = &listed(&vault, None)[0].operation.skipped;
-    assert_eq!(notes::text::listing(skipped), "In.md, Sub/C.md, Sub/D.md");
-}
-
-#[test]
-fn one_note_of_a_deleted_folder_is_kept_or_brought_back() {
-    let files = [("F/A.md", "a"), ("F/B.md", "b")];
-    let vault = Fixture::new(&files);
-    let op = done(&vault, |draft| {
-        for name in ["F/A", "F/B", "F"] {
-            draft.begin_request(Bond::Together);
-            delete(draft, name, Force::Off)?;
-        }
-        Ok(())
+fn undo_restores_every_byte_and_folder() {
+    let vault = Fixture::new(&[
+        ("T.md", "\u{feff}t\r\n"),
+        ("A.md", "[[T]]"),
+        ("p.png", "\0"),
+        ("か\u{3099}.md", ""),
+    ]);
+    op_of(&vault, |draft| {
+        append(draft, "T", "more")?;
+        move_note(draft, "T", "new/deep/U")?;
+        move_note(draft, "が", "Ga")?;
+        delete(draft, "p.png", Force::Off)?;
+        new_note(draft, "other/T", "again")
     });
 
-    undo(&vault, &op, Choice::Only("A")).unwrap();
-    assert_eq!(vault.changes(), "F/B.md is gone\n");
-    undo(&vault, &op, Choice::All).unwrap();
+    vault.undo(None).unwrap();
     assert_eq!(vault.changes(), "");
 }
 
 #[test]
-fn a_replaced_id_shows_its_successor_and_undoes_nothing() {
-    let vault = reviewed();
-    let [first, _, last] =
-        ["x", "y", "z"].map(|line| done(&vault, |draft| append(draft, "A", line)));
-    let reviewer = vault.vault.reviewer(&Budget::unlimited()).unwrap();
-    reviewer.approve(&last, Choice::All).unwrap();
-    drop(reviewer);
-
-    let reader = vault.reader();
-    let (shown, _) = vault
-        .vault
-        .history(&reader)
-        .with_diff(&first, None)
-        .unwrap();
-    assert_eq!(shown.operation.id(), &last);
-    assert!(refusal(vault.undo(Some(&first))).contains(last.as_str()));
-}
-
-#[test]
-fn a_run_leaves_the_owners_lines_in_a_note_that_it_made() {
-    let vault = Fixture::new(&[]);
-    done(&vault, |draft| new_note(draft, "N", "# Day\n\none\n"));
-    done(&vault, |draft| append(draft, "N", "two\n"));
-    vault.put("N.md", "# Day\nmine\n\none\ntwo\n");
-
-    let reader = vault.reader();
-    let history = vault.vault.history(&reader);
-    let undone =
-        vault.write(|draft| undo_run(draft, &history, "", TimeRange::default(), Choice::All));
-    assert_eq!(
-        undone.unwrap().remarks,
-        ["N.md stays, with only the lines added since"]
-    );
-    assert_eq!(vault.text("N.md"), "mine\n");
-}
-
-#[test]
-fn only_the_operation_in_the_way_is_named() {
-    let vault = Fixture::new(&[("N.md", "a\nb\nc\n")]);
-    let [op, blocking, unrelated] = ["1\nb\nc\n", "2\nb\nc\n", "2\nb\nc\nd\n"]
-        .map(|text| done(&vault, |draft| set_text(draft, "N", text)));
-
-    let said = refusal(vault.undo(Some(&op)));
-    assert!(
-        said.contains(blocking.as_str()) && !said.contains(unrelated.as_str()),
-        "{said}"
-    );
-
-    vault.put("N.md", "by hand\nb\nc\nd\n");
-    assert!(refusal(vault.undo(Some(&op))).ends_with("outside My Bridge, so edit by hand"));
-}
-
-#[test]
-fn a_note_is_found_under_every_name_that_it_had() {
-    let vault = Fixture::new(&[("P/Plan.md", "a\n"), ("P/Idea.md", "i\n"), ("Q.md", "q\n")]);
-    done(&vault, |draft| append(draft, "Plan", "b"));
-    done(&vault, |draft| move_note(draft, "Plan", "Q/Garden"));
-    done(&vault, |draft| append(draft, "Garden", "c"));
-    done(&vault, |draft| delete(draft, "Idea", Force::Off));
-
-    let story = [
-        "Edit Q/Garden.md",
-        "Move P/Plan.md to Q/Garden.md",
-        "Edit P/Plan.md",
-    ];
-    for name in ["Garden", "plan", "P/Plan.md", "gard", "Q"] {
-        assert_eq!(summaries(&vault, name), story, "{name}");
-    }
-    assert_eq!(summaries(&vault, "Idea"), ["Trash P/Idea.md"]);
-    assert_eq!(listed(&vault, Some("Garden"))[1].operation.file_count(), 1);
-
-    std::fs::rename(vault.file("Q/Garden.md"), vault.file("Yard.md")).unwrap();
-    let server = vault.other_server(Limits::default());
-    let reader = crate::fixture::reader_of(&server);
-    let filter = HistoryFilter {
-        path: Some("Yard"),
-        ..HistoryFilter::default()
-    };
-    assert_eq!(
-        server.history(&reader).operations(&filter).unwrap().len(),
-        3
-    );
-}
-
-#[test]
-fn an_earlier_text_is_restored_past_a_rename_and_the_owners_edits() {
-    let vault = Fixture::new(&[("N.md", "first\r\n")]);
-    let op = done(&vault, |draft| set_text(draft, "N", "second\r\n"));
-    let moved = done(&vault, |draft| move_note(draft, "N", "M"));
-    vault.put("M.md", "by hand\n");
-
-    let reader = vault.reader();
-    let history = vault.vault.history(&reader);
-    let restore = |op| vault.write(|draft| super::restore(draft, &history, op, "M"));
-    assert_refused(restore(&moved), "not_found: what M.md held");
-    restore(&op).unwrap();
-    assert_eq!(vault.text("M.md"), "first\r\n");
+fn repeated_undo_walks_back_and_an_undo_can_be_undone() {
+    let vault = Fixture::new(&[("N.md", "0")]);
+    let first = op_of(&vault, |draft| set_text(draft, "N", "1"));
+    op_of(&vault, |draft| set_text(draft, "N", "2"));
 
     vault.undo(None).unwrap();
-    assert_eq!(vault.text("M.md"), "by hand\n");
+    let last_undo = vault.undo(None).unwrap().op.unwrap();
+    assert_eq!(vault.text("N.md"), "0");
+    assert_refused(vault.undo(None), "not_found");
+    assert_refused(
+        vault.undo(Some(&first)),
+        &format!("conflict: {first} has been undone"),
+    );
+
+    vault.undo(Some(&last_undo)).unwrap();
+    assert_eq!(vault.text("N.md"), "1");
+    vault.undo(Some(&first)).unwrap();
+    assert_eq!(vault.text("N.md"), "0");
 }
 
 #[test]
-fn a_link_goes_with_the_heading_that_a_replacement_has_changed() {
-    let vault = Fixture::new(&[
-        ("A.md", "# kiwi\n"),
-        ("B.md", "kiwi\n"),
-        ("In.md", "[[A#kiwi]]\n"),
-    ]);
-    let op = done(&vault, |draft| {
-        draft.begin_request(Bond::Separate);
-        replace_where(
+fn undo_refuses_rather_than_lose_what_came_later() {
+    type Write = fn(&mut Draft<'_>) -> Result<()>;
+    let cases: [(Write, &str); 4] = [
+        (|draft| set_text(draft, "N", "agent"), "N.md"),
+        (|draft| new_note(draft, "M", "agent"), "M.md"),
+        (|draft| delete(draft, "N", Force::Off), "n.md"),
+        (|draft| move_note(draft, "N", "M"), "N.md"),
+    ];
+
+    for (write, later) in cases {
+        let vault = Fixture::new(&[("N.md", "old")]);
+        op_of(&vault, write);
+        vault.put(later, "typed since");
+        let before = vault.contents();
+
+        assert_refused(vault.undo(None), "conflict");
+        assert_eq!(vault.contents(), before);
+    }
+}
+
+#[test]
+fn a_move_is_not_undone_once_its_file_is_gone() {
+    let vault = Fixture::new(&[("N.md", "")]);
+    op_of(&vault, |draft| move_note(draft, "N", "M"));
+    fs::remove_file(vault.file("M.md")).unwrap();
+
+    assert_refused(vault.undo(None), "conflict: M.md");
+}
+
+#[test]
+fn a_change_of_case_and_the_move_of_an_empty_folder_are_undone() {
+    let vault = Fixture::new(&[("note.md", "")]);
+    fs::create_dir(vault.file("Empty")).unwrap();
+    op_of(&vault, |draft| {
+        move_note(draft, "note", "Note").and_then(|()| move_note(draft, "Empty", "Void"))
+    });
+
+    vault.undo(None).unwrap();
+    assert_eq!(vault.changes(), "Empty/: \"\"\n");
+}
+
+#[test]
+fn undo_names_the_newer_links_that_it_breaks() {
+    let vault = Fixture::new(&[]);
+    op_of(&vault, |draft| new_note(draft, "N", ""));
+    vault.put("Later.md", "[[N]]");
+
+    let outcome = vault.undo(None).unwrap();
+    assert_eq!(outcome.broken.len(), 1);
+    assert_eq!(outcome.broken[0].path.as_str(), "Later.md");
+}
+
+#[test]
+fn undo_obeys_the_limits_of_the_server_that_is_asked() {
+    let vault = Fixture::new(&[]);
+    op_of(&vault, |draft| new_note(draft, "N", ""));
+
+    for limits in [
+        protecting("N"),
+        Limits {
+            no_trash: true,
+            ..Limits::default()
+        },
+    ] {
+        assert_refused(undo_in(&vault.other_server(limits), None), "forbidden");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_private_note_comes_back_private() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let vault = Fixture::new(&[("N.md", "")]);
+    fs::set_permissions(vault.file("N.md"), PermissionsExt::from_mode(0o600)).unwrap();
+    op_of(&vault, |draft| delete(draft, "N", Force::Off));
+
+    vault.undo(None).unwrap();
+    assert_eq!(
+        fs::metadata(vault.file("N.md"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o600
+    );
+}
+
+#[test]
+fn undo_keeps_later_edits_by_anyone_and_follows_renames() {
+    let vault = Fixture::new(&[(
+        "in/N.md", "a
+b
+c
+d
+",
+    )]);
+    let op = op_of(&vault, |draft| {
+        set_text(
+            draft, "N", "a
+c
+d
+",
+        )
+    });
+    op_of(&vault, |draft| append(draft, "N", "agent"));
+    vault.put(
+        "in/N.md",
+        "owner
+a
+c
+d
+agent",
+    );
+    op_of(&vault, |draft| append(draft, "N", "again"));
+    op_of(&vault, |draft| {
+        move_note(draft, "N", "in/M").and_then(|()| move_note(draft, "in", "out"))
+    });
+
+    vault.undo(Some(&op)).unwrap();
+    assert_eq!(
+        vault.text("out/M.md"),
+        "owner
+a
+b
+c
+d
+agent
+again"
+    );
+}
+
+#[test]
+fn an_overlap_names_the_file_as_it_is_called_now_its_lines_and_the_later_operation() {
+    let vault = Fixture::new(&[(
+        "N.md", "a
+b
+",
+    )]);
+    let op = op_of(&vault, |draft| {
+        set_text(
+            draft, "N", "a
+B
+",
+        )
+    });
+    op_of(&vault, |draft| move_note(draft, "N", "M"));
+    let later = op_of(&vault, |draft| {
+        set_text(
             draft,
-            &Selection::parse("*")?,
-            &Replacement::literal("kiwi", "fig")?,
+            "M",
+            "top
+a
+BB
+",
         )
     });
 
-    undo(&vault, &op, Choice::Only("A")).unwrap();
-    assert_eq!(vault.changes(), "B.md: \"fig\\n\"\n");
+    let refusal = crate::fixture::refusal(vault.undo(Some(&op)));
+    assert!(
+        refusal.starts_with("conflict: M.md (line 3) has changed")
+            && refusal.contains(later.as_str()),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_history_without_kept_texts_still_merges() {
+    let vault = Fixture::new(&[
+        (
+            "N.md", "a
+b
+c
+",
+        ),
+        (
+            "M.md", "a
+b
+",
+        ),
+    ]);
+    let removed = op_of(&vault, |draft| {
+        set_text(
+            draft, "N", "a
+c
+",
+        )
+    });
+    let replaced = op_of(&vault, |draft| {
+        set_text(
+            draft, "M", "a
+B
+",
+        )
+    });
+    op_of(&vault, |draft| append(draft, "N", "later"));
+    vault.put(
+        "M.md",
+        "by hand
+a
+B
+",
+    );
+    fs::remove_dir_all(vault.vault.journal().folder().join("texts")).unwrap();
+
+    vault.undo(Some(&removed)).unwrap();
+    vault.undo(Some(&replaced)).unwrap();
+    assert_eq!(
+        [vault.text("N.md"), vault.text("M.md")],
+        [
+            "a
+b
+c
+later",
+            "by hand
+a
+b
+"
+        ]
+    );
+}
+
+#[test]
+fn undo_does_not_tell_where_a_note_was_hidden() {
+    let vault = Fixture::new(&[("N.md", "")]);
+    let op = op_of(&vault, |draft| append(draft, "N", "x"));
+    op_of(&vault, |draft| move_note(draft, "N", "Diary/Secret"));
+
+    let refusal = crate::fixture::refusal(undo_in(&vault.other_server(hiding("Diary")), Some(&op)));
+    assert!(
+        refusal.starts_with("not_found: there is no operation") && !refusal.contains("Secret"),
+        "{refusal}"
+    );
+}
+
+fn agent() -> Author {
+    Author {
+        client: "Agent".to_owned(),
+        ..Author::default()
+    }
+}
+
+fn as_agent(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> Result<Outcome> {
+    vault
+        .vault
+        .writer(agent(), &Budget::unlimited())?
+        .write(plan)
+}
+
+#[test]
+fn a_whole_run_is_taken_back_as_one_operation() {
+    let vault = Fixture::new(&[
+        (
+            "A.md", "a
+
+z
+",
+        ),
+        ("In.md", "[[A]]"),
+        ("Old.md", "old"),
+    ]);
+    let reader = vault.reader();
+    let history = vault.vault.history(&reader).asked_by(&agent());
+
+    as_agent(&vault, |draft| {
+        set_text(
+            draft,
+            "A",
+            "agent
+
+z
+",
+        )
+    })
+    .unwrap();
+    op_of(&vault, |draft| {
+        append(
+            draft, "A", "mine
+",
+        )
+    });
+    as_agent(&vault, |draft| move_note(draft, "A", "B")).unwrap();
+    as_agent(&vault, |draft| {
+        set_text(draft, "Old", "edited").and_then(|()| delete(draft, "Old", Force::Off))
+    })
+    .unwrap();
+    as_agent(&vault, |draft| move_note(draft, "B", "Old")).unwrap();
+    as_agent(&vault, |draft| new_note(draft, "Regretted", "")).unwrap();
+    as_agent(&vault, |draft| undo(draft, &history, None)).unwrap();
+    let after_run = vault.changes();
+
+    let run_undone = op_of(&vault, |draft| {
+        undo_run(
+            draft,
+            &history,
+            "agent",
+            TimeRange::default(),
+            crate::Choice::All,
+        )
+    });
+    assert_eq!(vault.changes(), "A.md: \"a\\n\\nz\\nmine\\n\"\n");
+    assert_refused(
+        vault.write(|draft| {
+            undo_run(
+                draft,
+                &history,
+                "agent",
+                TimeRange::default(),
+                crate::Choice::All,
+            )
+        }),
+        "not_found",
+    );
+
+    vault.undo(Some(&run_undone)).unwrap();
+    assert_eq!(vault.changes(), after_run);
+}
+
+#[test]
+fn an_undo_that_would_change_what_properties_mean_is_refused() {
+    let vault = Fixture::new(&[("N.md", "---\ntitle: x\n---\n")]);
+    let with_tag = "---\ntitle: x\ntags:\n  - a\n---\n";
+    let op = op_of(&vault, |draft| set_text(draft, "N", with_tag));
+    vault.put("N.md", "---\ntitle: x\ntags:\n  - a\n  - b\n---\n");
+    assert_refused(vault.undo(Some(&op)), "conflict");
+
+    fs::remove_dir_all(vault.vault.journal().folder().join("texts")).unwrap();
+    assert_refused(vault.undo(Some(&op)), "conflict");
+}
+
+#[test]
+fn an_undo_leaves_a_new_note_that_has_a_deleted_ones_name() {
+    let vault = Fixture::new(&[("N.md", "h\n")]);
+    let op = op_of(&vault, |draft| append(draft, "N", "milk\n"));
+    op_of(&vault, |draft| delete(draft, "N", Force::Off));
+    op_of(&vault, |draft| new_note(draft, "N", "h\nmilk\nnew\n"));
+
+    assert_refused(vault.undo(Some(&op)), "conflict");
+}
+
+#[test]
+fn a_move_is_undone_though_the_notes_only_line_was_edited() {
+    let vault = Fixture::new(&[("A.md", "buy milk")]);
+    op_of(&vault, |draft| move_note(draft, "A", "B"));
+    vault.put("B.md", "buy oat milk");
+
+    vault.undo(None).unwrap();
+    assert_eq!(vault.text("A.md"), "buy oat milk");
+}
+
+#[test]
+fn a_folder_that_came_and_went_takes_no_place_along() {
+    let vault = Fixture::new(&[("a/N.md", ""), ("b/M.md", "")]);
+    op_of(&vault, |draft| move_note(draft, "a/N", "N"));
+    _ = fs::remove_dir(vault.vault.root().join("a"));
+    op_of(&vault, |draft| move_note(draft, "b", "a"));
+
+    vault.undo(None).unwrap();
+    vault.undo(None).unwrap();
+    assert_eq!(vault.changes(), "");
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use notes::path::{self, VaultPath};
 use notes::{Result, links};
 
-use crate::changes::queries_left_behind;
+use crate::changes::{Choice, Skips, queries_left_behind};
 use crate::draft::{Approval, Draft, Proposal};
-use crate::history::{Choice, Held, Journal, LinkId, Skips, Subject};
+use crate::history::{Held, Journal, Subject};
 use crate::plan::{Arrival, Step};
 use crate::policy::Policy;
 use crate::reading::Reader;
@@ -146,7 +146,7 @@ fn any_of<'p>(paths: impl Iterator<Item = &'p VaultPath>) -> Option<Vec<VaultPat
 
 fn newer_queries(draft: &mut Draft<'_>, held: &Held) -> Result<Option<Drift>> {
     let mut stale = queries_left_behind(draft)?;
-    stale.retain(|query| !held.terms.breaks.contains(&LinkId::of(query)));
+    stale.retain(|query| !held.terms.breaks.contains(&query.id()));
     Ok(any_of(stale.iter().map(|query| &query.path)).map(Drift::Queries))
 }
 
@@ -167,7 +167,7 @@ fn more_files(proposal: &Proposal, held: &Held) -> Option<Drift> {
 
 fn newer_links(policy: &Policy, proposal: &Proposal, held: &Held) -> Option<Drift> {
     let broken = proposal.outcome.broken.iter().chain(&proposal.guarded);
-    let newer = broken.filter(|link| !held.terms.breaks.contains(&LinkId::of(link)));
+    let newer = broken.filter(|link| !held.terms.breaks.contains(&link.id()));
 
     let files = any_of(newer.map(|link| &link.path))?.into_iter();
     let (hidden, visible): (Vec<_>, Vec<_>) = files.partition(|file| policy.is_hidden(file));

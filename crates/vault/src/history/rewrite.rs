@@ -1,59 +1,16 @@
-//! Operations that were recorded after the fact, by a snapshot of a tracked vault.
+//! Changing the record of an operation after it is stored, which only tracking does.
 
-use std::collections::BTreeMap;
-
-use jiff::Timestamp;
 use notes::Result;
 use notes::path::VaultPath;
-use serde::{Deserialize, Serialize};
 
-use super::division::covered;
-use super::footprint::DiskIds;
+use super::disk_ids::DiskIds;
+use super::effect::effect_of;
 use super::journal::Journal;
-use super::operation::{Author, Operation};
+use super::operation::covered;
 use super::record::Record;
-use super::summary::Effect;
 use crate::files::Files;
 use crate::op_id::OpId;
 use crate::plan::Step;
-
-/// What a snapshot knows of an operation besides its steps. These fields are a stored format.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Observed {
-    /// What a client's own tool did in spite of the owner's limits, as sentences.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub passed_limits: Vec<String>,
-    /// The files that came, went or changed and have no copy, so that this cannot be undone.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub uncopied: Vec<VaultPath>,
-    /// When each file was written, for changes made outside.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) times: BTreeMap<VaultPath, Timestamp>,
-}
-
-impl Author {
-    /// Whoever changes files past every tool and hook: the owner, a plugin or a sync tool.
-    pub(crate) fn outside() -> Author {
-        Author {
-            tool: "snapshot".to_owned(),
-            client: "outside".to_owned(),
-            ..Author::default()
-        }
-    }
-}
-
-impl Operation {
-    /// Whether no tool and no hook made it.
-    pub fn is_outside(&self) -> bool {
-        let Author { tool, client, .. } = Author::outside();
-        self.observed.is_some() && self.author.tool == tool && self.author.client == client
-    }
-
-    /// See [`Observed::uncopied`].
-    pub fn uncopied(&self) -> &[VaultPath] {
-        self.observed.as_ref().map_or(&[], |it| &it.uncopied)
-    }
-}
 
 impl Record {
     /// For after its steps have changed: lists `changed` as its files, of which each set in `tied` goes together.
@@ -63,7 +20,7 @@ impl Record {
 
         self.operation.ties = Some(tied.iter().map(places).collect());
         self.operation.changed = changed;
-        self.operation.effect = Some(Effect::of(self));
+        self.operation.effect = Some(effect_of(&self.operation, &self.batches));
     }
 }
 
