@@ -50,24 +50,25 @@ mod tracking;
 mod vault;
 mod writing;
 
-pub use changes::{Choice, Forecast};
+pub use changes::{DryRun, FileChoice};
 pub use config::named::{Name, NamedInSettings};
 pub use config::{Config, Excluded, text_setting};
-pub use direct::{Access, Direct, Relation, relation, resolved};
-pub use draft::{Bond, BrokenLink, Draft, Outcome};
+pub use direct::{Access, AccessChecker, Relation, relation, resolved};
+pub use draft::{BrokenLink, Draft, Grouping, Outcome};
 pub use files::{MAX_FILE_BYTES, create_private_dir, write_private};
 pub use history::{
-    Asked, Author, Changes, Clause, Detailed, FileGroup, Files, History, HistoryFilter, Logged,
-    Observed, Operation, Role, State, Summary,
+    Author, ChangeSet, FileGroup, History, HistoryEntry, HistoryFilter, Intent, Observed,
+    Operation, OperationDetails, OperationState, OperationSummary, Role, SummaryClause,
+    SummaryFiles,
 };
 pub use index::{Backlink, Entry, Snapshot, SourcedLink, links_in};
 pub use moment::TimeRange;
 pub use op_id::{InvalidOpId, OpId};
 pub use options::{Backend, Limits, Options};
-pub use plan::{ChangeKind, FileChange, Passage, Replacement};
+pub use plan::{ChangeKind, ChangedLines, DiffPassage, FileChange};
 pub use policy::{Coverage, LimitSource, Policy, Readable, Writable};
 pub use reading::{Folder, Fragment, Obsidian, Reader, todays_note};
-pub use refusal::{Blocker, Drift, Hindrance, Leftover, Obstacle, Refusal};
-pub use tracking::{ClientCall, Missing, PastText, Scope, Tracked};
+pub use refusal::{BlockCause, BlockedFile, FileConflict, Leftover, OutdatedCause, Refusal};
+pub use tracking::{ClientCall, IfMissing, PastText, ScanScope, TrackingStatus};
 pub use vault::Vault;
-pub use writing::{Aftermath, Reviewer, Writer};
+pub use writing::{CallReport, Reviewer, Writer};

@@ -71,3 +71,5 @@ impl fmt::Display for InvalidOpId {
         write!(f, "{:?} is not the id of an operation", self.0)
     }
 }
+
+impl std::error::Error for InvalidOpId {}

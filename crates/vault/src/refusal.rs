@@ -31,7 +31,7 @@ pub enum Refusal {
     /// The first has become part of the second.
     Replaced(OpId, OpId),
     /// This waiting change would no longer do what was shown.
-    Outdated(OpId, Drift),
+    Outdated(OpId, OutdatedCause),
     /// The first files were picked, and cannot be parted from the second.
     Inseparable(Vec<VaultPath>, Vec<VaultPath>),
     /// This path or glob names nothing that is left of the change.
@@ -55,7 +55,7 @@ pub enum Refusal {
     /// An undo would lose what has happened to these files since.
     Blocked {
         /// Never empty.
-        files: Vec<Blocker>,
+        files: Vec<BlockedFile>,
         /// Whether other files could be undone without them.
         has_rest: bool,
     },
@@ -63,9 +63,9 @@ pub enum Refusal {
 
 /// How the vault has moved away from a waiting change.
 #[derive(Clone, Debug)]
-pub enum Drift {
+pub enum OutdatedCause {
     /// A file is not as the change expects.
-    Changed(Obstacle),
+    Changed(FileConflict),
     /// In this file, the link with this target would reach a newer namesake.
     CaughtLink(VaultPath, String),
     /// Newer queries in these files name what it moves.
@@ -82,7 +82,7 @@ pub enum Drift {
 
 /// A file that is not what a step expects, so that something would be lost.
 #[derive(Clone, Debug)]
-pub struct Obstacle {
+pub struct FileConflict {
     /// The file.
     pub path: VaultPath,
     /// The lines that both have changed, from 1, if that is known.
@@ -91,16 +91,16 @@ pub struct Obstacle {
 
 /// A file that cannot be taken back.
 #[derive(Clone, Debug)]
-pub struct Blocker {
+pub struct BlockedFile {
     /// Where.
-    pub obstacle: Obstacle,
+    pub conflict: FileConflict,
     /// Why.
-    pub cause: Hindrance,
+    pub cause: BlockCause,
 }
 
 /// What has happened to a file since the operation that is to be undone.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Hindrance {
+pub enum BlockCause {
     /// This operation has changed it, and undoing that one clears the way.
     Operation(OpId),
     /// It was changed, and undoing no known operation would clear the way.
@@ -157,7 +157,7 @@ impl Refusal {
             Replaced(op, newer) => {
                 format!("the agent has added to {op} since; review {newer} in its place")
             }
-            Outdated(op, drift) => drift.message(op),
+            Outdated(op, cause) => cause.message(op),
             Inseparable(picked, others) => format!(
                 "{} and {} depend on each other; take them together, or leave them out together",
                 listing(picked),
@@ -193,10 +193,10 @@ impl Refusal {
     }
 }
 
-fn blocked_message(files: &[Blocker], has_rest: bool) -> String {
-    let mut message = files.first().map(Blocker::message).unwrap_or_default();
+fn blocked_message(files: &[BlockedFile], has_rest: bool) -> String {
+    let mut message = files.first().map(BlockedFile::message).unwrap_or_default();
     if files.len() > 1 {
-        let others = files[1..].iter().map(|file| &file.obstacle);
+        let others = files[1..].iter().map(|file| &file.conflict);
         message += &format!(". Also in the way: {}", listing(others));
     }
     if has_rest {
@@ -205,28 +205,32 @@ fn blocked_message(files: &[Blocker], has_rest: bool) -> String {
     message
 }
 
-impl Drift {
+impl OutdatedCause {
     fn message(&self, op: &OpId) -> String {
         let what = match self {
-            Drift::Changed(obstacle) => format!("{obstacle} has changed since {op} was asked for"),
-            Drift::CaughtLink(file, target) => {
+            OutdatedCause::Changed(conflict) => {
+                format!("{conflict} has changed since {op} was asked for")
+            }
+            OutdatedCause::CaughtLink(file, target) => {
                 format!("{op} would now point a link in {file} at another {target}")
             }
-            Drift::Queries(files) => format!(
+            OutdatedCause::Queries(files) => format!(
                 "{op} would leave newer queries in {} with the old path",
                 listing(files)
             ),
-            Drift::Arrivals(files) => format!(
+            OutdatedCause::Arrivals(files) => format!(
                 "{op} would bring {} under review with other content than was shown",
                 listing(files)
             ),
-            Drift::MoreFiles(files) => format!("{op} would now also change {}", listing(files)),
-            Drift::Links(files, in_hidden) => {
+            OutdatedCause::MoreFiles(files) => {
+                format!("{op} would now also change {}", listing(files))
+            }
+            OutdatedCause::Links(files, in_hidden) => {
                 let hidden = in_hidden.then_some("a note that is off limits");
                 let names = files.iter().map(VaultPath::as_str).chain(hidden);
                 format!("{op} would now break newer links in {}", listing(names))
             }
-            Drift::Undone => {
+            OutdatedCause::Undone => {
                 return format!("what {op} would undo has been undone since; reject it");
             }
         };
@@ -234,28 +238,28 @@ impl Drift {
     }
 }
 
-impl Blocker {
+impl BlockedFile {
     fn message(&self) -> String {
-        let obstacle = &self.obstacle;
+        let conflict = &self.conflict;
         let changed =
-            format!("{obstacle} has changed since that operation, and undoing would lose that");
+            format!("{conflict} has changed since that operation, and undoing would lose that");
         match &self.cause {
-            Hindrance::Operation(op) => {
+            BlockCause::Operation(op) => {
                 format!("{changed}; {op} is in the way, so undo that first, or edit by hand")
             }
-            Hindrance::Edited => {
+            BlockCause::Edited => {
                 format!("{changed}; that was done outside My Bridge, so edit by hand")
             }
-            Hindrance::Unexamined => format!("{changed}; see its history"),
-            Hindrance::NameTaken => format!(
-                "{obstacle} was deleted since, and another note has its name; undo those operations first"
+            BlockCause::Unexamined => format!("{changed}; see its history"),
+            BlockCause::NameTaken => format!(
+                "{conflict} was deleted since, and another note has its name; undo those operations first"
             ),
-            Hindrance::Untraceable => format!(
-                "{obstacle} is no longer known as what that operation left there: it was moved, replaced or deleted since; \
+            BlockCause::Untraceable => format!(
+                "{conflict} is no longer known as what that operation left there: it was moved, replaced or deleted since; \
                  take the operation back by hand"
             ),
-            Hindrance::Gone => {
-                format!("{obstacle} is no longer there, so that operation cannot be undone")
+            BlockCause::Gone => {
+                format!("{conflict} is no longer there, so that operation cannot be undone")
             }
         }
     }
@@ -271,7 +275,7 @@ impl From<Refusal> for Error {
     }
 }
 
-impl fmt::Display for Obstacle {
+impl fmt::Display for FileConflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = &self.path;
         match self.lines.clone().map(RangeInclusive::into_inner) {

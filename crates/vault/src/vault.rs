@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::direct::resolved;
 use crate::draft::{Draft, Outcome};
 use crate::files::Files;
-use crate::history::{Author, Detailed, History, Journal};
+use crate::history::{Author, History, Journal, OperationDetails};
 use crate::index::Index;
 use crate::op_id::OpId;
 use crate::options::Options;
@@ -172,7 +172,7 @@ impl Vault {
     }
 
     /// The changes that wait, oldest first. For the owner alone, since none is left out as hidden.
-    pub fn waiting(&self) -> Vec<Detailed> {
+    pub fn waiting(&self) -> Vec<OperationDetails> {
         self.journal.waiting_in_detail()
     }
 

@@ -7,11 +7,11 @@ use anyhow::{Result, bail, ensure};
 use super::launch::{self, Launch};
 use super::output::print;
 use super::{open, snapshot};
-use crate::clients::{Client, Connection, Plan, Request};
+use crate::clients::{Client, ConnectPlan, ConnectRequest, Connection};
 use crate::config::Options;
 
 #[derive(clap::Args)]
-pub struct Wanted {
+pub struct ConnectArgs {
     client: Client,
     /// Also turn on the client's sandbox, so that every write goes through My Bridge and no script reads a hidden note
     #[arg(long)]
@@ -21,7 +21,7 @@ pub struct Wanted {
     dry_run: bool,
 }
 
-pub fn connect(options: &Options, given: &[PathBuf], wanted: &Wanted) -> Result<()> {
+pub fn connect(options: &Options, given: &[PathBuf], wanted: &ConnectArgs) -> Result<()> {
     let client = wanted.client;
     let server = open::server(options, given)?;
     let state_dir = std::path::absolute(options.state_dir()?)?;
@@ -44,7 +44,7 @@ pub fn connect(options: &Options, given: &[PathBuf], wanted: &Wanted) -> Result<
         flags.push(format!("--as={}", client.name()));
     }
 
-    let request = Request {
+    let request = ConnectRequest {
         client,
         binary: launch::binary()?,
         vaults,
@@ -52,7 +52,7 @@ pub fn connect(options: &Options, given: &[PathBuf], wanted: &Wanted) -> Result<
         strict: wanted.strict,
         has_server,
     };
-    let plan = Plan::new(request, &server.vaults, &state_dir)?;
+    let plan = ConnectPlan::new(request, &server.vaults, &state_dir)?;
     print(&plan.describe())?;
     if wanted.dry_run {
         return print("\nNothing was changed.\n");

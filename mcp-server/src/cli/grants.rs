@@ -5,14 +5,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::output::print;
-use crate::oauth::{Grant, Now, Scope, Store};
+use crate::oauth::{Grant, GrantScope, GrantStore, Now};
 use crate::printable::printable;
 
 /// A service or a container seldom has the state folder of the owner's shell.
 const OTHER_FOLDER: &str = "If the server has another state folder, give it with --state-dir.";
 
 pub fn list(state_dir: &Path) -> Result<()> {
-    let grants = Store::new(state_dir).grants(Now::read())?;
+    let grants = GrantStore::new(state_dir).grants(Now::read())?;
     let folder = state_dir.display();
     if grants.is_empty() {
         return print(&format!(
@@ -35,7 +35,7 @@ pub fn list(state_dir: &Path) -> Result<()> {
 
 pub fn revoke(state_dir: &Path, id: &str) -> Result<()> {
     let folder = state_dir.display();
-    let grant = Store::new(state_dir)
+    let grant = GrantStore::new(state_dir)
         .revoke(id, Now::read())?
         .with_context(|| {
             format!("there is no grant {id:?} in {folder}; see `my-bridge grants`. {OTHER_FOLDER}")
@@ -45,8 +45,8 @@ pub fn revoke(state_dir: &Path, id: &str) -> Result<()> {
 
 fn line(grant: &Grant) -> String {
     let access = match grant.scope() {
-        Scope::Read => "read-only",
-        Scope::ReadWrite => "read and write",
+        GrantScope::Read => "read-only",
+        GrantScope::ReadWrite => "read and write",
     };
     format!(
         "{}  {:.0}  {access:14}  last used {:.0}  {}  {}\n",

@@ -3,14 +3,14 @@
 use anyhow::Result;
 use notes::Code;
 use query::Budget;
-use vault::{Author, History, HistoryFilter, Logged, Scope, Vault};
+use vault::{Author, History, HistoryEntry, HistoryFilter, ScanScope, Vault};
 
-use super::entry::entry;
 use super::output::print;
+use super::render::render;
 
 /// Shows the newest `limit` operations that touched `path`, or that touched anything.
 pub fn run(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
-    vault.record_outside(Scope::Vault, &Budget::unlimited())?;
+    vault.record_outside(ScanScope::Vault, &Budget::unlimited())?;
     let reader = vault.reader(&Budget::unlimited())?;
     let history = vault.history(&reader).asked_by(&Author::owner());
     let operations = history.operations(&HistoryFilter {
@@ -18,8 +18,8 @@ pub fn run(vault: &Vault, path: Option<&str>, limit: usize) -> Result<()> {
         ..HistoryFilter::default()
     })?;
 
-    for logged in operations.iter().take(limit) {
-        print(&entry(logged, &diff_of(&history, logged)?))?;
+    for entry in operations.iter().take(limit) {
+        print(&render(entry, &diff_of(&history, entry)?))?;
     }
     print(&closing_line(operations.len(), limit))
 }
@@ -30,16 +30,16 @@ pub fn show_one(vault: &Vault, op: &str) -> Result<()> {
     let history = vault.history(&reader).asked_by(&Author::owner());
     let operations = history.operations(&HistoryFilter::default())?;
 
-    let is_wanted = |logged: &&Logged| logged.operation.id().as_str() == op;
+    let is_wanted = |entry: &&HistoryEntry| entry.operation.id().as_str() == op;
     match operations.iter().find(is_wanted) {
-        Some(logged) => print(&entry(logged, &diff_of(&history, logged)?)),
+        Some(entry) => print(&render(entry, &diff_of(&history, entry)?)),
         None => Ok(()),
     }
 }
 
 /// An operation may have been forgotten since it was listed.
-fn diff_of(history: &History<'_>, logged: &Logged) -> Result<String> {
-    match history.with_diff(logged.operation.id(), None) {
+fn diff_of(history: &History<'_>, entry: &HistoryEntry) -> Result<String> {
+    match history.with_diff(entry.operation.id(), None) {
         Ok((_, diff)) => Ok(diff),
         Err(cause) if cause.code == Code::NotFound => Ok(String::new()),
         Err(cause) => Err(cause.into()),

@@ -19,11 +19,11 @@ mod undo;
 
 // What several subcommands share.
 mod bundled_plugin;
-mod entry;
 mod help;
 mod launch;
 mod open;
 mod output;
+mod render;
 mod stop;
 
 use std::env;
@@ -64,7 +64,7 @@ enum Command {
     /// Put the plugin in a vault, and show how to register the server. Without a vault, list the known ones
     Install { vault: Option<PathBuf> },
     /// Give a client the server, a skill, and hooks that hold its own file tools to the limits. Begins tracking
-    Connect(connect::Wanted),
+    Connect(connect::ConnectArgs),
     /// Remove from a client what `connect` added
     Disconnect { client: Client },
     /// Answer one of a client's hook messages, from standard input. `connect` sets this up
@@ -96,7 +96,7 @@ enum Command {
     /// Reverse an operation from the log, by default the newest that stands
     Undo {
         #[command(flatten)]
-        target: undo::Target,
+        target: undo::UndoArgs,
         /// The vault's name, if there are several
         #[arg(long)]
         vault: Option<String>,
@@ -105,7 +105,7 @@ enum Command {
     Snapshot {
         vaults: Vec<PathBuf>,
         #[command(flatten)]
-        choice: snapshot::Choice,
+        choice: snapshot::SnapshotArgs,
     },
     /// Open the owner's page: changes that wait, history, limits and grants
     Review {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use query::Budget;
 use tokio::runtime;
-use vault::{Choice, OpId, Vault};
+use vault::{FileChoice, OpId, Vault};
 
-use super::entry::entry;
 use super::output::print;
+use super::render::render;
 use super::stop::stop_signal;
 use crate::framework::Server;
 use crate::printable::printable;
@@ -62,7 +62,7 @@ pub fn list(server: &Server) -> Result<()> {
         }
 
         for waiting in vault.waiting() {
-            print(&entry(&waiting.logged, &waiting.changes.diff()))?;
+            print(&render(&waiting.entry, &waiting.changes.diff()))?;
             for path in &waiting.leaves_review {
                 print(&format!(
                     "A --review flag cannot follow this move. Add {} to the server's flags, or changes there will no longer wait.\n\n",
@@ -83,7 +83,7 @@ pub fn approve(vault: &Vault, op: &str, skip: &[String]) -> Result<()> {
     let op = OpId::parse(op)?;
     let outcome = vault
         .reviewer(&Budget::unlimited())?
-        .approve(&op, Choice::Skip(skip))?;
+        .approve(&op, FileChoice::Skip(skip))?;
 
     for path in &outcome.changed {
         print(&format!("changed {}\n", printable(path)))?;

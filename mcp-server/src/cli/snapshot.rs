@@ -3,13 +3,13 @@
 use anyhow::Result;
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use query::Budget;
-use vault::{Missing, Tracked, Vault};
+use vault::{IfMissing, TrackingStatus, Vault};
 
 use super::output::print;
 use crate::printable::printable;
 
 #[derive(clap::Args)]
-pub struct Choice {
+pub struct SnapshotArgs {
     /// End tracking, and delete the copies and the record of outside changes
     #[arg(long)]
     forget: bool,
@@ -18,20 +18,20 @@ pub struct Choice {
     deleted: bool,
 }
 
-pub fn run(vault: &Vault, choice: &Choice) -> Result<()> {
+pub fn run(vault: &Vault, choice: &SnapshotArgs) -> Result<()> {
     match choice {
-        Choice { forget: true, .. } => forget(vault),
-        Choice { deleted: true, .. } => take_with(vault, Missing::Deleted),
+        SnapshotArgs { forget: true, .. } => forget(vault),
+        SnapshotArgs { deleted: true, .. } => take_with(vault, IfMissing::Deleted),
         _ => take(vault),
     }
 }
 
 /// Takes a snapshot, and says first what the first one copies.
 pub(super) fn take(vault: &Vault) -> Result<()> {
-    take_with(vault, Missing::Await)
+    take_with(vault, IfMissing::Await)
 }
 
-fn take_with(vault: &Vault, missing: Missing) -> Result<()> {
+fn take_with(vault: &Vault, missing: IfMissing) -> Result<()> {
     let name = printable(&vault.name()).to_string();
     let is_first = !vault.is_tracked();
     if is_first {
@@ -67,7 +67,7 @@ fn take_with(vault: &Vault, missing: Missing) -> Result<()> {
 }
 
 /// What is not on record.
-fn gaps(tracked: &Tracked) -> String {
+fn gaps(tracked: &TrackingStatus) -> String {
     let mut lines = String::new();
     if !tracked.hide_flags.is_empty() {
         let flags = printable(&tracked.hide_flags.join(", ")).to_string();

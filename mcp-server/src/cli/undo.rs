@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use query::Budget;
-use vault::{Author, Choice, OpId, TimeRange, Vault, changes};
+use vault::{Author, FileChoice, OpId, TimeRange, Vault, changes};
 
 use super::log;
 use super::output::print;
@@ -11,7 +11,7 @@ use crate::printable::printable;
 
 /// What to take back.
 #[derive(clap::Args)]
-pub struct Target {
+pub struct UndoArgs {
     #[arg(conflicts_with_all = ["client", "since"])]
     op: Option<String>,
     /// Reverse all that this client did, as one operation
@@ -25,7 +25,7 @@ pub struct Target {
     skip: Vec<String>,
 }
 
-pub fn run(vault: &Vault, tools: &Toolset, target: &Target) -> Result<()> {
+pub fn run(vault: &Vault, tools: &Toolset, target: &UndoArgs) -> Result<()> {
     let author = Author {
         tool: tools.get("undo")?.name().to_owned(),
         client: super::call::CLIENT.to_owned(),
@@ -33,7 +33,7 @@ pub fn run(vault: &Vault, tools: &Toolset, target: &Target) -> Result<()> {
     };
     let op = target.op.as_deref().map(OpId::parse).transpose()?;
     let time = TimeRange::parse(target.since.as_deref(), None)?;
-    let choice = Choice::Skip(&target.skip);
+    let choice = FileChoice::Skip(&target.skip);
 
     let outcome = {
         let writer = vault.writer(author.clone(), &Budget::unlimited())?;

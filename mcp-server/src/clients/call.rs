@@ -10,7 +10,7 @@ use vault::Access;
 /// The fields that all three clients send to a hook.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Message {
+pub(super) struct HookMessage {
     pub hook_event_name: String,
     pub cwd: PathBuf,
     pub tool_name: String,
@@ -20,16 +20,16 @@ pub(super) struct Message {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Moment {
+pub(super) enum Phase {
     Before,
     After,
 }
 
-impl Message {
-    pub fn moment(&self) -> Option<Moment> {
+impl HookMessage {
+    pub fn phase(&self) -> Option<Phase> {
         match self.hook_event_name.as_str() {
-            "PreToolUse" | "BeforeTool" | "BeforeAgent" => Some(Moment::Before),
-            "PostToolUse" | "PostToolUseFailure" | "AfterTool" => Some(Moment::After),
+            "PreToolUse" | "BeforeTool" | "BeforeAgent" => Some(Phase::Before),
+            "PostToolUse" | "PostToolUseFailure" | "AfterTool" => Some(Phase::After),
             _ => None,
         }
     }
@@ -54,11 +54,11 @@ impl Message {
 
 /// What a call does to files.
 #[derive(Default)]
-pub(super) struct Reach {
+pub(super) struct FileAccesses {
     /// Absolute paths, with their symlinks unresolved.
     pub uses: Vec<(PathBuf, Access)>,
     /// The client will look below `folders` for a file whose path ends so, and edit that.
-    pub sought: Option<String>,
+    pub searched_suffix: Option<String>,
     /// The moves that the call names itself.
     pub moves: Vec<(PathBuf, PathBuf)>,
 
@@ -71,20 +71,20 @@ pub(super) struct Reach {
     pub owners_subcommand: Option<String>,
 }
 
-impl Reach {
-    pub fn of(paths: impl IntoIterator<Item = PathBuf>, access: Access) -> Reach {
-        Reach {
+impl FileAccesses {
+    pub fn of(paths: impl IntoIterator<Item = PathBuf>, access: Access) -> FileAccesses {
+        FileAccesses {
             uses: paths.into_iter().map(|path| (path, access)).collect(),
-            ..Reach::default()
+            ..FileAccesses::default()
         }
     }
 
     /// A search for the files that match `glob` in `folder`.
-    pub fn of_glob(folder: &Path, glob: &str) -> Reach {
+    pub fn of_glob(folder: &Path, glob: &str) -> FileAccesses {
         let start = fixed_start(glob);
         let mut top = folder.join(start);
         top.extend(glob[start.len()..].matches(".."));
-        Reach::of([top], Access::Search)
+        FileAccesses::of([top], Access::Search)
     }
 
     pub fn may_write(&self) -> bool {

@@ -8,8 +8,8 @@ use notes::path::{nfc, nfd};
 use serde_json::{Map, Value};
 use vault::Access;
 
-use super::call::{Message, Reach};
-use super::connection::{Places, Undo};
+use super::call::{FileAccesses, HookMessage};
+use super::connection::{AddedSettings, GuardedPaths};
 use super::plugin::Hooks;
 use super::program::{self, words};
 use super::shell::{self, Dialect};
@@ -49,8 +49,9 @@ fn state_file() -> PathBuf {
 }
 
 impl Adapter for Claude {
-    fn reach(&self, message: &Message, watched: &[PathBuf]) -> Result<Option<Reach>> {
-        let file = |key, access| anyhow::Ok(Reach::of([message.path(message.text(key)?)], access));
+    fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
+        let file =
+            |key, access| anyhow::Ok(FileAccesses::of([message.path(message.text(key)?)], access));
         let command = |dialect| {
             let line = message.text("command")?;
             anyhow::Ok(shell::reach(line, dialect, &message.cwd, watched))
@@ -60,8 +61,10 @@ impl Adapter for Claude {
             "Read" => file("file_path", Access::Read)?,
             "Edit" | "MultiEdit" | "Write" => file("file_path", Access::Write)?,
             "NotebookEdit" => file("notebook_path", Access::Write)?,
-            "Grep" => Reach::of([message.path_or_here("path")], Access::Search),
-            "Glob" => Reach::of_glob(&message.path_or_here("path"), message.text("pattern")?),
+            "Grep" => FileAccesses::of([message.path_or_here("path")], Access::Search),
+            "Glob" => {
+                FileAccesses::of_glob(&message.path_or_here("path"), message.text("pattern")?)
+            }
             "Bash" => command(Dialect::Posix)?,
             "Monitor" if message.text("command").is_ok() => command(Dialect::Posix)?,
             "PowerShell" => command(Dialect::PowerShell)?,
@@ -70,7 +73,7 @@ impl Adapter for Claude {
     }
 
     /// A note that was hidden since the last `connect` has no rule, and a project can loosen the sandbox.
-    fn is_sandboxed(&self, message: &Message, places: &dyn Fn() -> Places) -> bool {
+    fn is_sandboxed(&self, message: &HookMessage, places: &dyn Fn() -> GuardedPaths) -> bool {
         let Ok(user) = settings::read_json(&self.settings_file()) else {
             return false;
         };
@@ -153,7 +156,7 @@ impl Adapter for Claude {
     }
 
     /// With `Read` alone, `rm -r` removes a folder. A rule ignores letter case, but not the normal form.
-    fn rules(&self, places: &Places, strict: bool) -> Vec<String> {
+    fn rules(&self, places: &GuardedPaths, strict: bool) -> Vec<String> {
         let secrets = places.secrets.iter();
         let denied = secrets.flat_map(|place| [("Read", place), ("Edit", place)]);
         let vaults = places.vaults.iter().filter(|_| strict);
@@ -184,9 +187,14 @@ impl Adapter for Claude {
         settings::parse(text).is_ok_and(|value| has_rule(&value, rule))
     }
 
-    fn with_rules(&self, text: &str, rules: &[String], strict: bool) -> Result<(String, Undo)> {
+    fn with_rules(
+        &self,
+        text: &str,
+        rules: &[String],
+        strict: bool,
+    ) -> Result<(String, AddedSettings)> {
         let mut value = settings::parse(text)?;
-        let mut undo = Undo::default();
+        let mut undo = AddedSettings::default();
 
         for rule in rules {
             if !has_rule(&value, rule) {
@@ -206,7 +214,7 @@ impl Adapter for Claude {
         Ok((settings::pretty(&value), undo))
     }
 
-    fn without_rules(&self, text: &str, undo: &Undo) -> Result<String> {
+    fn without_rules(&self, text: &str, undo: &AddedSettings) -> Result<String> {
         let mut value = settings::parse(text)?;
 
         for rule in &undo.rules {

@@ -11,8 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
 use vault::Access;
 
-use super::call::{Message, Reach};
-use super::connection::{Places, Undo};
+use super::call::{FileAccesses, HookMessage};
+use super::connection::{AddedSettings, GuardedPaths};
 use super::plugin::Hooks;
 use super::program::{self, words};
 use super::shell::{self, Dialect};
@@ -27,14 +27,14 @@ fn folder() -> PathBuf {
 }
 
 impl Adapter for Codex {
-    fn reach(&self, message: &Message, watched: &[PathBuf]) -> Result<Option<Reach>> {
+    fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
         Ok(Some(match message.tool_name.as_str() {
             "Bash" => {
                 let line = message.text("command")?;
                 shell::reach(line, Dialect::NATIVE, &message.cwd, watched)
             }
             "apply_patch" => patch(message.text("command")?, &message.cwd),
-            "view_image" => Reach::of([message.path(message.text("path")?)], Access::Read),
+            "view_image" => FileAccesses::of([message.path(message.text("path")?)], Access::Read),
             _ => return Ok(None),
         }))
     }
@@ -103,7 +103,7 @@ impl Adapter for Codex {
     }
 
     /// Two lines of TOML, whose strings are written as JSON's are.
-    fn rules(&self, places: &Places, strict: bool) -> Vec<String> {
+    fn rules(&self, places: &GuardedPaths, strict: bool) -> Vec<String> {
         if !strict {
             return Vec::new();
         }
@@ -125,7 +125,7 @@ impl Adapter for Codex {
     }
 
     /// At the top, where they belong to no table.
-    fn with_rules(&self, text: &str, rules: &[String], _: bool) -> Result<(String, Undo)> {
+    fn with_rules(&self, text: &str, rules: &[String], _: bool) -> Result<(String, AddedSettings)> {
         for key in ["default_permissions", "sandbox_mode", "[permissions]"] {
             ensure!(
                 rules.is_empty() || !text.lines().any(|line| line.trim().starts_with(key)),
@@ -136,14 +136,14 @@ impl Adapter for Codex {
         let body = notes::text::without_bom(text);
         let bom = &text[..text.len() - body.len()];
         let lines: String = rules.iter().map(|rule| format!("{rule}\n")).collect();
-        let undo = Undo {
+        let undo = AddedSettings {
             rules: rules.to_vec(),
-            ..Undo::default()
+            ..AddedSettings::default()
         };
         Ok((format!("{bom}{lines}{body}"), undo))
     }
 
-    fn without_rules(&self, text: &str, undo: &Undo) -> Result<String> {
+    fn without_rules(&self, text: &str, undo: &AddedSettings) -> Result<String> {
         let is_ours = |line: &str| undo.rules.iter().any(|rule| self.has_rule(line, rule));
         Ok(text
             .split_inclusive('\n')
@@ -202,8 +202,8 @@ fn pattern(place: &Path) -> String {
 }
 
 /// Codex trims each line before it looks for a header.
-fn patch(text: &str, folder: &Path) -> Reach {
-    let mut reach = Reach::default();
+fn patch(text: &str, folder: &Path) -> FileAccesses {
+    let mut reach = FileAccesses::default();
 
     for line in text.lines() {
         let header = line.trim().strip_prefix("*** ");

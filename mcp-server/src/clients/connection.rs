@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use query::Budget;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use vault::{Direct, Vault};
+use vault::{AccessChecker, Vault};
 
-use super::request::Request;
+use super::request::ConnectRequest;
 use super::{Client, command_line, plugin, program, settings};
 
 const FORMAT_VERSION: u32 = 1;
@@ -16,28 +16,28 @@ const RECORD_FILE: &str = "connection.json";
 
 /// The places on disk that a client's static rules name.
 #[derive(Default)]
-pub(super) struct Places {
+pub(super) struct GuardedPaths {
     pub vaults: Vec<PathBuf>,
     /// What is hidden, the plugin's `data.json` and the state folder.
     pub secrets: Vec<PathBuf>,
 }
 
-impl Places {
-    pub fn of(vault: &Vault, direct: &Direct<'_>, state_dir: &Path) -> Places {
+impl GuardedPaths {
+    pub fn of(vault: &Vault, direct: &AccessChecker<'_>, state_dir: &Path) -> GuardedPaths {
         let mut secrets = direct.hidden_places();
         secrets.push(vault.config().plugin_folder().join("data.json"));
         secrets.push(vault::resolved(state_dir));
-        Places {
+        GuardedPaths {
             vaults: vec![vault.root().to_owned()],
             secrets,
         }
     }
 
-    fn of_all(vaults: &[Vault], state_dir: &Path) -> Result<Places> {
-        let mut all = Places::default();
+    fn of_all(vaults: &[Vault], state_dir: &Path) -> Result<GuardedPaths> {
+        let mut all = GuardedPaths::default();
         for vault in vaults {
             let reader = vault.reader(&Budget::unlimited())?;
-            let own = Places::of(vault, &Direct::new(&reader), state_dir);
+            let own = GuardedPaths::of(vault, &AccessChecker::new(&reader), state_dir);
             all.vaults.extend(own.vaults);
             all.secrets.extend(own.secrets);
         }
@@ -49,7 +49,7 @@ impl Places {
 
 /// What was put into a client's settings.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Undo {
+pub(super) struct AddedSettings {
     /// Without those that the user had already.
     pub rules: Vec<String>,
     /// What each setting of the sandbox was before, or `null`.
@@ -66,7 +66,7 @@ pub struct Connection {
     strict: bool,
     /// The client's settings before the first `connect`. `None` if it had no such file.
     original: Option<String>,
-    undo: Undo,
+    undo: AddedSettings,
 }
 
 fn folder_of(client: Client, state_dir: &Path) -> PathBuf {
@@ -119,7 +119,7 @@ impl Connection {
         let text = settings::read(&adapter.settings_file())?.unwrap_or_default();
         adapter.check(&text, self.strict)?;
 
-        let rules = adapter.rules(&Places::of_all(vaults, state_dir)?, self.strict);
+        let rules = adapter.rules(&GuardedPaths::of_all(vaults, state_dir)?, self.strict);
         let missing = rules.iter().find(|rule| !adapter.has_rule(&text, rule));
         let stale = self.undo.rules.iter().find(|rule| !rules.contains(rule));
         match missing.or(stale) {
@@ -160,15 +160,15 @@ impl Connection {
 }
 
 /// All that a `connect` will do. Making it changes nothing.
-pub struct Plan {
-    request: Request,
+pub struct ConnectPlan {
+    request: ConnectRequest,
     folder: PathBuf,
     rules: Vec<String>,
     earlier: Option<Connection>,
 }
 
-impl Plan {
-    pub fn new(request: Request, vaults: &[Vault], state_dir: &Path) -> Result<Plan> {
+impl ConnectPlan {
+    pub fn new(request: ConnectRequest, vaults: &[Vault], state_dir: &Path) -> Result<ConnectPlan> {
         let (client, adapter) = (request.client, request.client.adapter());
         if request.strict {
             adapter.strict_notice()?;
@@ -189,9 +189,9 @@ impl Plan {
             );
         }
 
-        let plan = Plan {
+        let plan = ConnectPlan {
             folder: folder_of(client, state_dir),
-            rules: adapter.rules(&Places::of_all(vaults, state_dir)?, request.strict),
+            rules: adapter.rules(&GuardedPaths::of_all(vaults, state_dir)?, request.strict),
             earlier: Connection::load(client, state_dir)?,
             request,
         };
@@ -247,7 +247,7 @@ impl Plan {
 
         let (original, undo) = match &self.earlier {
             Some(earlier) => (earlier.original.clone(), earlier.undo.clone()),
-            None => (settings::read(&file)?, Undo::default()),
+            None => (settings::read(&file)?, AddedSettings::default()),
         };
         let mut connection = Connection {
             version: FORMAT_VERSION,
@@ -275,7 +275,7 @@ impl Plan {
         Ok(adapter.next_step())
     }
 
-    fn new_settings(&self) -> Result<(String, Undo)> {
+    fn new_settings(&self) -> Result<(String, AddedSettings)> {
         let adapter = self.request.client.adapter();
         let file = adapter.settings_file();
         let in_file = || file.display().to_string();

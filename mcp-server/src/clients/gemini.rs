@@ -7,8 +7,8 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 use vault::Access;
 
-use super::call::{Message, Reach};
-use super::connection::{Places, Undo};
+use super::call::{FileAccesses, HookMessage};
+use super::connection::{AddedSettings, GuardedPaths};
 use super::plugin::Hooks;
 use super::program::{self, words};
 use super::shell::{self, Dialect};
@@ -25,26 +25,26 @@ fn is_linked() -> bool {
 }
 
 impl Adapter for Gemini {
-    fn reach(&self, message: &Message, watched: &[PathBuf]) -> Result<Option<Reach>> {
+    fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
         let file = || anyhow::Ok(meanings(message, message.text("file_path")?));
         let folders = || meanings(message, message.text("dir_path").unwrap_or_default());
 
         Ok(Some(match message.tool_name.as_str() {
             _ if message.hook_event_name == "BeforeAgent" => mentions(message),
-            "read_file" => Reach::of(file()?, Access::Read),
-            "write_file" => Reach::of(file()?, Access::Write),
+            "read_file" => FileAccesses::of(file()?, Access::Read),
+            "write_file" => FileAccesses::of(file()?, Access::Write),
             "replace" => {
                 let typed = message.text("file_path")?;
                 let is_missing = Path::new(typed).is_relative() && !message.path(typed).exists();
                 let name = typed.trim_start_matches('@').replace('\\', "/");
-                Reach {
-                    sought: is_missing.then_some(name),
+                FileAccesses {
+                    searched_suffix: is_missing.then_some(name),
                     folders: Vec::from_iter(is_missing.then(|| message.cwd.clone())),
-                    ..Reach::of(file()?, Access::Write)
+                    ..FileAccesses::of(file()?, Access::Write)
                 }
             }
-            "list_directory" => Reach::of(folders(), Access::List),
-            "grep_search" => Reach::of(folders(), Access::Search),
+            "list_directory" => FileAccesses::of(folders(), Access::List),
+            "grep_search" => FileAccesses::of(folders(), Access::Search),
             "glob" => globs(&folders(), &[message.text("pattern")?]),
             "read_many_files" => {
                 let include = message.tool_input["include"].as_array().into_iter();
@@ -122,7 +122,7 @@ impl Adapter for Gemini {
         "Restart Gemini CLI."
     }
 
-    fn rules(&self, _: &Places, _: bool) -> Vec<String> {
+    fn rules(&self, _: &GuardedPaths, _: bool) -> Vec<String> {
         Vec::new()
     }
 
@@ -130,11 +130,11 @@ impl Adapter for Gemini {
         false
     }
 
-    fn with_rules(&self, text: &str, _: &[String], _: bool) -> Result<(String, Undo)> {
-        Ok((text.to_owned(), Undo::default()))
+    fn with_rules(&self, text: &str, _: &[String], _: bool) -> Result<(String, AddedSettings)> {
+        Ok((text.to_owned(), AddedSettings::default()))
     }
 
-    fn without_rules(&self, text: &str, _: &Undo) -> Result<String> {
+    fn without_rules(&self, text: &str, _: &AddedSettings) -> Result<String> {
         Ok(text.to_owned())
     }
 
@@ -170,7 +170,7 @@ fn parse(text: &str) -> Result<Value> {
 }
 
 /// It takes a path with a leading `@`, as a URL, and with `%20` for a space.
-fn meanings(message: &Message, typed: &str) -> Vec<PathBuf> {
+fn meanings(message: &HookMessage, typed: &str) -> Vec<PathBuf> {
     let bare = typed.trim().trim_start_matches('@').replace('\0', "");
     let of_url = url::Url::parse(&bare).ok();
     let of_url = of_url.and_then(|url| url.to_file_path().ok());
@@ -183,17 +183,19 @@ fn meanings(message: &Message, typed: &str) -> Vec<PathBuf> {
 }
 
 /// `@file` fires no hook of a tool, but the prompt has each file that it brought in under a heading.
-fn mentions(message: &Message) -> Reach {
+fn mentions(message: &HookMessage) -> FileAccesses {
     let headings = message.prompt.split("Content from @").skip(1);
     let names = headings.filter_map(|rest| rest.lines().next()?.trim_end().strip_suffix(':'));
-    Reach::of(names.map(|name| message.path(name)), Access::Read)
+    FileAccesses::of(names.map(|name| message.path(name)), Access::Read)
 }
 
-fn globs(folders: &[PathBuf], patterns: &[&str]) -> Reach {
-    let mut reach = Reach::default();
+fn globs(folders: &[PathBuf], patterns: &[&str]) -> FileAccesses {
+    let mut reach = FileAccesses::default();
     for folder in folders {
         for pattern in patterns {
-            reach.uses.extend(Reach::of_glob(folder, pattern).uses);
+            reach
+                .uses
+                .extend(FileAccesses::of_glob(folder, pattern).uses);
         }
     }
     reach

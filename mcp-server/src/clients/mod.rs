@@ -23,13 +23,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Map, Value};
 
-use call::{Message, Reach};
-pub use connection::{Connection, Plan};
-use connection::{Places, Undo};
+use call::{FileAccesses, HookMessage};
+use connection::{AddedSettings, GuardedPaths};
+pub use connection::{ConnectPlan, Connection};
 pub use guard::Guard;
 use plugin::Hooks;
 pub use quoting::command_line;
-pub use request::Request;
+pub use request::ConnectRequest;
 
 /// The name of the plugin, of its marketplace and of the server in it.
 const NAME: &str = "my-bridge";
@@ -84,10 +84,10 @@ impl Client {
 /// All that differs between clients.
 trait Adapter {
     /// What a call of one of its own tools does. `None` for a tool that reaches no file.
-    fn reach(&self, message: &Message, watched: &[PathBuf]) -> Result<Option<Reach>>;
+    fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>>;
 
     /// Whether its sandbox is sure to keep this call from `places`.
-    fn is_sandboxed(&self, _: &Message, _places: &dyn Fn() -> Places) -> bool {
+    fn is_sandboxed(&self, _: &HookMessage, _places: &dyn Fn() -> GuardedPaths) -> bool {
         false
     }
 
@@ -113,14 +113,19 @@ trait Adapter {
     fn next_step(&self) -> &'static str;
 
     /// What its settings must say to keep it from `places` where no hook fires.
-    fn rules(&self, places: &Places, strict: bool) -> Vec<String>;
+    fn rules(&self, places: &GuardedPaths, strict: bool) -> Vec<String>;
 
     fn has_rule(&self, settings: &str, rule: &str) -> bool;
 
     /// `settings` with these rules, and how to take them out again.
-    fn with_rules(&self, settings: &str, rules: &[String], strict: bool) -> Result<(String, Undo)>;
+    fn with_rules(
+        &self,
+        settings: &str,
+        rules: &[String],
+        strict: bool,
+    ) -> Result<(String, AddedSettings)>;
 
-    fn without_rules(&self, settings: &str, undo: &Undo) -> Result<String>;
+    fn without_rules(&self, settings: &str, undo: &AddedSettings) -> Result<String>;
 
     /// `settings` without what the plugin left in them: `original`, if nothing else has changed.
     fn restored(&self, settings: &str, original: &str) -> Result<String>;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Map, Value, json};
 
 use super::quoting::{posix, powershell};
-use super::request::Request;
+use super::request::ConnectRequest;
 use super::settings::pretty;
 use super::{Client, NAME};
 
@@ -14,7 +14,7 @@ pub(super) const HOOKS_FILE: &str = "plugin/hooks/hooks.json";
 /// How long a client waits for a hook. A move can rewrite thousands of notes.
 pub(super) const HOOK_SECONDS: u64 = 120;
 
-const CURE: &str = "My Bridge cannot run, so this call in the vault is blocked. Ask the owner to \
+const FAILURE_ADVICE: &str = "My Bridge cannot run, so this call in the vault is blocked. Ask the owner to \
     install it again and run my-bridge doctor, or to remove its plugin from this client.";
 
 /// How a client names its hooks.
@@ -29,7 +29,7 @@ pub(super) struct Hooks {
 }
 
 /// Each file's path in the plugin's folder, and its text.
-pub(super) fn files(request: &Request) -> Vec<(&'static str, String)> {
+pub(super) fn files(request: &ConnectRequest) -> Vec<(&'static str, String)> {
     let mut servers = Map::new();
     if !request.has_server {
         let server = json!({ "command": request.binary, "args": request.arguments() });
@@ -59,7 +59,7 @@ pub(super) fn files(request: &Request) -> Vec<(&'static str, String)> {
     files.chain([skill]).collect()
 }
 
-fn hooks(request: &Request) -> Value {
+fn hooks(request: &ConnectRequest) -> Value {
     let names = request.client.adapter().hooks();
     let entry = |tools: &str, guarded: &[PathBuf]| {
         let mut hook = json!({ "type": "command", "command": command(request, guarded) });
@@ -91,7 +91,7 @@ fn hooks(request: &Request) -> Value {
 
 /// Runs the hook. If the binary is gone or crashes, the command blocks a call that runs in one of
 /// the `guarded` folders or names it, and is silent for any other.
-fn command(request: &Request, guarded: &[PathBuf]) -> String {
+fn command(request: &ConnectRequest, guarded: &[PathBuf]) -> String {
     let arguments = request.arguments();
     let mut words = vec![request.binary.as_str()];
     words.extend(arguments.iter().map(String::as_str));
@@ -118,7 +118,7 @@ fn in_posix_shell(words: &[&str], guarded: &[PathBuf]) -> String {
         let in_json = posix(&[&in_json[1..in_json.len() - 1]]);
         patterns.push(format!("*{in_json}[!A-Za-z0-9._-]*"));
     }
-    let (patterns, cure) = (patterns.join("|"), posix(&[CURE]));
+    let (patterns, cure) = (patterns.join("|"), posix(&[FAILURE_ADVICE]));
     format!(r#"{run} || case "$(pwd -P)/$(cat)" in {patterns}) echo {cure} >&2; exit 2;; esac"#)
 }
 
@@ -132,7 +132,7 @@ fn in_powershell(words: &[&str], guarded: &[PathBuf]) -> String {
     let mut fallback = String::new();
     if !guarded.is_empty() {
         let tests: Vec<String> = guarded.iter().map(is_in).collect();
-        let (tests, cure) = (tests.join(" -or "), text(CURE));
+        let (tests, cure) = (tests.join(" -or "), text(FAILURE_ADVICE));
         fallback = format!("if ({tests}) {{ [Console]::Error.WriteLine({cure}); exit 2 }}");
     }
     let run = powershell(words);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Client;
 
 /// The client to connect, and the command by which it is to start the server and the hooks.
-pub struct Request {
+pub struct ConnectRequest {
     pub client: Client,
     pub binary: String,
     pub vaults: Vec<PathBuf>,
@@ -16,7 +16,7 @@ pub struct Request {
     pub has_server: bool,
 }
 
-impl Request {
+impl ConnectRequest {
     /// Those of the server and of the hook alike.
     pub(super) fn arguments(&self) -> Vec<String> {
         let vaults = self.vaults.iter().map(|it| it.to_string_lossy().into());

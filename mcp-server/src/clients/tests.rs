@@ -154,7 +154,7 @@ fn claude_codes_settings_come_back_as_they_were() {
 #[cfg(unix)]
 #[test]
 fn a_rule_names_its_folder_in_both_normal_forms() {
-    let places = Places {
+    let places = GuardedPaths {
         vaults: Vec::new(),
         secrets: vec!["/[v]/が".into()],
     };
@@ -169,7 +169,7 @@ fn a_rule_names_its_folder_in_both_normal_forms() {
 fn codexs_settings_come_back_without_the_trust_in_our_hooks() {
     let adapter = Client::Codex.adapter();
     let original = "# mine\r\nmodel = \"m\"\r\n\r\n[tui]\r\na = 1";
-    let rules = adapter.rules(&Places::default(), true);
+    let rules = adapter.rules(&GuardedPaths::default(), true);
 
     let (text, undo) = adapter.with_rules(original, &rules, true).unwrap();
     let text = text + "\n\n[hooks.state.\"my-bridge@my-bridge:a\"]\ntrusted_hash = \"h\"\n";

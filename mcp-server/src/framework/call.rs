@@ -2,7 +2,7 @@
 
 use answers::{pdfs, unreadable};
 use notes::{Properties, Result};
-use vault::{Draft, Folder, History, PastText, Reader, Scope, Vault};
+use vault::{Draft, Folder, History, PastText, Reader, ScanScope, Vault};
 
 use super::invocation::{Invocation, PlanToolStep};
 use super::reply::Reply;
@@ -23,7 +23,7 @@ impl Call<'_> {
     pub fn record_outside(&self) -> Result<()> {
         self.invocation
             .vault
-            .record_outside(Scope::Vault, self.reader.budget())
+            .record_outside(ScanScope::Vault, self.reader.budget())
     }
 
     /// A file as it was before an operation or at a time.

@@ -5,8 +5,8 @@
 //! gets a [`Call`], from which nothing can be written. A writing tool gets a draft.
 
 mod arguments;
-mod asked;
 mod call;
+mod intent;
 mod invocation;
 mod page;
 mod reply;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use vault::{Outcome, State};
+use vault::{OperationState, Outcome};
 
 use super::reply::{Reply, SMALL_FIELD};
 use super::room::{fitting, json_head, shrunk, size};
@@ -26,7 +26,10 @@ pub(super) fn report(mut outcome: Outcome, room: usize) -> Reply {
 
     let mut reply = Reply::fitted(json!({}))
         .with("op", outcome.op)
-        .with("state", outcome.is_waiting.then_some(State::Waiting))
+        .with(
+            "state",
+            outcome.is_waiting.then_some(OperationState::Waiting),
+        )
         .with("changed_total", (changed.len() < total).then_some(total))
         .with_count("links_rewritten", outcome.links_rewritten)
         .with_count("links_broken", outcome.broken.len())

@@ -6,7 +6,7 @@ use query::Budget;
 use serde_json::Value;
 use vault::{Author, Limits, Role, Vault};
 
-use super::asked::asked;
+use super::intent::asked;
 use super::invocation::Invocation;
 use super::reply::Reply;
 use super::set::Toolset;

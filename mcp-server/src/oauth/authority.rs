@@ -9,12 +9,12 @@ use url::Url;
 
 use super::code::Code;
 use super::fields::Fields;
-use super::gate::Gate;
+use super::gate::SecretCheck;
 use super::grant::Grant;
 use super::now::Now;
 use super::redirect;
-use super::refusal::Refusal;
-use super::store::{Client, Store};
+use super::refusal::OAuthError;
+use super::store::{Client, GrantStore};
 use super::throttle::Throttle;
 use crate::caller::Caller;
 use crate::secret;
@@ -30,8 +30,8 @@ pub struct Authority {
     pub(super) resource: String,
     /// The ids of the vaults that this server serves.
     pub(super) vaults: Vec<String>,
-    pub(super) gate: Gate,
-    pub(super) store: Store,
+    pub(super) gate: SecretCheck,
+    pub(super) store: GrantStore,
     /// By the hash of each code. They live too briefly to be worth storing.
     pub(super) codes: Mutex<HashMap<String, Code>>,
     pub(super) registrations: Mutex<Throttle>,
@@ -46,14 +46,14 @@ impl Authority {
         state_dir: &Path,
     ) -> anyhow::Result<Self> {
         let resource = format!("{issuer}/mcp");
-        let store = Store::new(state_dir);
+        let store = GrantStore::new(state_dir);
         store.bind_to(&resource, &vaults, Now::read())?;
 
         Ok(Authority {
             resource,
             issuer,
             vaults,
-            gate: Gate::new(owner_secret),
+            gate: SecretCheck::new(owner_secret),
             store,
             codes: Mutex::default(),
             registrations: Mutex::new(Throttle::new(MAX_REGISTRATIONS, REGISTRATION_WINDOW)),
@@ -112,14 +112,14 @@ impl Authority {
     }
 
     /// A client need not name the resource, since there is only one.
-    pub(super) fn check_audience(&self, fields: &Fields) -> Result<(), Refusal> {
+    pub(super) fn check_audience(&self, fields: &Fields) -> Result<(), OAuthError> {
         let Some(named) = fields.get("resource") else {
             return Ok(());
         };
 
         match Url::parse(named) {
             Ok(url) if url.as_str().trim_end_matches('/') == self.resource => Ok(()),
-            _ => Err(Refusal::ForeignResource),
+            _ => Err(OAuthError::ForeignResource),
         }
     }
 }

@@ -9,8 +9,8 @@ use super::gate::NotOwner;
 use super::limits::GrantLimits;
 use super::now::Now;
 use super::redirect;
-use super::refusal::Refusal;
-use super::scope::Scope;
+use super::refusal::OAuthError;
+use super::scope::GrantScope;
 use crate::secret;
 
 /// The length of a SHA-256 hash in Base64.
@@ -43,12 +43,12 @@ pub struct Consent<'a> {
     revocations: u64,
     /// Stands for the vaults that the page names.
     vaults: String,
-    earlier: Option<Earlier>,
+    earlier: Option<EarlierGrant>,
 }
 
 /// A grant for this server that the owner should know of before they give another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Earlier {
+pub enum EarlierGrant {
     /// The same client holds it, and the new one takes its place.
     Own,
     /// Another registration of the same name holds it, and keeps it.
@@ -82,7 +82,7 @@ impl Consent<'_> {
             .chain([(VAULTS, self.vaults.as_str())])
     }
 
-    pub fn earlier(&self) -> Option<Earlier> {
+    pub fn earlier(&self) -> Option<EarlierGrant> {
         self.earlier
     }
 
@@ -92,15 +92,15 @@ impl Consent<'_> {
     }
 
     /// The most that the owner can grant.
-    pub fn asked(&self) -> Scope {
-        Scope::asked_by(self.fields.get("scope"))
+    pub fn asked(&self) -> GrantScope {
+        GrantScope::asked_by(self.fields.get("scope"))
     }
 
     /// What the owner picked, which is never more than was asked for.
-    pub fn chosen(&self) -> Scope {
+    pub fn chosen(&self) -> GrantScope {
         match self.fields.get("access") {
             Some("write") => self.asked(),
-            _ => Scope::Read,
+            _ => GrantScope::Read,
         }
     }
 }
@@ -108,17 +108,17 @@ impl Consent<'_> {
 impl Authority {
     /// Checks a request for consent. Anyone can register an address, so a refusal is for the
     /// owner's eyes and must not be bounced to the client.
-    pub fn consent<'a>(&self, fields: &'a Fields, now: Now) -> Result<Consent<'a>, Refusal> {
+    pub fn consent<'a>(&self, fields: &'a Fields, now: Now) -> Result<Consent<'a>, OAuthError> {
         let stored = self.store.read(now)?;
-        let client_id = fields.get("client_id").ok_or(Refusal::UnknownClient)?;
-        let client = stored.client(client_id).ok_or(Refusal::UnknownClient)?;
+        let client_id = fields.get("client_id").ok_or(OAuthError::UnknownClient)?;
+        let client = stored.client(client_id).ok_or(OAuthError::UnknownClient)?;
 
         let redirect_uri = redirect::choose(fields.get("redirect_uri"), &client.redirect_uris)
-            .ok_or(Refusal::UnknownRedirect)?;
-        let redirect = Url::parse(redirect_uri).or(Err(Refusal::UnknownRedirect))?;
+            .ok_or(OAuthError::UnknownRedirect)?;
+        let redirect = Url::parse(redirect_uri).or(Err(OAuthError::UnknownRedirect))?;
 
         if fields.get("response_type") != Some("code") {
-            return Err(Refusal::NotForACode);
+            return Err(OAuthError::NotForACode);
         }
         self.check_audience(fields)?;
         let challenge = pkce_challenge(fields)?;
@@ -126,7 +126,7 @@ impl Authority {
         // The page may have stayed open while the server was started on another vault.
         let vaults = secret::hash(&self.vaults.join(" "));
         if fields.get(VAULTS).is_some_and(|named| named != vaults) {
-            return Err(Refusal::OtherVaults);
+            return Err(OAuthError::OtherVaults);
         }
 
         let here = || {
@@ -136,11 +136,11 @@ impl Authority {
                 .filter(|it| it.resource == self.resource)
         };
         let earlier = if here().any(|grant| grant.client_id == client.id) {
-            Some(Earlier::Own)
+            Some(EarlierGrant::Own)
         } else {
             here()
                 .any(|grant| grant.client_name == client.name)
-                .then_some(Earlier::Namesake)
+                .then_some(EarlierGrant::Namesake)
         };
 
         Ok(Consent {
@@ -157,10 +157,10 @@ impl Authority {
     }
 
     /// Acts on the answer among the request's fields. Denying needs no secret.
-    pub fn decide(&self, consent: &Consent, now: Now) -> Result<Decision, Refusal> {
+    pub fn decide(&self, consent: &Consent, now: Now) -> Result<Decision, OAuthError> {
         if consent.fields.get("deny").is_some() {
-            let way_back = self.way_back(consent, "error", "access_denied");
-            return Ok(Decision::SendBack(way_back));
+            let redirect_with = self.redirect_with(consent, "error", "access_denied");
+            return Ok(Decision::SendBack(redirect_with));
         }
 
         let given = consent.fields.get("secret").unwrap_or_default();
@@ -170,19 +170,21 @@ impl Authority {
 
         self.narrow_earlier(consent, now)?;
         let code = self.issue_code(consent, now);
-        Ok(Decision::SendBack(self.way_back(consent, "code", &code)))
+        Ok(Decision::SendBack(
+            self.redirect_with(consent, "code", &code),
+        ))
     }
 
     /// Redeeming the new code replaces the client's grant, but the client need never do that.
     fn narrow_earlier(&self, consent: &Consent, now: Now) -> anyhow::Result<()> {
         let (client_id, limits) = (&consent.client_id, consent.limits());
-        let ends_writing = consent.chosen() == Scope::Read;
+        let ends_writing = consent.chosen() == GrantScope::Read;
 
         let mut codes = self.codes.lock();
         for code in codes.values_mut().filter(|it| it.client_id == *client_id) {
             code.limits.add(&limits);
             if ends_writing {
-                code.scope = Scope::Read;
+                code.scope = GrantScope::Read;
             }
         }
 
@@ -214,7 +216,7 @@ impl Authority {
         code
     }
 
-    fn way_back(&self, consent: &Consent, name: &str, value: &str) -> Url {
+    fn redirect_with(&self, consent: &Consent, name: &str, value: &str) -> Url {
         let mut url = consent.redirect.clone();
         url.query_pairs_mut().append_pair(name, value);
         if let Some(state) = consent.fields.get("state") {
@@ -225,10 +227,10 @@ impl Authority {
     }
 }
 
-fn pkce_challenge(fields: &Fields) -> Result<&str, Refusal> {
+fn pkce_challenge(fields: &Fields) -> Result<&str, OAuthError> {
     let is_s256 = fields.get("code_challenge_method") == Some("S256");
     match fields.get("code_challenge") {
         Some(challenge) if is_s256 && challenge.len() == S256_CHARS => Ok(challenge),
-        _ => Err(Refusal::NoPkce),
+        _ => Err(OAuthError::NoPkce),
     }
 }

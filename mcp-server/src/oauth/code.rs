@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::limits::GrantLimits;
 use super::now::Now;
-use super::scope::Scope;
+use super::scope::GrantScope;
 use crate::secret;
 
 const CODE_LIFE: Duration = Duration::from_secs(120);
@@ -19,7 +19,7 @@ pub struct Code {
     pub redirect_uri: String,
     /// The hash of the verifier that only the client knows.
     pub challenge: String,
-    pub scope: Scope,
+    pub scope: GrantScope,
     pub limits: GrantLimits,
     pub issued: Instant,
     /// How often the client's access had been revoked by then.
@@ -29,7 +29,7 @@ pub struct Code {
 }
 
 /// What a client shows to prove that a code was meant for it.
-pub struct Claim<'a> {
+pub struct CodeProof<'a> {
     pub client_id: &'a str,
     pub verifier: &'a str,
     pub redirect_uri: Option<&'a str>,
@@ -40,7 +40,7 @@ impl Code {
         now.steady < self.issued + CODE_LIFE
     }
 
-    pub fn is_proved_by(&self, claim: &Claim) -> bool {
+    pub fn is_proved_by(&self, claim: &CodeProof) -> bool {
         let knows_verifier = VERIFIER_CHARS.contains(&claim.verifier.len())
             && protocol::is_secret(&secret::hash(claim.verifier), &self.challenge);
         let redirect_uri = claim.redirect_uri.unwrap_or(&self.redirect_uri);

@@ -4,21 +4,21 @@ use std::collections::HashMap;
 
 use url::form_urlencoded;
 
-use super::refusal::Refusal;
+use super::refusal::OAuthError;
 
 /// The fields of a query or form. As OAuth demands, an empty one counts as missing.
 pub struct Fields(HashMap<String, String>);
 
 impl Fields {
     /// Reads `a=1&b=2`, in which no name may come twice.
-    pub fn parse(encoded: &[u8]) -> Result<Fields, Refusal> {
+    pub fn parse(encoded: &[u8]) -> Result<Fields, OAuthError> {
         let mut fields = HashMap::new();
         for (name, value) in form_urlencoded::parse(encoded).into_owned() {
             if value.is_empty() {
                 continue;
             }
             if fields.insert(name, value).is_some() {
-                return Err(Refusal::RepeatedParameter);
+                return Err(OAuthError::RepeatedParameter);
             }
         }
         Ok(Fields(fields))
@@ -29,7 +29,7 @@ impl Fields {
         self.0.get(name).map(String::as_str)
     }
 
-    pub(super) fn require(&self, name: &str) -> Result<&str, Refusal> {
-        self.get(name).ok_or(Refusal::MissingParameter)
+    pub(super) fn require(&self, name: &str) -> Result<&str, OAuthError> {
+        self.get(name).ok_or(OAuthError::MissingParameter)
     }
 }

@@ -13,7 +13,7 @@ const MAX_WRONG_GUESSES: usize = 5;
 const GUESS_WINDOW: Duration = Duration::from_secs(300);
 
 /// Tells the owner from everyone else.
-pub struct Gate {
+pub struct SecretCheck {
     secret: String,
     /// When each was first made, by its hash. The same guess again, as when a browser reloads the
     /// page, learns nothing and so is not counted.
@@ -27,9 +27,9 @@ pub enum NotOwner {
     TooManyGuesses,
 }
 
-impl Gate {
-    pub fn new(secret: String) -> Gate {
-        Gate {
+impl SecretCheck {
+    pub fn new(secret: String) -> SecretCheck {
+        SecretCheck {
             secret,
             wrong_guesses: Mutex::default(),
         }

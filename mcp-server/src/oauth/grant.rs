@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::code::Code;
 use super::limits::GrantLimits;
 use super::now::Now;
-use super::scope::Scope;
+use super::scope::GrantScope;
 use crate::secret;
 
 const ACCESS_LIFE: Duration = Duration::from_secs(3600);
@@ -81,7 +81,7 @@ impl Grant {
             client_name: code.client_name.clone(),
             resource: resource.to_owned(),
             vaults: Some(vaults.to_vec()),
-            may_write: code.scope == Scope::ReadWrite,
+            may_write: code.scope == GrantScope::ReadWrite,
             limits: code.limits.clone(),
             granted: now.wall,
             access: Vec::new(),
@@ -97,11 +97,11 @@ impl Grant {
     }
 
     /// What the client may do.
-    pub fn scope(&self) -> Scope {
+    pub fn scope(&self) -> GrantScope {
         if self.may_write {
-            Scope::ReadWrite
+            GrantScope::ReadWrite
         } else {
-            Scope::Read
+            GrantScope::Read
         }
     }
 
@@ -197,8 +197,8 @@ impl Grant {
         self.note_use(now);
 
         let scope = match self.scope() {
-            Scope::Read => "read",
-            Scope::ReadWrite => "read write",
+            GrantScope::Read => "read",
+            GrantScope::ReadWrite => "read write",
         };
         Tokens {
             access_token,

@@ -25,12 +25,12 @@ mod throttle;
 mod token;
 
 pub use authority::Authority;
-pub use authorize::{Consent, Decision, Earlier};
+pub use authorize::{Consent, Decision, EarlierGrant};
 pub use fields::Fields;
-pub use gate::{Gate, NotOwner};
+pub use gate::{NotOwner, SecretCheck};
 pub use grant::Grant;
 pub use limits::GrantLimits;
 pub use now::Now;
-pub use refusal::Refusal;
-pub use scope::Scope;
-pub use store::Store;
+pub use refusal::OAuthError;
+pub use scope::GrantScope;
+pub use store::GrantStore;

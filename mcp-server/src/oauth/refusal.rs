@@ -2,7 +2,7 @@
 
 /// Why a request failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum OAuthError {
     // At any step.
     RepeatedParameter,
     ForeignResource,
@@ -27,7 +27,7 @@ pub enum Refusal {
     MustRegisterAgain,
 }
 
-impl Refusal {
+impl OAuthError {
     /// OAuth's `error`.
     pub fn code(self) -> &'static str {
         match self {
@@ -85,9 +85,9 @@ impl Refusal {
 }
 
 /// The cause names the owner's folders, so it goes to the log and not to the client.
-impl From<anyhow::Error> for Refusal {
-    fn from(cause: anyhow::Error) -> Refusal {
+impl From<anyhow::Error> for OAuthError {
+    fn from(cause: anyhow::Error) -> OAuthError {
         tracing::error!("{cause:#}");
-        Refusal::StoreFailed
+        OAuthError::StoreFailed
     }
 }

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::authority::Authority;
 use super::now::Now;
 use super::redirect;
-use super::refusal::Refusal;
-use super::store::{Client, Stored};
+use super::refusal::OAuthError;
+use super::store::{Client, StoreContents};
 use crate::secret;
 
 /// With the throttle, a new client has at least five minutes to get its consent.
@@ -23,9 +23,9 @@ struct Request {
 
 impl Authority {
     /// Registers the client that `json` describes, and gives the reply for it.
-    pub fn register(&self, json: &[u8], now: Now) -> Result<Value, Refusal> {
+    pub fn register(&self, json: &[u8], now: Now) -> Result<Value, OAuthError> {
         let request: Request =
-            serde_json::from_slice(json).or(Err(Refusal::MalformedRegistration))?;
+            serde_json::from_slice(json).or(Err(OAuthError::MalformedRegistration))?;
         let client = Client {
             id: secret::random(),
             name: shown_name(&request.client_name.unwrap_or_default()),
@@ -49,10 +49,10 @@ impl Authority {
         Ok(reply)
     }
 
-    fn count_registration(&self, now: Now) -> Result<(), Refusal> {
+    fn count_registration(&self, now: Now) -> Result<(), OAuthError> {
         let mut registrations = self.registrations.lock();
         if registrations.is_spent(now) {
-            return Err(Refusal::TooManyRegistrations);
+            return Err(OAuthError::TooManyRegistrations);
         }
 
         registrations.count(now);
@@ -62,10 +62,10 @@ impl Authority {
 
 /// Editors list a scheme of their own beside a loopback address, so an unsafe address is only left
 /// out. The reply says which were kept.
-fn usable_redirects(mut uris: Vec<String>) -> Result<Vec<String>, Refusal> {
+fn usable_redirects(mut uris: Vec<String>) -> Result<Vec<String>, OAuthError> {
     uris.retain(|uri| redirect::is_safe(uri));
     if uris.is_empty() || uris.len() > MAX_REDIRECTS {
-        return Err(Refusal::UnusableRedirects);
+        return Err(OAuthError::UnusableRedirects);
     }
     Ok(uris)
 }
@@ -88,7 +88,7 @@ fn is_shown(character: char) -> bool {
 }
 
 /// Forgets the oldest client that has no grant, once there are too many such.
-fn make_room(stored: &mut Stored) {
+fn make_room(stored: &mut StoreContents) {
     let is_ungranted = |client: &Client| !stored.has_grant_for(client);
     let ungranted = stored.clients.iter().filter(|client| is_ungranted(client));
 

@@ -18,14 +18,14 @@ use crate::secret;
 const FORMAT_VERSION: u32 = 3;
 
 /// The file, which a server and `my-bridge grants` may use at the same time.
-pub struct Store {
+pub struct GrantStore {
     state_dir: PathBuf,
     file: PathBuf,
 }
 
 /// All that the file holds.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Stored {
+pub(super) struct StoreContents {
     version: u32,
     /// Oldest first.
     pub clients: Vec<Client>,
@@ -43,10 +43,10 @@ pub(super) struct Client {
     pub redirect_uris: Vec<String>,
 }
 
-impl Store {
+impl GrantStore {
     /// The store in `state_dir`. Its file need not exist yet.
-    pub fn new(state_dir: &Path) -> Store {
-        Store {
+    pub fn new(state_dir: &Path) -> GrantStore {
+        GrantStore {
             state_dir: state_dir.to_owned(),
             file: state_dir.join("oauth.json"),
         }
@@ -113,7 +113,7 @@ impl Store {
     }
 
     /// Leaves out the grants that have expired.
-    pub(super) fn read(&self, now: Now) -> Result<Stored> {
+    pub(super) fn read(&self, now: Now) -> Result<StoreContents> {
         let file = self.file.display();
         let mut stored = self.parse().with_context(|| {
             format!("{file} cannot be read; mend it, or delete it to end every grant")
@@ -128,16 +128,20 @@ impl Store {
         Ok(stored)
     }
 
-    fn parse(&self) -> Result<Stored> {
+    fn parse(&self) -> Result<StoreContents> {
         match fs::read(&self.file) {
             Ok(json) => Ok(serde_json::from_slice(&json)?),
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Stored::empty()),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(StoreContents::empty()),
             Err(cause) => Err(cause.into()),
         }
     }
 
     /// Reads, changes and saves under the lock. Nothing is written if nothing changed.
-    pub(super) fn change<T>(&self, now: Now, change: impl FnOnce(&mut Stored) -> T) -> Result<T> {
+    pub(super) fn change<T>(
+        &self,
+        now: Now,
+        change: impl FnOnce(&mut StoreContents) -> T,
+    ) -> Result<T> {
         let file = self.file.display();
         let unwritable = || format!("{file} cannot be written; check its folder's permissions");
         let _lock = secret::lock(&self.state_dir).with_context(unwritable)?;
@@ -154,9 +158,9 @@ impl Store {
     }
 }
 
-impl Stored {
-    fn empty() -> Stored {
-        Stored {
+impl StoreContents {
+    fn empty() -> StoreContents {
+        StoreContents {
             version: FORMAT_VERSION,
             clients: Vec::new(),
             grants: Vec::new(),

@@ -1,7 +1,7 @@
 //! What the page's buttons do. Each leaves notices, and gives the address to go on to.
 
 use notes::{Result, error};
-use vault::{Choice, OpId, Outcome};
+use vault::{FileChoice, OpId, Outcome};
 
 use super::notice::Notice;
 use super::ticks::Ticks;
@@ -31,13 +31,13 @@ fn approve(visit: &Visit<'_>) -> String {
     let waiting = visit.vault.waiting();
     let mut skipped = 0;
     let approved = for_each_shown(visit, failure, |op| {
-        let shown = waiting.iter().find(|it| it.logged.operation.id() == op);
+        let shown = waiting.iter().find(|it| it.entry.operation.id() == op);
         let ticks = Ticks {
             key: op.as_str(),
             parts: shown.map_or(&[], |it| it.changes.parts()),
         };
         let reviewer = visit.vault.reviewer(&visit.budget())?;
-        let outcome = reviewer.approve(op, Choice::Without(&ticks.left_out(visit)))?;
+        let outcome = reviewer.approve(op, FileChoice::Without(&ticks.left_out(visit)))?;
 
         skipped += outcome.skipped.len();
         tell_remarks(visit, &outcome);

@@ -16,12 +16,12 @@ pub struct Piece {
     pub is_changed: bool,
 }
 
-pub type Line = Vec<Piece>;
+pub type MarkedLine = Vec<Piece>;
 
 /// Both passages, line by line.
 pub struct Marked {
-    pub old: Vec<Line>,
-    pub new: Vec<Line>,
+    pub old: Vec<MarkedLine>,
+    pub new: Vec<MarkedLine>,
 }
 
 pub fn mark(old: &str, new: &str) -> Marked {
@@ -64,7 +64,7 @@ pub fn changed_words(old: &str, new: &str) -> Option<Vec<(String, String)>> {
     Some(changed)
 }
 
-fn unmarked(text: &str) -> Vec<Line> {
+fn unmarked(text: &str) -> Vec<MarkedLine> {
     into_lines(&[Piece {
         text: text.to_owned(),
         is_changed: false,
@@ -116,9 +116,9 @@ fn add(pieces: &mut Vec<Piece>, text: String, is_changed: bool) {
     }
 }
 
-fn into_lines(pieces: &[Piece]) -> Vec<Line> {
+fn into_lines(pieces: &[Piece]) -> Vec<MarkedLine> {
     let mut lines = Vec::new();
-    let mut line = Line::new();
+    let mut line = MarkedLine::new();
 
     for piece in pieces {
         for part in piece.text.split_inclusive('\n') {
@@ -200,7 +200,7 @@ mod tests {
             true => format!("[{}]", piece.text),
             false => piece.text.clone(),
         };
-        let line = |line: &Line| line.iter().map(piece).collect::<String>();
+        let line = |line: &MarkedLine| line.iter().map(piece).collect::<String>();
 
         let marked = mark(old, new);
         [marked.old, marked.new].map(|side| side.iter().map(line).collect::<Vec<_>>().join("/"))

@@ -1,15 +1,15 @@
 //! The owner's page: what waits, what was done, the limits and the grants.
 //!
 //! It has one path. The query names the view, so every link is relative and holds behind any proxy.
-//! A request passes the `door`, which gives it a `session`. A `GET` then gets one of the `views`,
+//! A request passes the `sign_in`, which gives it a `session`. A `GET` then gets one of the `views`,
 //! and a `POST` runs one of the `actions` and is sent on to a view, which shows the `notice`s.
 
 mod actions;
-mod door;
 mod marks;
 mod notice;
 mod params;
 mod session;
+mod sign_in;
 mod ticks;
 mod undo;
 mod views;
@@ -23,32 +23,32 @@ use hyper::http::request::Parts;
 use hyper::{Method, StatusCode};
 
 use crate::framework::Server;
-use crate::oauth::Store;
+use crate::oauth::GrantStore;
 use crate::page::Language;
 use params::Params;
 use session::Session;
 use views::entrance;
 use visit::Visit;
 
-pub use door::Door;
+pub use sign_in::SignIn;
 
 /// The page for all the vaults of one server.
 pub struct OwnerPage {
     server: Arc<Server>,
-    grants: Store,
+    grants: GrantStore,
     state_dir: PathBuf,
-    door: Door,
+    sign_in: SignIn,
     /// The address for which this server honours grants.
     resource: Option<String>,
 }
 
 impl OwnerPage {
-    pub fn new(server: Arc<Server>, state_dir: PathBuf, door: Door) -> OwnerPage {
+    pub fn new(server: Arc<Server>, state_dir: PathBuf, sign_in: SignIn) -> OwnerPage {
         OwnerPage {
             server,
-            grants: Store::new(&state_dir),
+            grants: GrantStore::new(&state_dir),
             state_dir,
-            door,
+            sign_in,
             resource: None,
         }
     }
@@ -68,8 +68,10 @@ impl OwnerPage {
             _ => return StatusCode::METHOD_NOT_ALLOWED.into_response(),
         };
 
-        let Some(session) = self.door.session_of(parts) else {
-            return self.door.knock(parts, &params, language);
+        let Some(session) = self.sign_in.session_of(parts) else {
+            return self
+                .sign_in
+                .answer_without_session(parts, &params, language);
         };
         let visit = match self.visit(&session, &params, language) {
             Ok(visit) => visit,
@@ -103,7 +105,7 @@ impl OwnerPage {
             resource: self.resource.as_deref(),
             grants: &self.grants,
             state_dir: &self.state_dir,
-            host: self.door.host(),
+            host: self.sign_in.host(),
             session,
             params,
             language,

@@ -7,12 +7,12 @@ use maud::{Markup, html};
 use notes::Result;
 use query::Budget;
 use url::form_urlencoded::Serializer;
-use vault::{Author, Detailed, History, OpId, Reader, Vault};
+use vault::{Author, History, OpId, OperationDetails, Reader, Vault};
 
 use super::params::Params;
 use super::session::Session;
 use crate::framework::Toolset;
-use crate::oauth::Store;
+use crate::oauth::GrantStore;
 use crate::page::Language;
 
 /// Mostly the wait for another writer's lock.
@@ -73,7 +73,7 @@ pub struct Visit<'a> {
     pub tools: &'a Toolset,
     /// The address for which this server honours grants.
     pub resource: Option<&'a str>,
-    pub grants: &'a Store,
+    pub grants: &'a GrantStore,
     pub state_dir: &'a Path,
     pub host: Host,
     pub session: &'a Session,
@@ -97,11 +97,11 @@ impl Visit<'_> {
     /// The operation that was asked for, with its changes.
     ///
     /// A waiting change is found even if its files have been hidden since, so that it can be rejected.
-    pub fn operation(&self) -> Result<Detailed> {
+    pub fn operation(&self) -> Result<OperationDetails> {
         let op = self.op()?;
         let waiting_as = |op: &OpId| {
             let mut waiting = self.vault.waiting().into_iter();
-            waiting.find(|waiting| waiting.logged.operation.id() == op)
+            waiting.find(|waiting| waiting.entry.operation.id() == op)
         };
         if let Some(found) = waiting_as(&op) {
             return Ok(found);
@@ -110,7 +110,7 @@ impl Visit<'_> {
         let reader = self.vault.reader(&self.budget())?;
         let found = self.history(&reader).in_detail(&op)?;
         // The id may have led to a successor, which waits.
-        Ok(waiting_as(found.logged.operation.id()).unwrap_or(found))
+        Ok(waiting_as(found.entry.operation.id()).unwrap_or(found))
     }
 
     pub fn history<'r>(&'r self, reader: &'r Reader<'r>) -> History<'r> {

@@ -2,7 +2,7 @@ use notes::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use vault::{HistoryFilter, Logged, OpId, State, TimeRange};
+use vault::{HistoryEntry, HistoryFilter, OpId, OperationState, TimeRange};
 
 use crate::framework::{Call, Page, Reply, TextPage, Tool};
 
@@ -42,10 +42,10 @@ fn run(call: &Call<'_>, args: Args, page: Page) -> Result<Reply> {
 
 /// A third of the room is for the operation, and the rest for a page of its diff.
 fn with_diff(call: &Call<'_>, op: &OpId, path: Option<&str>, offset: usize) -> Result<Reply> {
-    let (logged, diff) = call.history.with_diff(op, path)?;
+    let (entry, diff) = call.history.with_diff(op, path)?;
     let page = TextPage::in_json(&diff, offset, call.room * 2 / 3 - FIELD_NAMES);
 
-    let reply = Reply::json(describe(&logged), call.room / 3)
+    let reply = Reply::json(describe(&entry), call.room / 3)
         .with("diff", page.text)
         .with("next_offset", page.next_offset);
     if path.is_some() && diff.is_empty() {
@@ -54,8 +54,8 @@ fn with_diff(call: &Call<'_>, op: &OpId, path: Option<&str>, offset: usize) -> R
     Ok(reply)
 }
 
-fn describe(logged: &Logged) -> Value {
-    let operation = &logged.operation;
+fn describe(entry: &HistoryEntry) -> Value {
+    let operation = &entry.operation;
     let changed = &operation.changed;
     let named = &changed[..changed.len().min(MAX_PATHS_NAMED)];
     let mut item = json!({
@@ -65,7 +65,7 @@ fn describe(logged: &Logged) -> Value {
         "client": operation.author.client,
         "summary": operation.summary().to_string(),
         "changed": named,
-        "state": logged.state,
+        "state": entry.state,
     });
 
     if named.len() < changed.len() {
@@ -78,8 +78,8 @@ fn describe(logged: &Logged) -> Value {
     if skipped.len() > MAX_PATHS_NAMED {
         item["skipped_total"] = skipped.len().into();
     }
-    if logged.state == State::Done && !logged.undone_by.is_empty() {
-        item["partly_undone_by"] = json!(logged.undone_by);
+    if entry.state == OperationState::Done && !entry.undone_by.is_empty() {
+        item["partly_undone_by"] = json!(entry.undone_by);
     }
     if let Some(undone) = &operation.undoes {
         item["undoes"] = json!(undone);
@@ -91,7 +91,7 @@ fn describe(logged: &Logged) -> Value {
         let uncopied = operation.uncopied();
         item["uncopied"] = json!(uncopied[..uncopied.len().min(MAX_PATHS_NAMED)]);
     }
-    if let Some(why) = &logged.why {
+    if let Some(why) = &entry.why {
         item["why"] = json!(why);
     }
     item

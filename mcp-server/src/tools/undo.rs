@@ -1,7 +1,7 @@
 use notes::{Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::{Choice, Draft, OpId, Outcome, TimeRange, Writer, changes};
+use vault::{Draft, FileChoice, OpId, Outcome, TimeRange, Writer, changes};
 
 use crate::framework::{OperationContext, Tool};
 
@@ -29,7 +29,10 @@ fn withdraw(writer: &Writer<'_>, args: Args) -> Result<Option<Outcome>> {
 
 fn plan(draft: &mut Draft<'_>, operation: &OperationContext<'_>, args: Args) -> Result<()> {
     let history = &operation.history;
-    let choice = args.path.as_deref().map_or(Choice::All, Choice::Only);
+    let choice = args
+        .path
+        .as_deref()
+        .map_or(FileChoice::All, FileChoice::Only);
     match (args.op, args.client, args.since) {
         (None, None, None) => changes::undo_part(draft, history, None, choice),
         (Some(op), None, None) => {

@@ -30,7 +30,7 @@ pub(crate) struct App {
 
 /// What came of asking whoever is at an address to prove that it knows the token.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Identity {
+pub(super) enum Handshake {
     Proved,
     /// It took the connection, and did not answer in time.
     Silent,
@@ -65,7 +65,7 @@ fn is_silence(cause: &reqwest::Error) -> bool {
 
 impl App {
     /// Sends a nonce, and not the token.
-    pub(super) fn identity(&self) -> Identity {
+    pub(super) fn handshake(&self) -> Handshake {
         let nonce = hex::encode(rand::random::<[u8; 16]>());
         let request = self
             .client
@@ -73,8 +73,8 @@ impl App {
             .header(NONCE_HEADER, &nonce);
         let reply = match request.timeout(GREETING_TIMEOUT).send() {
             Ok(reply) => reply,
-            Err(cause) if is_silence(&cause) => return Identity::Silent,
-            Err(_) => return Identity::Stranger,
+            Err(cause) if is_silence(&cause) => return Handshake::Silent,
+            Err(_) => return Handshake::Stranger,
         };
 
         let given = reply
@@ -83,13 +83,13 @@ impl App {
             .and_then(|proof| proof.to_str().ok());
         let expected = protocol::proof(&self.token, &nonce, self.port());
         if !protocol::is_secret(given.unwrap_or_default(), &expected) {
-            return Identity::Stranger;
+            return Handshake::Stranger;
         }
 
         // Reading to the end lets the token follow on this same connection.
         match std::io::copy(&mut reply.take(MAX_GREETING_BYTES), &mut std::io::sink()) {
-            Ok(_) => Identity::Proved,
-            Err(_) => Identity::Stranger,
+            Ok(_) => Handshake::Proved,
+            Err(_) => Handshake::Stranger,
         }
     }
 
@@ -128,7 +128,7 @@ impl App {
 
     /// Whether the plugin is still there. One that is too busy to answer counts.
     pub fn is_running(&self) -> bool {
-        self.identity() != Identity::Stranger
+        self.handshake() != Handshake::Stranger
     }
 
     fn endpoint(&self, route: &str) -> Url {

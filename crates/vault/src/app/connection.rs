@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 use serde::de::IgnoredAny;
 
 use super::client::{App, busy};
-use super::finder::{Finder, Look};
+use super::finder::{Finder, Probe};
 use crate::config::Config;
 use crate::options::Backend;
 
@@ -14,12 +14,12 @@ pub(crate) struct Connection<'a> {
     backend: Backend,
     finder: &'a Finder,
     config: &'a Config,
-    found: Mutex<Option<Found>>,
+    found: Mutex<Option<LastSearch>>,
 }
 
-struct Found {
+struct LastSearch {
     app: Result<App>,
-    look: Look,
+    probe: Probe,
 }
 
 impl<'a> Connection<'a> {
@@ -34,7 +34,7 @@ impl<'a> Connection<'a> {
 
     /// The plugin, for what cannot be done without it.
     pub fn require(&self) -> Result<App> {
-        self.connect(Look::Afresh)
+        self.connect(Probe::Always)
     }
 
     /// Asks the plugin. `None` means that the disk or the index is to answer.
@@ -44,7 +44,7 @@ impl<'a> Connection<'a> {
         }
 
         match self
-            .connect(Look::UnlessJustClosed)
+            .connect(Probe::UnlessJustClosed)
             .and_then(|app| question(&app))
         {
             // A conflict is an Obsidian that is busy, or has not noticed the file yet.
@@ -86,7 +86,7 @@ impl<'a> Connection<'a> {
         }
     }
 
-    fn connect(&self, look: Look) -> Result<App> {
+    fn connect(&self, probe: Probe) -> Result<App> {
         if self.backend == Backend::Disk {
             bail!(
                 AppClosed,
@@ -97,16 +97,16 @@ impl<'a> Connection<'a> {
         let mut found = self.found.lock();
         if let Some(earlier) = &*found {
             let is_sure_enough =
-                earlier.app.is_ok() || earlier.look == Look::Afresh || earlier.look == look;
+                earlier.app.is_ok() || earlier.probe == Probe::Always || earlier.probe == probe;
             if is_sure_enough {
                 return earlier.app.clone();
             }
         }
 
-        let app = self.finder.find(self.config, look);
-        *found = Some(Found {
+        let app = self.finder.find(self.config, probe);
+        *found = Some(LastSearch {
             app: app.clone(),
-            look,
+            probe,
         });
         app
     }

@@ -14,7 +14,7 @@ use reqwest::Url;
 use reqwest::blocking::Client;
 use reqwest::redirect;
 
-use super::client::{App, GREETING_TIMEOUT, Identity, busy, closed};
+use super::client::{App, GREETING_TIMEOUT, Handshake, busy, closed};
 use super::same_vault::is_same_vault;
 use crate::config::Config;
 
@@ -24,15 +24,15 @@ const CONNECT_TIMEOUT: Duration = Duration::from_millis(150);
 const FAR_CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long silence at the plugin's last address is taken for the plugin's, if nothing shows that
 /// it is. Another program may have had the port of its marker first.
-const BENEFIT_OF_DOUBT: Duration = Duration::from_secs(20);
+const SILENCE_GRACE_PERIOD: Duration = Duration::from_secs(20);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
 /// A look that found nothing stands for this many times as long as it took.
-const REST_PER_LOOK: u32 = 20;
+const BACK_OFF_FACTOR: u32 = 20;
 
 /// How sure a caller must be that Obsidian is closed.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
-    Afresh,
+pub(super) enum Probe {
+    Always,
     /// A look that got no answer a moment ago will do.
     UnlessJustClosed,
 }
@@ -60,7 +60,7 @@ impl Finder {
         })
     }
 
-    pub(super) fn find(&self, config: &Config, look: Look) -> Result<App> {
+    pub(super) fn find(&self, config: &Config, probe: Probe) -> Result<App> {
         let settings = config.settings()?;
         if settings.token.is_empty() {
             bail!(
@@ -74,7 +74,7 @@ impl Finder {
             .closed_until
             .lock()
             .is_some_and(|until| started < until);
-        if look == Look::UnlessJustClosed && was_just_closed {
+        if probe == Probe::UnlessJustClosed && was_just_closed {
             return Err(closed());
         }
 
@@ -82,7 +82,7 @@ impl Finder {
             Some(url) => greet_given(self.candidate(url.clone(), &settings)?, config),
             None => self.search(&settings, config),
         };
-        self.rest_after(&found, started.elapsed());
+        self.back_off_after(&found, started.elapsed());
 
         let app = found?;
         app.check_protocol()?;
@@ -127,17 +127,17 @@ impl Finder {
         };
         let app = self.candidate(url, settings)?;
 
-        match app.identity() {
-            Identity::Proved => self.if_of_this_vault(app, config),
+        match app.handshake() {
+            Handshake::Proved => self.if_of_this_vault(app, config),
             // Going on without it would write behind the back of an Obsidian that is only busy.
-            Identity::Silent if is_marked(app.port()) || self.is_newly_silent() => Err(busy()),
-            Identity::Silent | Identity::Stranger => Ok(None),
+            Handshake::Silent if is_marked(app.port()) || self.is_newly_silent() => Err(busy()),
+            Handshake::Silent | Handshake::Stranger => Ok(None),
         }
     }
 
     fn is_newly_silent(&self) -> bool {
         let mut since = self.silent_since.lock();
-        since.get_or_insert_with(Instant::now).elapsed() < BENEFIT_OF_DOUBT
+        since.get_or_insert_with(Instant::now).elapsed() < SILENCE_GRACE_PERIOD
     }
 
     /// Tries all the ports at once. A plugin that is found wins over the error of another.
@@ -162,10 +162,10 @@ impl Finder {
         }
 
         let app = self.candidate(parse_url(&format!("http://{address}"))?, settings)?;
-        match app.identity() {
-            Identity::Proved => self.if_of_this_vault(app, config),
-            Identity::Silent if is_marked(port) => Err(busy()),
-            Identity::Silent | Identity::Stranger => Ok(None),
+        match app.handshake() {
+            Handshake::Proved => self.if_of_this_vault(app, config),
+            Handshake::Silent if is_marked(port) => Err(busy()),
+            Handshake::Silent | Handshake::Stranger => Ok(None),
         }
     }
 
@@ -184,8 +184,8 @@ impl Finder {
         Ok(is_ours.then_some(app))
     }
 
-    fn rest_after(&self, found: &Result<App>, time_taken: Duration) {
-        let rest = (time_taken * REST_PER_LOOK).min(GREETING_TIMEOUT);
+    fn back_off_after(&self, found: &Result<App>, time_taken: Duration) {
+        let rest = (time_taken * BACK_OFF_FACTOR).min(GREETING_TIMEOUT);
 
         *self.closed_until.lock() = match found {
             Err(cause) if cause.code == Code::Conflict => Some(Instant::now() + rest),
@@ -217,10 +217,10 @@ fn parse_url(text: &str) -> Result<Url> {
 /// The owner named this address, and it may see the vault under another path, as from a container.
 fn greet_given(mut app: App, config: &Config) -> Result<App> {
     if !is_loopback(&app.url) {
-        match app.identity() {
-            Identity::Proved => {}
-            Identity::Silent => return Err(busy()),
-            Identity::Stranger => return Err(closed()),
+        match app.handshake() {
+            Handshake::Proved => {}
+            Handshake::Silent => return Err(busy()),
+            Handshake::Stranger => return Err(closed()),
         }
     }
 

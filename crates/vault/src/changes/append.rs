@@ -9,15 +9,17 @@ use protocol::Switch;
 
 use super::create::{add_text_file, check_is_really_missing, create_blank, report_created};
 use super::find::require_note;
-use crate::draft::{Draft, Found};
+use crate::draft::{Draft, WriteLookup};
 use crate::plan::Via;
 
 /// Adds `content` on a new line of the note `name`, which is made if it is missing.
 pub fn append(draft: &mut Draft<'_>, name: &str, content: &str) -> Result<()> {
     let note = match draft.look_up(name)? {
-        Found::File(file) => file,
-        Found::Nothing(missing) if missing.periodic.is_some() => create_blank(draft, &missing)?,
-        Found::Nothing(missing) => {
+        WriteLookup::File(file) => file,
+        WriteLookup::Nothing(missing) if missing.periodic.is_some() => {
+            create_blank(draft, &missing)?
+        }
+        WriteLookup::Nothing(missing) => {
             check_is_really_missing(draft, &missing)?;
             let via = way_to_append(draft, &missing.path)?;
             let place = draft.place_for_new_name(&missing.path)?;

@@ -63,7 +63,7 @@ pub(super) fn create_blank(draft: &mut Draft<'_>, wanted: &Literal) -> Result<Wr
 /// The caller still reads a note that its waiting change moves or deletes, and means that one.
 pub(super) fn check_is_really_missing(draft: &Draft<'_>, wanted: &Literal) -> Result<()> {
     let path = &wanted.path;
-    if draft.builds_on_waiting && draft.overlay().has_touched(path) {
+    if draft.depends_on_waiting && draft.overlay().has_touched(path) {
         bail!(
             Conflict,
             "{path} is moved or deleted by a change of yours that waits; write to its new path, \

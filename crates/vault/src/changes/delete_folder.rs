@@ -184,7 +184,7 @@ mod tests {
 
             let reviewer = vault.vault.reviewer(&Budget::unlimited()).unwrap();
             assert_refused(
-                reviewer.approve(&waiting.unwrap().op.unwrap(), crate::Choice::All),
+                reviewer.approve(&waiting.unwrap().op.unwrap(), crate::FileChoice::All),
                 "conflict: Inbox ",
             );
             assert_eq!(vault.contents(), before);

@@ -6,14 +6,14 @@ use std::path::Path;
 use notes::Result;
 use notes::path::VaultPath;
 
-use crate::history::Part;
+use crate::history::PlanPart;
 use crate::plan::Step;
 use crate::policy::Paths;
 use crate::refusal::Refusal;
 
 /// Which files of a change a caller wants.
 #[derive(Clone, Copy)]
-pub enum Choice<'a> {
+pub enum FileChoice<'a> {
     /// All of them.
     All,
     /// Those that this note's or folder's name stands for.
@@ -24,7 +24,7 @@ pub enum Choice<'a> {
     Without(&'a HashSet<VaultPath>),
 }
 
-impl Part {
+impl PlanPart {
     /// Whether a caller who names the steps for which `is_named` holds means this part.
     ///
     /// Link updates go with their move. But to name only a link update is not to ask for the move.

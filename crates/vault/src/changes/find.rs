@@ -4,15 +4,17 @@ use notes::path::{Kind, VaultPath};
 use notes::{Result, bail};
 
 use super::create::create_blank;
-use crate::draft::{Draft, Found};
+use crate::draft::{Draft, WriteLookup};
 use crate::policy::Writable;
 
 /// The existing file that `name` means. A missing periodic note is made from its template.
 pub fn find(draft: &mut Draft<'_>, name: &str) -> Result<Writable> {
     match draft.look_up(name)? {
-        Found::File(file) => Ok(file),
-        Found::Nothing(missing) if missing.periodic.is_some() => create_blank(draft, &missing),
-        Found::Nothing(missing) => Err(draft.names().not_found(&missing.path)),
+        WriteLookup::File(file) => Ok(file),
+        WriteLookup::Nothing(missing) if missing.periodic.is_some() => {
+            create_blank(draft, &missing)
+        }
+        WriteLookup::Nothing(missing) => Err(draft.names().not_found(&missing.path)),
     }
 }
 
@@ -26,8 +28,8 @@ pub fn find_note(draft: &mut Draft<'_>, name: &str) -> Result<Writable> {
 /// As [`find`], but any missing file is made.
 pub fn find_or_create(draft: &mut Draft<'_>, name: &str) -> Result<Writable> {
     match draft.look_up(name)? {
-        Found::File(file) => Ok(file),
-        Found::Nothing(missing) => create_blank(draft, &missing),
+        WriteLookup::File(file) => Ok(file),
+        WriteLookup::Nothing(missing) => create_blank(draft, &missing),
     }
 }
 

@@ -9,17 +9,17 @@ use crate::config::named::Name;
 use crate::draft::Draft;
 use crate::plan::Via;
 use crate::policy::Locate;
-use crate::tracking::Move;
+use crate::tracking::DoneMove;
 
 /// Plans the edits that `moves` would have come with. Files that are off limits stay as they are.
 ///
 /// A trial takes the files back and moves them again one by one, just as renames would. Only the
 /// texts that it ends with go into the plan.
-pub(crate) fn follow_done_moves(draft: &mut Draft<'_>, moves: &[Move]) -> Result<()> {
+pub(crate) fn follow_done_moves(draft: &mut Draft<'_>, moves: &[DoneMove]) -> Result<()> {
     let mut trial = Draft::new(draft.reader)?;
 
     let mut taken_back = Vec::new();
-    for moved @ Move { from, to, files } in moves.iter().rev() {
+    for moved @ DoneMove { from, to, files } in moves.iter().rev() {
         // With a new file at the old path, the move was a backup, and the links are right as they are.
         let at_old_path = trial.overlay().locate(from)?;
         if !(at_old_path.is_file && at_old_path.path == *from) {
@@ -30,12 +30,12 @@ pub(crate) fn follow_done_moves(draft: &mut Draft<'_>, moves: &[Move]) -> Result
         }
     }
 
-    for Move { from, to, files } in taken_back.into_iter().rev() {
+    for DoneMove { from, to, files } in taken_back.into_iter().rev() {
         let before = trial.overlay().resolver();
         for old in files {
             trial.suppose_move(old, old.after_move(from, to));
         }
-        remark_on_settings(&mut trial, Name::Place(from), from);
+        remark_on_settings(&mut trial, Name::Path(from), from);
         follow_move(&mut trial, (from, to), files, &before, Force::On)?;
     }
 

@@ -112,7 +112,7 @@ fn move_and_follow(
     let old_paths = draft.overlay().carried_by(from)?;
     let before = draft.overlay().resolver();
     draft.move_path(source, destination)?;
-    remark_on_settings(draft, Name::Place(from), from);
+    remark_on_settings(draft, Name::Path(from), from);
     if request.links == Links::Leave {
         draft.allow_captured_links();
         return Ok(());

@@ -126,10 +126,9 @@ pub fn replace_where(
     let left = Mutex::new(BTreeMap::new());
     let edited = edit_all(draft, notes, |note| {
         let done = match regex {
-            Some(regex) => prose::replace_matches(
-                &note.text,
-                matches_of(regex, &note.text, reader.budget())?,
-            ),
+            Some(regex) => {
+                prose::replace_matches(&note.text, matches_of(regex, &note.text, reader.budget())?)
+            }
             None => prose::replace(&note.text, old, new)?,
         };
         if done.left > 0 {

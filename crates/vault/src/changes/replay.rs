@@ -6,21 +6,21 @@ use notes::Result;
 use notes::path::{self, VaultPath};
 
 use crate::draft::Draft;
-use crate::plan::{DiskId, Fit, Fitting, IfPresent, Past, Step, Today};
+use crate::plan::{CurrentFiles, DiskId, IfPresent, PastTexts, RebaseContext, Rebased, Step};
 use crate::policy::Locate;
-use crate::refusal::Obstacle;
+use crate::refusal::FileConflict;
 
 pub(crate) enum Replayed {
     /// The draft now has the change.
     Planned,
-    Blocked(Obstacle),
+    Blocked(FileConflict),
 }
 
 /// Adds `step` to the draft, merged with what has been written since it was stored.
 pub(crate) fn replay_step(
     draft: &mut Draft<'_>,
     step: &Step,
-    past: &impl Past,
+    past: &impl PastTexts,
     if_present: IfPresent,
 ) -> Result<Replayed> {
     // What a stored plan does to links is reported, and an approval compares that with what was shown.
@@ -31,15 +31,15 @@ pub(crate) fn replay_step(
         draft.target(path)?;
     }
 
-    let fitting = Fitting {
+    let context = RebaseContext {
         past,
         if_present,
         budget: draft.reader.budget(),
     };
-    match step.fitted_to(draft, fitting)? {
-        Fit::Fits(step) => add_step(draft, step)?,
-        Fit::Done => {}
-        Fit::Blocked(obstacle) => return Ok(Replayed::Blocked(obstacle)),
+    match step.rebased_on(draft, context)? {
+        Rebased::Fits(step) => add_step(draft, step)?,
+        Rebased::Done => {}
+        Rebased::Blocked(conflict) => return Ok(Replayed::Blocked(conflict)),
     }
     Ok(Replayed::Planned)
 }
@@ -73,7 +73,7 @@ fn add_step(draft: &mut Draft<'_>, step: Step) -> Result<()> {
     }
 }
 
-impl Today for Draft<'_> {
+impl CurrentFiles for Draft<'_> {
     fn bytes(&self, path: &VaultPath) -> Result<Option<Arc<[u8]>>> {
         self.overlay().read(path)
     }
@@ -90,7 +90,7 @@ impl Today for Draft<'_> {
         DiskId::at(&self.reader.parts.files, self.overlay().origin(path)?)
     }
 
-    fn obstacle<'p>(
+    fn conflict<'p>(
         &self,
         from: &'p VaultPath,
         to: &'p VaultPath,

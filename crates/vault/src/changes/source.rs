@@ -3,7 +3,7 @@
 use notes::path::{Kind, VaultPath};
 use notes::{Result, bail};
 
-use crate::draft::{Draft, Found};
+use crate::draft::{Draft, WriteLookup};
 use crate::policy::Writable;
 use crate::reading::Literal;
 
@@ -24,14 +24,14 @@ impl Source {
         }
 
         match draft.look_up(name)? {
-            Found::File(file) => Ok(Source::File(file)),
+            WriteLookup::File(file) => Ok(Source::File(file)),
             // Notes embed a picture by its bare file name, and agents copy that.
-            Found::Nothing(missing)
+            WriteLookup::Nothing(missing)
                 if !name.contains(['/', '\\', '[']) && missing.path.kind() != Kind::Note =>
             {
                 Source::find(draft, &format!("[[{name}]]"))
             }
-            Found::Nothing(missing) => Err(draft.names().not_found(&missing.path)),
+            WriteLookup::Nothing(missing) => Err(draft.names().not_found(&missing.path)),
         }
     }
 

@@ -25,10 +25,10 @@ const MAX_SETTING_BYTES: usize = 1000;
 
 /// Every short text in the settings of Obsidian and of the enabled plugins.
 pub struct NamedInSettings {
-    holders: Vec<Holder>,
+    holders: Vec<SettingsFile>,
 }
 
-struct Holder {
+struct SettingsFile {
     /// What the user knows it as.
     title: String,
     /// Each as a [`path::key`].
@@ -39,7 +39,7 @@ struct Holder {
 #[derive(Clone, Copy)]
 pub enum Name<'a> {
     /// A file, or a folder with all that is in it.
-    Place(&'a str),
+    Path(&'a str),
     /// Just that file.
     File(&'a str),
     /// A heading or block, by its note's path and what follows the `#`.
@@ -56,12 +56,12 @@ impl NamedInSettings {
         let json = |file: &str| config.json(file).unwrap_or_default();
         let mut holders = Vec::new();
 
-        let mut bookmarks = Holder::new("Bookmarks");
+        let mut bookmarks = SettingsFile::new("Bookmarks");
         bookmarks.add_bookmarks(&json("bookmarks.json"));
         holders.push(bookmarks);
 
         for (file, page) in CORE_SETTINGS {
-            holders.push(Holder::with_values(page, &json(file)));
+            holders.push(SettingsFile::with_values(page, &json(file)));
         }
         for id in config
             .plugins_in_use()
@@ -72,7 +72,7 @@ impl NamedInSettings {
             let manifest = json(&format!("plugins/{id}/manifest.json"));
 
             let mut holder =
-                Holder::with_values(manifest["name"].as_str().unwrap_or(id), &settings);
+                SettingsFile::with_values(manifest["name"].as_str().unwrap_or(id), &settings);
             if let Some(by_path) = settings.as_object().filter(|_| id == ICONIZE) {
                 by_path.keys().for_each(|path| holder.add(path));
             }
@@ -88,16 +88,16 @@ impl NamedInSettings {
     }
 }
 
-impl Holder {
-    fn new(title: &str) -> Holder {
-        Holder {
+impl SettingsFile {
+    fn new(title: &str) -> SettingsFile {
+        SettingsFile {
             title: title.to_owned(),
             texts: BTreeSet::new(),
         }
     }
 
-    fn with_values(title: &str, settings: &Value) -> Holder {
-        let mut holder = Holder::new(title);
+    fn with_values(title: &str, settings: &Value) -> SettingsFile {
+        let mut holder = SettingsFile::new(title);
         holder.add_values(settings);
         holder
     }
@@ -136,7 +136,7 @@ impl Holder {
         match name {
             Name::File(file) => has(file),
             Name::Part(note, part) => has(&format!("{note}#{part}")),
-            Name::Place(place) => {
+            Name::Path(place) => {
                 let inside = path::key(&format!("{place}/"));
                 let first_inside = self.texts.range(inside.clone()..).next();
                 has(place)

@@ -79,14 +79,14 @@ impl Access {
 }
 
 /// Judges what other programs are about to do to one vault.
-pub struct Direct<'a> {
+pub struct AccessChecker<'a> {
     reader: &'a Reader<'a>,
 }
 
-impl<'a> Direct<'a> {
+impl<'a> AccessChecker<'a> {
     /// Under the limits that `reader` has.
-    pub fn new(reader: &'a Reader<'a>) -> Direct<'a> {
-        Direct { reader }
+    pub fn new(reader: &'a Reader<'a>) -> AccessChecker<'a> {
+        AccessChecker { reader }
     }
 
     /// Refuses what the limits forbid at an absolute `path`. It never says where a symlink leads.
@@ -200,7 +200,8 @@ impl<'a> Direct<'a> {
         }
         let (shown, tools) = (path.display(), access.tools());
 
-        if self.is_secret(name) || self.has_twin(name, |twin| self.policy().is_hidden(twin)) {
+        if self.is_secret(name) || self.has_hard_link_to(name, |twin| self.policy().is_hidden(twin))
+        {
             bail!(
                 Forbidden,
                 "the owner keeps {shown} from agents; use {tools} for the notes that you may see"
@@ -221,7 +222,7 @@ impl<'a> Direct<'a> {
         let takes_folder = access.takes_away() && disk.is_dir();
         let covers = |is_limited: &dyn Fn(&str) -> bool| {
             (!name.is_empty() && is_limited(name))
-                || (!access.takes_away() && self.has_twin(name, is_limited))
+                || (!access.takes_away() && self.has_hard_link_to(name, is_limited))
                 || (takes_folder && self.holds(name, is_limited))
         };
 
@@ -318,7 +319,7 @@ impl<'a> Direct<'a> {
     }
 
     /// Whether the file `name` is a hard link to one that is limited.
-    fn has_twin(&self, name: &str, is_limited: impl Fn(&str) -> bool) -> bool {
+    fn has_hard_link_to(&self, name: &str, is_limited: impl Fn(&str) -> bool) -> bool {
         let disk = self.root().join(name);
         let shared = Identity::of(&disk).ok().filter(|it| it.names > 1);
         let Some(identity) = shared.filter(|_| disk.is_file()) else {

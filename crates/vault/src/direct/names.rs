@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use notes::path::{self, VaultPath};
 use notes::{Code, Result};
 
-use super::Direct;
+use super::AccessChecker;
 use crate::files::Identity;
 
 /// As many as Linux follows.
@@ -83,7 +83,7 @@ fn name_in(folder: &Path, path: &Path) -> Option<String> {
     (start == folder || is_respelled()).then(|| parts.map(text).collect::<Vec<_>>().join("/"))
 }
 
-impl Direct<'_> {
+impl AccessChecker<'_> {
     /// The vault's own path for a place on disk, if it is one that Obsidian shows.
     pub fn vault_path(&self, path: &Path) -> Option<VaultPath> {
         VaultPath::from_listing(self.names_of(&resolved(path)).first()?).ok()

@@ -21,7 +21,7 @@ const FILES: [(&str, &str); 7] = [
 fn check(vault: &Fixture, rows: &[(Access, &str, &str)]) {
     let reader = vault.reader();
     for &(access, name, cause) in rows {
-        let outcome = Direct::new(&reader).check(&vault.file(name), access);
+        let outcome = AccessChecker::new(&reader).check(&vault.file(name), access);
         let said = outcome.err().map(|it| it.message).unwrap_or_default();
         assert!(
             said.contains(cause) && said.is_empty() == cause.is_empty(),
@@ -118,7 +118,8 @@ fn a_write_needs_the_switches_that_it_may_touch() {
 
     let vault = Fixture::new(&[(DATA_JSON, settings), ("A.md", "")]);
     let reader = vault.reader();
-    let away = Direct::new(&reader).check_move(&vault.file("A.md"), &vault.file(".trash/A.md"));
+    let away =
+        AccessChecker::new(&reader).check_move(&vault.file("A.md"), &vault.file(".trash/A.md"));
     assert!(away.is_err_and(|cause| cause.message.contains("delete_note")));
 
     let no_writes = Limits {
@@ -135,7 +136,7 @@ fn the_hidden_places_are_the_topmost() {
     let vault = Fixture::limited(&files, hiding("**/*.pdf"));
 
     assert_eq!(
-        Direct::new(&vault.reader()).hidden_places(),
+        AccessChecker::new(&vault.reader()).hidden_places(),
         [vault.file("A/x.pdf"), vault.file("b.pdf")]
     );
 }

@@ -8,16 +8,16 @@ use super::TemplatedNote;
 use super::outcome::{BrokenLink, Outcome};
 use crate::history::{Author, Operation, covered};
 use crate::op_id::OpId;
-use crate::plan::{Plan, Share};
+use crate::plan::{PartialUndo, Plan};
 
 /// A finished draft.
-pub(crate) struct Proposal {
+pub(crate) struct CheckedPlan {
     pub plan: Plan,
     pub outcome: Outcome,
     /// The operations that the plan reverses, newest first.
     pub undoes: Vec<OpId>,
     /// Those of them that it reverses only in part.
-    pub shares: BTreeMap<OpId, Share>,
+    pub shares: BTreeMap<OpId, PartialUndo>,
     /// The sets of files that go together.
     pub ties: Vec<Vec<VaultPath>>,
     /// The waiting operation that the plan carries out.
@@ -38,7 +38,7 @@ pub(crate) struct Approval {
     pub skipped: Vec<VaultPath>,
 }
 
-impl Proposal {
+impl CheckedPlan {
     /// The history's entry for this plan, under the id `op`.
     pub fn operation(&self, op: OpId, author: &Author) -> Operation {
         let changed = &self.outcome.changed;

@@ -6,8 +6,8 @@
 mod candidates;
 mod check;
 mod checked;
+mod lookup;
 mod outcome;
-mod places;
 mod scripts;
 mod steps;
 mod ties;
@@ -18,21 +18,21 @@ use std::time::SystemTime;
 
 pub(crate) use candidates::FileText;
 use check::LinkTerms;
-pub(crate) use checked::{Approval, Proposal};
+pub(crate) use checked::{Approval, CheckedPlan};
+pub(crate) use lookup::WriteLookup;
 use notes::path::{self, Kind, VaultPath};
 use notes::text::{self, Text};
 use notes::{Result, bail};
 pub use outcome::{BrokenLink, Outcome};
-pub(crate) use places::Found;
 use protocol::Version;
 use scripts::ScriptGuard;
 pub(crate) use scripts::TEMPLATER;
-pub use ties::Bond;
+pub use ties::Grouping;
 use ties::Ties;
 
 use crate::config::named::NamedInSettings;
 use crate::op_id::OpId;
-use crate::plan::{Plan, Share, Step};
+use crate::plan::{PartialUndo, Plan, Step};
 use crate::policy::{Policy, Readable, Writable};
 use crate::reading::{Names, Overlay, Reader};
 use crate::refusal::Leftover;
@@ -59,10 +59,10 @@ pub struct Draft<'a> {
     /// The operations that the plan reverses, newest first.
     pub(crate) undoes: Vec<OpId>,
     /// Those of them that it reverses only in part.
-    pub(crate) shares: BTreeMap<OpId, Share>,
+    pub(crate) shares: BTreeMap<OpId, PartialUndo>,
     ties: Ties,
     /// Whether the plan starts with changes that wait, which the caller cannot read.
-    pub(crate) builds_on_waiting: bool,
+    pub(crate) depends_on_waiting: bool,
     pub(crate) for_templater: Vec<TemplatedNote>,
 }
 
@@ -92,13 +92,13 @@ impl<'a> Draft<'a> {
             undoes: Vec::new(),
             shares: BTreeMap::new(),
             ties: Ties::default(),
-            builds_on_waiting: false,
+            depends_on_waiting: false,
             for_templater: Vec::new(),
         })
     }
 
     /// Judges the plan as a whole, so that no tool does harm in silence.
-    pub(crate) fn finish(mut self) -> Result<Proposal> {
+    pub(crate) fn finish(mut self) -> Result<CheckedPlan> {
         let rewrites = self.overlay.rewrites();
         let edited: HashSet<&Version> = self
             .plan
@@ -118,7 +118,7 @@ impl<'a> Draft<'a> {
         self.outcome.unresolved = findings.unresolved;
         self.outcome.changed = self.changed.into_iter().collect();
 
-        Ok(Proposal {
+        Ok(CheckedPlan {
             plan: self.plan,
             outcome: self.outcome,
             undoes: self.undoes,

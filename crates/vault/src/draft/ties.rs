@@ -12,7 +12,7 @@ use super::Draft;
 
 /// How the files that one request changes bear on each other.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Bond {
+pub enum Grouping {
     /// Some make no sense without the others, as with a move and its link updates.
     #[default]
     Together,
@@ -25,19 +25,19 @@ pub(super) struct Ties {
     sets: Vec<Vec<VaultPath>>,
     /// The first step of the request that is being planned.
     start: usize,
-    bond: Bond,
+    grouping: Grouping,
 }
 
 impl Draft<'_> {
     /// Says that the steps from here on serve a new request.
-    pub fn begin_request(&mut self, bond: Bond) {
+    pub fn begin_request(&mut self, grouping: Grouping) {
         let steps = &self.plan.steps()[self.ties.start..];
-        if self.ties.bond == Bond::Together {
+        if self.ties.grouping == Grouping::Together {
             let paths = steps.iter().map(|step| step.path().clone());
             self.ties.sets.push(paths.collect());
         }
         self.ties.start = self.plan.steps().len();
-        self.ties.bond = bond;
+        self.ties.grouping = grouping;
     }
 
     /// For stored steps, whose ties are known.
@@ -53,7 +53,7 @@ impl Draft<'_> {
         notes: &[VaultPath],
     ) -> Result<()> {
         let steps = &self.plan.steps()[first..];
-        if self.ties.bond == Bond::Together || steps.is_empty() {
+        if self.ties.grouping == Grouping::Together || steps.is_empty() {
             return Ok(());
         }
 
@@ -74,7 +74,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn take_ties(&mut self) -> Vec<Vec<VaultPath>> {
-        self.begin_request(Bond::Together);
+        self.begin_request(Grouping::Together);
         std::mem::take(&mut self.ties.sets)
     }
 }

@@ -4,11 +4,11 @@ use std::io::{self, ErrorKind};
 
 use notes::{Error, error};
 
-use super::system::is_held;
+use super::system::is_open_elsewhere;
 
 pub(crate) fn io_error(path: &str, cause: &io::Error) -> Error {
     match cause.kind() {
-        _ if is_held(cause) => error!(
+        _ if is_open_elsewhere(cause) => error!(
             Conflict,
             "{path} is open in another program; close it there, or try again shortly"
         ),

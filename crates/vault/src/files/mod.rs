@@ -35,8 +35,8 @@ use spelling::Spellings;
 pub(crate) use stillness::LastChange;
 use stillness::Stillness;
 #[cfg(windows)]
-pub(crate) use system::is_held;
-use system::while_held;
+pub(crate) use system::is_open_elsewhere;
+use system::while_open_elsewhere;
 pub(crate) use system::{flush, flush_folder, in_use, is_in_use, while_in_use};
 #[cfg(windows)]
 pub(crate) use windows_dir::Dir;
@@ -55,7 +55,7 @@ pub(crate) struct Files {
 }
 
 /// A file or folder, which need not exist.
-pub(crate) struct Place {
+pub(crate) struct ResolvedPath {
     /// Spelled as the disk spells those parts of it that exist, but in NFC.
     pub path: VaultPath,
     pub disk: DiskPath,
@@ -111,13 +111,13 @@ impl Files {
 
     /// Finds a path in any letter case or normal form. A symlink within the vault gives the path
     /// of its target, so that limits on the target hold.
-    pub fn locate(&self, wanted: &VaultPath) -> Result<Place> {
+    pub fn locate(&self, wanted: &VaultPath) -> Result<ResolvedPath> {
         let entry = self.entry(wanted)?;
         self.through_any_link(entry, wanted)
     }
 
     /// As [`Self::locate`], but a symlink at the end of the path is not followed.
-    fn entry(&self, wanted: &VaultPath) -> Result<Place> {
+    fn entry(&self, wanted: &VaultPath) -> Result<ResolvedPath> {
         let (folder, folder_on_disk) = match wanted.parent() {
             Some(parent) => {
                 let place = self.locate(&parent)?;
@@ -129,13 +129,13 @@ impl Files {
         let spelled = self
             .spellings
             .in_folder(&folder_on_disk.full(), wanted.name())?;
-        Ok(Place {
+        Ok(ResolvedPath {
             path: VaultPath::from_listing(&path::join(&folder, &spelled))?,
             disk: folder_on_disk.join(spelled),
         })
     }
 
-    fn through_any_link(&self, entry: Place, wanted: &VaultPath) -> Result<Place> {
+    fn through_any_link(&self, entry: ResolvedPath, wanted: &VaultPath) -> Result<ResolvedPath> {
         if !entry.disk.full().is_symlink() {
             return Ok(entry);
         }
@@ -144,13 +144,13 @@ impl Files {
         if let Some(disk) = DiskPath::below(&self.root, &target)
             && let Some(path) = vault_path_of(disk.inside())
         {
-            return Ok(Place { path, disk });
+            return Ok(ResolvedPath { path, disk });
         }
 
         // A link inside a linked folder would give names that the index does not know.
         let is_in_vault = entry.disk.full().starts_with(self.root());
         match self.outside(&target) {
-            Some(disk) if is_in_vault => Ok(Place {
+            Some(disk) if is_in_vault => Ok(ResolvedPath {
                 path: entry.path,
                 disk,
             }),
@@ -298,7 +298,7 @@ pub(crate) fn vault_path_of(inside: &Path) -> Option<VaultPath> {
 /// Reads the file at `disk`. `path` names it in errors.
 pub(crate) fn read(path: &VaultPath, disk: &DiskPath) -> Result<Vec<u8>> {
     let failed = |cause| io_error(path, &cause);
-    let file = while_held(|| disk.open_file()).map_err(failed)?;
+    let file = while_open_elsewhere(|| disk.open_file()).map_err(failed)?;
 
     let size = file.metadata().map_err(failed)?.len();
     if size > MAX_FILE_BYTES {

@@ -20,7 +20,7 @@ pub(super) trait Directory {
     fn path(&self) -> &Path;
     fn names(&self) -> Vec<String>;
     /// Whether the system finds anything under `name`.
-    fn answers_to(&self, name: &str) -> bool;
+    fn can_open(&self, name: &str) -> bool;
     /// What the system says that `name` is really called.
     fn real_name(&self, name: &str) -> Option<String>;
 }
@@ -48,10 +48,10 @@ impl Spellings {
         }
 
         let names = self.list(folder);
-        if let Some(spelled) = most_alike(&names, name)? {
+        if let Some(spelled) = best_match(&names, name)? {
             return Ok(spelled);
         }
-        if !folder.answers_to(name) {
+        if !folder.can_open(name) {
             return Ok(name.to_owned());
         }
 
@@ -77,7 +77,7 @@ impl Spellings {
 
         let is_current = listing.made.elapsed() < LISTING_LIFE;
         let spelled = listing.spelled.get(name).filter(|_| is_current)?;
-        folder.answers_to(spelled).then(|| spelled.clone())
+        folder.can_open(spelled).then(|| spelled.clone())
     }
 
     fn list(&self, folder: &impl Directory) -> Vec<String> {
@@ -120,10 +120,10 @@ fn tells_cases_apart(folder: &impl Directory, name: &str) -> bool {
     };
     let flipped: String = name.chars().map(other_case).collect();
 
-    flipped != name && folder.answers_to(name) && !folder.answers_to(&flipped)
+    flipped != name && folder.can_open(name) && !folder.can_open(&flipped)
 }
 
-fn most_alike(names: &[String], name: &str) -> Result<Option<String>> {
+fn best_match(names: &[String], name: &str) -> Result<Option<String>> {
     let key = path::key(name);
     let mut alike: Vec<&str> = names
         .iter()
@@ -156,7 +156,7 @@ impl Directory for PathBuf {
             .collect()
     }
 
-    fn answers_to(&self, name: &str) -> bool {
+    fn can_open(&self, name: &str) -> bool {
         self.join(name).symlink_metadata().is_ok()
     }
 
@@ -175,21 +175,21 @@ mod tests {
     use crate::fixture::assert_refused;
 
     /// A Windows disk as Linux mounts it: it bends names, and does not say what they really are.
-    struct Bending {
+    struct LenientDisk {
         names: RefCell<Vec<String>>,
         listed: Cell<usize>,
     }
 
-    impl Bending {
-        fn with(names: &[&str]) -> Bending {
-            Bending {
+    impl LenientDisk {
+        fn with(names: &[&str]) -> LenientDisk {
+            LenientDisk {
                 names: RefCell::new(names.iter().map(|name| name.to_string()).collect()),
                 listed: Cell::new(0),
             }
         }
     }
 
-    impl Directory for Bending {
+    impl Directory for LenientDisk {
         fn path(&self) -> &Path {
             Path::new("/mnt/c/Notes")
         }
@@ -199,7 +199,7 @@ mod tests {
             self.names.borrow().clone()
         }
 
-        fn answers_to(&self, name: &str) -> bool {
+        fn can_open(&self, name: &str) -> bool {
             let bent = name
                 .trim_end_matches("::$DATA")
                 .trim_end_matches("::$data")
@@ -220,7 +220,7 @@ mod tests {
 
     #[test]
     fn another_case_gives_the_listed_name() {
-        let folder = Bending::with(&["Diary", "Plan.md"]);
+        let folder = LenientDisk::with(&["Diary", "Plan.md"]);
         let spelled = |name| Spellings::default().in_folder(&folder, name).unwrap();
 
         assert_eq!(
@@ -231,7 +231,7 @@ mod tests {
 
     #[test]
     fn a_name_that_opens_and_is_not_listed_is_refused() {
-        let folder = Bending::with(&["Diary", "Secrets", "日記"]);
+        let folder = LenientDisk::with(&["Diary", "Secrets", "日記"]);
 
         for name in [
             "Diary.",
@@ -248,7 +248,7 @@ mod tests {
 
     #[test]
     fn a_folder_is_listed_once_until_something_is_renamed() {
-        let folder = Bending::with(&["A.md", "か\u{3099}.md"]);
+        let folder = LenientDisk::with(&["A.md", "か\u{3099}.md"]);
         let spellings = Spellings::default();
 
         assert_eq!(spellings.in_folder(&folder, "A.md").unwrap(), "A.md");

@@ -16,8 +16,8 @@ pub(crate) fn while_in_use<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Res
 }
 
 /// As [`while_in_use`], for opening a file to read it. There a denial is final.
-pub(super) fn while_held<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    retrying(attempt, is_held)
+pub(super) fn while_open_elsewhere<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    retrying(attempt, is_open_elsewhere)
 }
 
 fn retrying<T>(
@@ -46,11 +46,11 @@ pub(crate) fn in_use() -> io::Error {
 pub(crate) fn is_in_use(cause: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
 
-    is_held(cause) || (cfg!(windows) && cause.raw_os_error() == Some(ACCESS_DENIED))
+    is_open_elsewhere(cause) || (cfg!(windows) && cause.raw_os_error() == Some(ACCESS_DENIED))
 }
 
 /// Whether Windows says that another program has the file open.
-pub(crate) fn is_held(cause: &io::Error) -> bool {
+pub(crate) fn is_open_elsewhere(cause: &io::Error) -> bool {
     const LOCK_VIOLATION: i32 = 33;
 
     cfg!(windows)

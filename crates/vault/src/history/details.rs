@@ -8,20 +8,20 @@ use protocol::Version;
 use protocol::settings::{Move, PathList};
 
 use super::journal::Journal;
-use super::parts::Part;
+use super::parts::PlanPart;
 use super::record::Record;
-use super::texts::Texts;
-use super::view::{History, Logged};
-use super::waiting::Held;
+use super::texts::TextCache;
+use super::view::{History, HistoryEntry};
+use super::waiting::WaitingChange;
 use crate::op_id::OpId;
 use crate::plan::{Arrival, FileChange, Plan, Step};
 
 /// What an operation does to the files.
-pub struct Changes {
+pub struct ChangeSet {
     plan: Plan,
     parts: Vec<FileGroup>,
     file_count: usize,
-    texts: Texts,
+    texts: TextCache,
     /// The texts that it would leave, if it is only a dry run.
     unsaved_texts: HashMap<Version, String>,
     /// Known only while it waits.
@@ -41,11 +41,11 @@ pub struct FileGroup {
 }
 
 /// An operation with its changes.
-pub struct Detailed {
+pub struct OperationDetails {
     /// The operation, and what has become of it.
-    pub logged: Logged,
+    pub entry: HistoryEntry,
     /// What it does.
-    pub changes: Changes,
+    pub changes: ChangeSet,
     /// The file and the target of each link that it would break. Known only while it waits.
     pub broken_links: Vec<(String, String)>,
     /// The new paths of what it moves away from a `--review` flag, which cannot follow. Known only
@@ -53,25 +53,29 @@ pub struct Detailed {
     pub leaves_review: Vec<String>,
 }
 
-impl Changes {
-    fn new(record: &Record, journal: &Journal) -> Changes {
+impl ChangeSet {
+    fn new(record: &Record, journal: &Journal) -> ChangeSet {
         let folder = journal.texts().folder.clone();
-        Changes {
+        ChangeSet {
             plan: record.plan(),
             parts: groups_of(record),
             file_count: record.operation.file_count(),
             unsaved_texts: HashMap::new(),
-            texts: Texts { folder },
+            texts: TextCache { folder },
             arrivals: Vec::new(),
         }
     }
 
     /// The changes of a plan that is only a dry run. `texts` are those that its edits would leave.
-    pub(crate) fn of_unapplied(record: &Record, journal: &Journal, texts: Vec<String>) -> Changes {
+    pub(crate) fn of_unapplied(
+        record: &Record,
+        journal: &Journal,
+        texts: Vec<String>,
+    ) -> ChangeSet {
         let by_version = texts.into_iter().map(|text| (Version::of(&text), text));
-        Changes {
+        ChangeSet {
             unsaved_texts: by_version.collect(),
-            ..Changes::new(record, journal)
+            ..ChangeSet::new(record, journal)
         }
     }
 
@@ -113,7 +117,7 @@ impl Changes {
 
 fn groups_of(record: &Record) -> Vec<FileGroup> {
     let steps: Vec<&Step> = record.steps().collect();
-    let group = |part: Part| {
+    let group = |part: PlanPart| {
         let own = || part.steps.iter().map(|index| steps[*index]);
         let lead = own().find(|step| step.is_move()).or(own().next())?;
         let followers = own()
@@ -132,17 +136,17 @@ fn groups_of(record: &Record) -> Vec<FileGroup> {
 
 impl Journal {
     /// The plans that wait, oldest first.
-    pub fn waiting_in_detail(&self) -> Vec<Detailed> {
+    pub fn waiting_in_detail(&self) -> Vec<OperationDetails> {
         let mut all = Vec::new();
-        for held in self.waiting().into_iter().rev() {
-            all.push(Detailed {
-                logged: held.logged(),
-                leaves_review: leaving_review(&held),
-                changes: Changes {
-                    arrivals: held.terms.arrivals,
-                    ..Changes::new(&held.record, self)
+        for change in self.waiting().into_iter().rev() {
+            all.push(OperationDetails {
+                entry: change.entry(),
+                leaves_review: leaving_review(&change),
+                changes: ChangeSet {
+                    arrivals: change.terms.arrivals,
+                    ..ChangeSet::new(&change.record, self)
                 },
-                broken_links: held
+                broken_links: change
                     .terms
                     .breaks
                     .into_iter()
@@ -154,12 +158,12 @@ impl Journal {
     }
 }
 
-fn leaving_review(held: &Held) -> Vec<String> {
-    let flags = &held.terms.limits.review;
-    let changed = &held.record.operation.changed;
+fn leaving_review(change: &WaitingChange) -> Vec<String> {
+    let flags = &change.terms.limits.review;
+    let changed = &change.record.operation.changed;
 
     let mut followed = flags.clone();
-    for step in held.record.steps() {
+    for step in change.record.steps() {
         if let Step::Move { from, to, .. } = step {
             let is_folder = changed.binary_search(from).is_err();
             followed = Move::new(from, to, is_folder, None::<&str>).applied_to(&followed, "");
@@ -173,11 +177,11 @@ fn leaving_review(held: &Held) -> Vec<String> {
 
 impl History<'_> {
     /// One operation, with its changes.
-    pub fn in_detail(&self, op: &OpId) -> Result<Detailed> {
-        let (logged, record) = self.logged_record(op)?;
-        Ok(Detailed {
-            logged,
-            changes: Changes::new(&record, self.journal),
+    pub fn in_detail(&self, op: &OpId) -> Result<OperationDetails> {
+        let (entry, record) = self.entry_with_record(op)?;
+        Ok(OperationDetails {
+            entry,
+            changes: ChangeSet::new(&record, self.journal),
             broken_links: Vec::new(),
             leaves_review: Vec::new(),
         })
@@ -189,7 +193,7 @@ mod tests {
     use super::*;
     use crate::changes::tests::{move_note, set_text};
     use crate::fixture::Fixture;
-    use crate::{ChangeKind, Passage};
+    use crate::{ChangeKind, DiffPassage};
 
     const FILES: [(&str, &str); 4] = [
         ("A.md", "a\n"),
@@ -201,7 +205,7 @@ mod tests {
         ("Other.md", "See [[B]].\n"),
     ];
 
-    fn kinds(changes: &Changes) -> Vec<String> {
+    fn kinds(changes: &ChangeSet) -> Vec<String> {
         let describe = |change: &FileChange| match change.kind {
             ChangeKind::Move(_) => format!("Move {}", change.path),
             ref kind => format!("{kind:?} {}", change.path),
@@ -218,7 +222,7 @@ mod tests {
         let reader = vault.reader();
         let history = vault.vault.history(&reader);
         let done = history.in_detail(&op).unwrap().changes;
-        let undone = crate::changes::forecast(&history, |draft| {
+        let undone = crate::changes::dry_run(&history, |draft| {
             crate::changes::undo(draft, &history, Some(&op))
         });
 
@@ -241,12 +245,12 @@ mod tests {
             "Saw [[B]].\n",
             "See [[B]]!\n",
         ] {
-            let forecast = crate::changes::forecast(&history, |draft| {
+            let dry_run = crate::changes::dry_run(&history, |draft| {
                 move_note(draft, "A", "C")?;
                 set_text(draft, "Other", text)
             });
             assert_eq!(
-                kinds(&forecast.unwrap().changes),
+                kinds(&dry_run.unwrap().changes),
                 ["Move A.md", "LinkUpdate In.md", "Edit Other.md"]
             );
         }
@@ -261,7 +265,7 @@ mod tests {
 
         let reader = vault.reader();
         let detailed = vault.vault.history(&reader).in_detail(&op).unwrap();
-        let Passage::Text(passage) = &detailed.changes.by_file()[0].passages[0] else {
+        let DiffPassage::Text(passage) = &detailed.changes.by_file()[0].passages[0] else {
             panic!("a note is text");
         };
         assert_eq!(passage.above.as_deref(), Some("a"));

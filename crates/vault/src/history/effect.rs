@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use notes::path::VaultPath;
 
 use super::operation::Operation;
-use super::summary::{Clause, Effect, Files};
+use super::summary::{PlanSummary, SummaryClause, SummaryFiles};
 use super::touch::touches;
 use crate::plan::Step;
 
-pub(super) fn effect_of(operation: &Operation, batches: &[Vec<Step>]) -> Effect {
+pub(super) fn effect_of(operation: &Operation, batches: &[Vec<Step>]) -> PlanSummary {
     let [
         mut moved,
         mut trashed,
@@ -46,16 +46,18 @@ pub(super) fn effect_of(operation: &Operation, batches: &[Vec<Step>]) -> Effect 
             .filter(|it| !counted.contains(it)),
     );
 
-    let moves = Files::of(&moved).zip(destination);
+    let moves = SummaryFiles::of(&moved).zip(destination);
     let clauses = [
-        moves.map(|(files, to)| Clause::Move(files, to.clone())),
-        Files::of(&trashed)
-            .or(Files::of(&removed))
-            .map(Clause::Trash),
-        Files::of(&created).or(Files::of(&made)).map(Clause::Create),
-        Files::of(&edited).map(Clause::Edit),
+        moves.map(|(files, to)| SummaryClause::Move(files, to.clone())),
+        SummaryFiles::of(&trashed)
+            .or(SummaryFiles::of(&removed))
+            .map(SummaryClause::Trash),
+        SummaryFiles::of(&created)
+            .or(SummaryFiles::of(&made))
+            .map(SummaryClause::Create),
+        SummaryFiles::of(&edited).map(SummaryClause::Edit),
     ];
-    Effect {
+    PlanSummary {
         clauses: clauses.into_iter().flatten().collect(),
         new_names: new_names(operation, batches),
     }

@@ -18,8 +18,8 @@ use query::Budget;
 use super::disk_ids::DiskIdStore;
 use super::operation::Operation;
 use super::record::Record;
-use super::retention::{MAX_OPERATIONS, Stored, count_kept};
-use super::texts::Texts;
+use super::retention::{MAX_OPERATIONS, RecordFile, count_kept};
+use super::texts::TextCache;
 use super::touch::Touch;
 use crate::files::{create_private_dir, flush, flush_folder, while_in_use};
 use crate::op_id::{OpId, ids_in};
@@ -28,7 +28,7 @@ const WRITES_BETWEEN_PRUNING: usize = 100;
 
 pub(crate) struct Journal {
     folder: PathBuf,
-    texts: Texts,
+    texts: TextCache,
     disk_ids: DiskIdStore,
     writes: AtomicUsize,
     /// What each operation that has been read approves. A record never changes.
@@ -40,7 +40,7 @@ pub(crate) struct Journal {
 impl Journal {
     pub fn new(folder: PathBuf) -> Journal {
         Journal {
-            texts: Texts {
+            texts: TextCache {
                 folder: folder.join("texts"),
             },
             disk_ids: DiskIdStore {
@@ -57,7 +57,7 @@ impl Journal {
         &self.folder
     }
 
-    pub fn texts(&self) -> &Texts {
+    pub fn texts(&self) -> &TextCache {
         &self.texts
     }
 
@@ -121,7 +121,7 @@ impl Journal {
     pub fn add(&self, record: &Record) -> Result<()> {
         let file = self.folder.join("adding");
         self.write(&file, record)?;
-        self.take_in(&file, &record.operation.op)
+        self.move_into_history(&file, &record.operation.op)
     }
 
     /// As [`Self::add`], for a hook. Each is a new process, so `count` says when it is time to prune.
@@ -155,7 +155,7 @@ impl Journal {
     }
 
     /// Moves a finished record into the history.
-    pub(super) fn take_in(&self, file: &Path, op: &OpId) -> Result<()> {
+    pub(super) fn move_into_history(&self, file: &Path, op: &OpId) -> Result<()> {
         while_in_use(|| fs::rename(file, self.file_of(op))).map_err(|cause| self.failed(cause))?;
         flush_folder(&self.history_folder());
 
@@ -250,9 +250,9 @@ impl Journal {
         let stored = |op: OpId| {
             let metadata = self.file_of(&op).metadata().ok()?;
             let (written, bytes) = (metadata.modified().ok()?, metadata.len());
-            Some((op, Stored { written, bytes }))
+            Some((op, RecordFile { written, bytes }))
         };
-        let (ops, files): (Vec<OpId>, Vec<Stored>) =
+        let (ops, files): (Vec<OpId>, Vec<RecordFile>) =
             self.ids().into_iter().filter_map(stored).unzip();
         let kept = count_kept(&files);
 

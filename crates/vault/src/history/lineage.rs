@@ -14,8 +14,8 @@ use protocol::Version;
 
 use super::disk_ids::DiskIds;
 use super::operation::Operation;
-use super::touch::{Standing, Touch};
-use crate::plan::{DiskId, Fingerprint};
+use super::touch::{FileState, Touch};
+use crate::plan::{DiskId, FileFingerprint};
 use crate::reading::Parts;
 
 /// The releases made a file anew with each edit, within this time of the operation's start.
@@ -23,7 +23,7 @@ const WRITING_TIME: Duration = Duration::from_secs(10);
 
 /// Where a file is today.
 #[derive(Clone)]
-pub(crate) enum Fate {
+pub(crate) enum FileFate {
     /// At this path, where the operations have left it.
     Kept(VaultPath),
     /// At this path, after a move that no operation made.
@@ -34,37 +34,39 @@ pub(crate) enum Fate {
     Lost,
 }
 
-impl Fate {
+impl FileFate {
     pub fn path(&self) -> Option<&VaultPath> {
         match self {
-            Fate::Kept(path) | Fate::MovedOutside(path) | Fate::Trashed(path) => Some(path),
-            Fate::Lost => None,
+            FileFate::Kept(path) | FileFate::MovedOutside(path) | FileFate::Trashed(path) => {
+                Some(path)
+            }
+            FileFate::Lost => None,
         }
     }
 
-    fn after_outside_move(self) -> Fate {
+    fn after_outside_move(self) -> FileFate {
         match self {
-            Fate::Kept(path) => Fate::MovedOutside(path),
+            FileFate::Kept(path) => FileFate::MovedOutside(path),
             other => other,
         }
     }
 }
 
 /// A file as an operation found it.
-struct Found {
-    fingerprint: Fingerprint,
-    fate: Fate,
+struct FileBefore {
+    fingerprint: FileFingerprint,
+    fate: FileFate,
 }
 
 /// One operation, while it is passed.
 #[derive(Clone, Copy)]
-struct Moment<'m> {
+struct OperationStamp<'m> {
     time: Timestamp,
     /// `None` in what the releases stored, and after a crash.
     ids: Option<&'m DiskIds>,
 }
 
-impl Moment<'_> {
+impl OperationStamp<'_> {
     fn id_before(&self, path: &VaultPath) -> Option<DiskId> {
         self.ids?.before.get(path).copied()
     }
@@ -78,10 +80,10 @@ impl Moment<'_> {
 pub(crate) struct Lineage<'a> {
     parts: &'a Parts,
     /// What the oldest operation passed so far found at each path. `None` if it found no file.
-    found_at: HashMap<VaultPath, Option<Found>>,
-    found_as: HashMap<DiskId, Fate>,
+    found_at: HashMap<VaultPath, Option<FileBefore>>,
+    found_as: HashMap<DiskId, FileFate>,
     /// The files that later steps made, which may be ones that they brought back.
-    made: HashMap<(VaultPath, Option<Version>), Fate>,
+    made: HashMap<(VaultPath, Option<Version>), FileFate>,
     /// The folders that operations have removed.
     removed: HashSet<DiskId>,
     files_by_creation: OnceCell<HashMap<Timestamp, Vec<VaultPath>>>,
@@ -107,8 +109,8 @@ impl<'a> Lineage<'a> {
         operation: &Operation,
         touches: &[Touch],
         ids: Option<&DiskIds>,
-    ) -> Vec<Fate> {
-        let moment = Moment {
+    ) -> Vec<FileFate> {
+        let stamp = OperationStamp {
             time: operation.time,
             ids,
         };
@@ -119,16 +121,16 @@ impl<'a> Lineage<'a> {
         }
 
         // Within an operation, the next step finds just the file that the last one left.
-        let mut own: HashMap<&VaultPath, Option<(&Standing, Fate)>> = HashMap::new();
+        let mut own: HashMap<&VaultPath, Option<(&FileState, FileFate)>> = HashMap::new();
         let mut fates = Vec::new();
         for touch in touches.iter().rev() {
             let fate = match (&touch.before, &touch.after) {
                 (_, Some(left)) => match own.insert(&left.path, None).flatten() {
                     Some((_, fate)) => fate,
-                    None => self.follow(left, moment.id_after(&left.path), moment),
+                    None => self.follow(left, stamp.id_after(&left.path), stamp),
                 },
-                (Some(trashed), None) => self.follow_trashed(trashed, moment),
-                (None, None) => Fate::Lost,
+                (Some(trashed), None) => self.follow_trashed(trashed, stamp),
+                (None, None) => FileFate::Lost,
             };
 
             if let Some(found) = &touch.before {
@@ -140,12 +142,12 @@ impl<'a> Lineage<'a> {
         }
 
         for (path, found) in own {
-            let found = found.map(|(standing, fate)| {
-                let disk = moment.id_before(path);
+            let found = found.map(|(state, fate)| {
+                let disk = stamp.id_before(path);
                 self.found_as.extend(disk.map(|id| (id, fate.clone())));
-                let version = standing.version.clone();
-                let fingerprint = Fingerprint { disk, version };
-                Found { fingerprint, fate }
+                let version = state.version.clone();
+                let fingerprint = FileFingerprint { disk, version };
+                FileBefore { fingerprint, fate }
             });
             self.found_at.insert(path.clone(), found);
         }
@@ -159,8 +161,8 @@ impl<'a> Lineage<'a> {
         operation: &Operation,
         touches: &[Touch],
         ids: Option<&DiskIds>,
-    ) -> Vec<Fate> {
-        let moment = Moment {
+    ) -> Vec<FileFate> {
+        let stamp = OperationStamp {
             time: operation.time,
             ids,
         };
@@ -173,23 +175,28 @@ impl<'a> Lineage<'a> {
                 .as_ref()
                 .filter(|found| !planned.contains(&found.path))
             {
-                fates.push(self.follow(found, moment.id_before(&found.path), moment));
+                fates.push(self.follow(found, stamp.id_before(&found.path), stamp));
             }
             planned.extend(touch.after.as_ref().map(|left| &left.path));
         }
         fates
     }
 
-    /// The fate of the file that stood as `left` once the operation at `moment` was over.
-    fn follow(&self, left: &Standing, disk: Option<DiskId>, moment: Moment<'_>) -> Fate {
+    /// The fate of the file that stood as `left` once the operation at `stamp` was over.
+    fn follow(
+        &self,
+        left: &FileState,
+        disk: Option<DiskId>,
+        stamp: OperationStamp<'_>,
+    ) -> FileFate {
         let path = &left.path;
-        let fingerprint = Fingerprint {
+        let fingerprint = FileFingerprint {
             disk,
             version: left.version.clone(),
         };
         let today = || {
             let disk = Some(DiskId::at(&self.parts.files, path)?);
-            Some((disk, Fate::Kept(path.clone())))
+            Some((disk, FileFate::Kept(path.clone())))
         };
         let next = self.found_at.get(path);
         let successor = match next {
@@ -209,7 +216,7 @@ impl<'a> Lineage<'a> {
             return fate.after_outside_move();
         }
         let Some((next_id, fate)) = successor else {
-            return Fate::Lost;
+            return FileFate::Lost;
         };
 
         let has_its_content = || match next {
@@ -224,22 +231,22 @@ impl<'a> Lineage<'a> {
                     .version
                     .as_ref()
                     .and_then(|_| self.parts.files.read(path).ok()?);
-                bytes.is_some_and(|bytes| fingerprint.is_held_in(&bytes))
+                bytes.is_some_and(|bytes| fingerprint.matches_content(&bytes))
             }
         };
-        let is_same = (disk.is_none() && was_there(next_id, moment))
-            || (left.version.is_none() && self.is_vault_newer(moment))
+        let is_same = (disk.is_none() && was_there(next_id, stamp))
+            || (left.version.is_none() && self.is_vault_newer(stamp))
             || has_its_content();
-        if is_same { fate } else { Fate::Lost }
+        if is_same { fate } else { FileFate::Lost }
     }
 
-    fn follow_trashed(&mut self, trashed: &Standing, moment: Moment<'_>) -> Fate {
-        let Standing { path, version } = trashed;
+    fn follow_trashed(&mut self, trashed: &FileState, stamp: OperationStamp<'_>) -> FileFate {
+        let FileState { path, version } = trashed;
         if let Some(restored) = self.made.remove(&(path.clone(), version.clone())) {
             return restored;
         }
         // The owner can take a file out of the trash, and a folder takes its deleted notes' secrecy along.
-        if let Some(fate) = moment
+        if let Some(fate) = stamp
             .id_before(path)
             .and_then(|id| self.find_file(id, path))
         {
@@ -247,21 +254,21 @@ impl<'a> Lineage<'a> {
         }
 
         for folder in path.folders_above() {
-            let id = moment.id_before(&folder);
-            let is_own = moment.ids.is_some() && id.is_none();
+            let id = stamp.id_before(&folder);
+            let is_own = stamp.ids.is_some() && id.is_none();
             if is_own || id.is_some_and(|id| self.removed.contains(&id)) {
                 continue;
             }
-            return match self.find_folder(&folder, id, moment) {
-                Some(today) => Fate::Trashed(path.after_move(&folder, &today)),
-                None => Fate::Lost,
+            return match self.find_folder(&folder, id, stamp) {
+                Some(today) => FileFate::Trashed(path.after_move(&folder, &today)),
+                None => FileFate::Lost,
             };
         }
-        Fate::Trashed(path.clone())
+        FileFate::Trashed(path.clone())
     }
 
     /// The file with this id under any name, but not as an editor's backup such as `Note.md~`.
-    fn find_file(&self, id: DiskId, old_path: &VaultPath) -> Option<Fate> {
+    fn find_file(&self, id: DiskId, old_path: &VaultPath) -> Option<FileFate> {
         if let Some(fate) = self.found_as.get(&id) {
             return Some(fate.clone());
         }
@@ -281,22 +288,22 @@ impl<'a> Lineage<'a> {
                 && DiskId::at(&self.parts.files, path) == Some(id)
         };
         let path = by_creation.get(&id.created()?)?.iter().find(is_it)?;
-        Some(Fate::Kept(path.clone()))
+        Some(FileFate::Kept(path.clone()))
     }
 
     fn find_folder(
         &self,
         path: &VaultPath,
         id: Option<DiskId>,
-        moment: Moment<'_>,
+        stamp: OperationStamp<'_>,
     ) -> Option<VaultPath> {
         let files = &self.parts.files;
         let today = DiskId::at(files, path);
         let is_same = match id {
             Some(_) => id == today,
-            None => was_there(today, moment),
+            None => was_there(today, stamp),
         };
-        if today.is_some() && (is_same || self.is_vault_newer(moment)) {
+        if today.is_some() && (is_same || self.is_vault_newer(stamp)) {
             return Some(path.clone());
         }
         if let Some(moved) = self.found_as.get(&id?) {
@@ -319,13 +326,13 @@ impl<'a> Lineage<'a> {
     }
 
     /// In a vault that was copied or restored since, the disk knows nothing of the old files.
-    fn is_vault_newer(&self, moment: Moment<'_>) -> bool {
+    fn is_vault_newer(&self, stamp: OperationStamp<'_>) -> bool {
         let root = DiskId::of(self.parts.files.root());
-        root.and_then(|id| id.created()) > Some(moment.time)
+        root.and_then(|id| id.created()) > Some(stamp.time)
     }
 }
 
 /// All that tells where an operation recorded no ids: a file made later is not one that it touched.
-fn was_there(file: Option<DiskId>, moment: Moment<'_>) -> bool {
-    file.and_then(|id| id.created()) <= moment.time.checked_add(WRITING_TIME).ok()
+fn was_there(file: Option<DiskId>, stamp: OperationStamp<'_>) -> bool {
+    file.and_then(|id| id.created()) <= stamp.time.checked_add(WRITING_TIME).ok()
 }

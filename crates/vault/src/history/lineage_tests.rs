@@ -109,7 +109,7 @@ fn a_waiting_move_takes_no_namesake() {
 
     let reviewer = vault.vault.reviewer(&query::Budget::unlimited()).unwrap();
     assert_refused(
-        reviewer.approve(&op, crate::Choice::All),
+        reviewer.approve(&op, crate::FileChoice::All),
         "conflict: a.png has changed",
     );
 }
@@ -235,7 +235,7 @@ fn an_operation_without_disk_ids_is_traced_by_its_paths() {
     let all: Vec<OpId> = all
         .unwrap()
         .into_iter()
-        .map(|logged| logged.operation.op)
+        .map(|entry| entry.operation.op)
         .collect();
     assert_eq!(all, [kept]);
 }

@@ -7,10 +7,10 @@ use notes::fold::fold;
 use notes::path::{self, VaultPath};
 use serde::{Deserialize, Serialize};
 
-use super::summary::{Asked, Clause, Effect, Summary};
+use super::summary::{Intent, OperationSummary, PlanSummary, SummaryClause};
 use crate::op_id::OpId;
 use crate::options::Limits;
-use crate::plan::Share;
+use crate::plan::PartialUndo;
 
 pub(super) const FORMAT_VERSION: u64 = 1;
 
@@ -26,7 +26,7 @@ pub struct Author {
     pub role: Role,
     /// What the call asks for, if that says more than its files do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub asked: Option<Asked>,
+    pub asked: Option<Intent>,
     /// The client's own limits, which add to the server's.
     #[serde(skip)]
     pub limits: Limits,
@@ -85,7 +85,7 @@ pub struct Operation {
     also_undoes: Vec<OpId>,
     /// Those of the reversed operations that it reverses only in part.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) shares: BTreeMap<OpId, Share>,
+    pub(crate) shares: BTreeMap<OpId, PartialUndo>,
     /// The waiting operations that it has taken in, and those that they had.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) includes: Vec<OpId>,
@@ -97,7 +97,7 @@ pub struct Operation {
     pub(crate) ties: Option<Vec<Vec<usize>>>,
     /// The releases did not store it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) effect: Option<Effect>,
+    pub(super) effect: Option<PlanSummary>,
     /// The command that ran inside Obsidian. What it did is unknown, and cannot be undone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
@@ -105,12 +105,12 @@ pub struct Operation {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub observed: Option<Observed>,
     #[serde(flatten)]
-    pub(crate) traces: Traces,
+    pub(crate) traces: UndoMetadata,
 }
 
 /// What reversing an operation restores besides the files' bytes.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Traces {
+pub(crate) struct UndoMetadata {
     /// The folders that were made for it, which are removed again if they are empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub new_folders: Vec<VaultPath>,
@@ -157,7 +157,7 @@ impl Operation {
             effect: None,
             command: None,
             observed: None,
-            traces: Traces::default(),
+            traces: UndoMetadata::default(),
         }
     }
 
@@ -208,9 +208,9 @@ impl Operation {
     }
 
     /// What was asked, as far as that is known, and else what was done.
-    pub fn summary(&self) -> Summary<'_> {
+    pub fn summary(&self) -> OperationSummary<'_> {
         if let Some(command) = &self.command {
-            return Summary::Command(command);
+            return OperationSummary::Command(command);
         }
         let clauses = self
             .effect
@@ -218,9 +218,11 @@ impl Operation {
             .map_or(&[][..], |effect| &effect.clauses);
 
         match (&self.author.asked, clauses) {
-            _ if self.undoes.is_some() => Summary::Undo(self.undone().count(), clauses.to_vec()),
-            (Some(asked), [Clause::Edit(files)]) => Summary::Asked(asked, files),
-            _ => Summary::Did(clauses.to_vec()),
+            _ if self.undoes.is_some() => {
+                OperationSummary::Undo(self.undone().count(), clauses.to_vec())
+            }
+            (Some(asked), [SummaryClause::Edit(files)]) => OperationSummary::Asked(asked, files),
+            _ => OperationSummary::Did(clauses.to_vec()),
         }
     }
 

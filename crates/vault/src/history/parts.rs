@@ -10,32 +10,32 @@ use crate::plan::Step;
 
 /// Files and steps that go together.
 #[derive(Default)]
-pub(crate) struct Part {
+pub(crate) struct PlanPart {
     pub files: Vec<VaultPath>,
     /// Their places in the plan, in order.
     pub steps: Vec<usize>,
 }
 
 /// Disjoint sets of places, each led by its lowest.
-struct Sets(Vec<usize>);
+struct DisjointSets(Vec<usize>);
 
-impl Sets {
-    fn leader(&mut self, mut place: usize) -> usize {
-        while self.0[place] != place {
-            self.0[place] = self.0[self.0[place]];
-            place = self.0[place];
+impl DisjointSets {
+    fn root(&mut self, mut index: usize) -> usize {
+        while self.0[index] != index {
+            self.0[index] = self.0[self.0[index]];
+            index = self.0[index];
         }
-        place
+        index
     }
 
-    fn join(&mut self, places: impl IntoIterator<Item = usize>) {
+    fn join(&mut self, indices: impl IntoIterator<Item = usize>) {
         let count = self.0.len();
-        let mut places = places.into_iter().filter(|place| *place < count);
-        let Some(first) = places.next() else {
+        let mut indices = indices.into_iter().filter(|index| *index < count);
+        let Some(first) = indices.next() else {
             return;
         };
-        for place in places {
-            let (one, other) = (self.leader(first), self.leader(place));
+        for index in indices {
+            let (one, other) = (self.root(first), self.root(index));
             self.0[one.max(other)] = one.min(other);
         }
     }
@@ -43,34 +43,34 @@ impl Sets {
 
 impl Record {
     /// In the order of their first files.
-    pub fn parts(&self) -> Vec<Part> {
+    pub fn parts(&self) -> Vec<PlanPart> {
         let changed = &self.operation.changed;
-        let places = |step: &Step| -> Vec<usize> {
+        let indices = |step: &Step| -> Vec<usize> {
             let paths = step.paths().into_iter();
             paths.flat_map(|path| covered(changed, path)).collect()
         };
-        let of_steps: Vec<Vec<usize>> = self.steps().map(places).collect();
+        let of_steps: Vec<Vec<usize>> = self.steps().map(indices).collect();
 
-        let mut sets = Sets((0..changed.len()).collect());
+        let mut sets = DisjointSets((0..changed.len()).collect());
         match &self.operation.ties {
             Some(ties) => ties.iter().for_each(|set| sets.join(set.iter().copied())),
             None => sets.join(0..changed.len()),
         }
-        for places in &of_steps {
-            sets.join(places.iter().copied());
+        for indices in &of_steps {
+            sets.join(indices.iter().copied());
         }
 
-        let mut parts: BTreeMap<usize, Part> = BTreeMap::new();
-        for (place, file) in changed.iter().enumerate() {
+        let mut parts: BTreeMap<usize, PlanPart> = BTreeMap::new();
+        for (index, file) in changed.iter().enumerate() {
             parts
-                .entry(sets.leader(place))
+                .entry(sets.root(index))
                 .or_default()
                 .files
                 .push(file.clone());
         }
-        for (index, places) in of_steps.iter().enumerate() {
-            let leader = places.first().map_or(0, |place| sets.leader(*place));
-            parts.entry(leader).or_default().steps.push(index);
+        for (index, indices) in of_steps.iter().enumerate() {
+            let root = indices.first().map_or(0, |index| sets.root(*index));
+            parts.entry(root).or_default().steps.push(index);
         }
         parts.into_values().collect()
     }

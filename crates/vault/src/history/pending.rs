@@ -81,7 +81,8 @@ impl Pending<'_> {
 
     /// The operation is whole, and joins the history.
     pub fn commit(&self, op: &OpId) -> Result<()> {
-        self.journal.take_in(&self.journal.pending_file(), op)
+        self.journal
+            .move_into_history(&self.journal.pending_file(), op)
     }
 
     /// The operation is absent, and is forgotten.

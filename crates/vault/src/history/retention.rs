@@ -12,17 +12,17 @@ pub(super) const MAX_OPERATIONS: usize = 10_000;
 
 /// The file of one operation.
 #[derive(Clone, Copy)]
-pub(super) struct Stored {
+pub(super) struct RecordFile {
     pub written: SystemTime,
     pub bytes: u64,
 }
 
 /// How many of `operations`, which are newest first, are kept. The newest always is.
-pub(super) fn count_kept(operations: &[Stored]) -> usize {
+pub(super) fn count_kept(operations: &[RecordFile]) -> usize {
     let Some(newest) = operations.first() else {
         return 0;
     };
-    let between = |later: &Stored, earlier: &Stored| {
+    let between = |later: &RecordFile, earlier: &RecordFile| {
         later
             .written
             .duration_since(earlier.written)
@@ -31,7 +31,7 @@ pub(super) fn count_kept(operations: &[Stored]) -> usize {
 
     let mut bytes = newest.bytes;
     let mut age = Duration::ZERO;
-    let is_kept = |[later, own]: &&[Stored; 2]| {
+    let is_kept = |[later, own]: &&[RecordFile; 2]| {
         bytes += own.bytes;
         age += between(later, own).min(MAX_PAUSE);
         bytes <= MAX_BYTES && age.min(between(newest, own)) <= MAX_AGE
@@ -44,7 +44,7 @@ mod tests {
     use super::*;
 
     fn kept_of(days: impl IntoIterator<Item = u32>, bytes: u64) -> usize {
-        let stored = |day| Stored {
+        let stored = |day| RecordFile {
             written: SystemTime::UNIX_EPOCH + DAY * day,
             bytes,
         };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// What an edit was for. This is a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Asked {
+pub enum Intent {
     /// The first text is replaced with the second.
     Replace(String, String),
     /// This text is added.
@@ -30,7 +30,7 @@ pub enum Asked {
 
 /// Some files, by the first of them. This is a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Files {
+pub struct SummaryFiles {
     /// The first that the plan comes to.
     pub first: VaultPath,
     /// How many there are besides.
@@ -40,48 +40,48 @@ pub struct Files {
 /// One thing that a plan does. This is a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Clause {
+pub enum SummaryClause {
     /// These files or folders move, the first to this path.
-    Move(Files, VaultPath),
+    Move(SummaryFiles, VaultPath),
     /// These files go to the trash, or these empty folders are removed.
-    Trash(Files),
+    Trash(SummaryFiles),
     /// These are made.
-    Create(Files),
+    Create(SummaryFiles),
     /// These were there before, and their text changes.
-    Edit(Files),
+    Edit(SummaryFiles),
 }
 
 /// What a plan does as a whole, with each file counted once.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Effect {
-    pub clauses: Vec<Clause>,
+pub(super) struct PlanSummary {
+    pub clauses: Vec<SummaryClause>,
     /// How many of the operation's changed paths are only the new names of files that move.
     pub new_names: usize,
 }
 
 /// An operation in one line.
-pub enum Summary<'a> {
+pub enum OperationSummary<'a> {
     /// This command ran.
     Command(&'a str),
     /// This was asked, and these files were edited for it.
-    Asked(&'a Asked, &'a Files),
+    Asked(&'a Intent, &'a SummaryFiles),
     /// So many operations were reversed, by doing this.
-    Undo(usize, Vec<Clause>),
+    Undo(usize, Vec<SummaryClause>),
     /// This was done.
-    Did(Vec<Clause>),
+    Did(Vec<SummaryClause>),
 }
 
-impl Files {
-    pub(super) fn of(paths: &[&VaultPath]) -> Option<Files> {
+impl SummaryFiles {
+    pub(super) fn of(paths: &[&VaultPath]) -> Option<SummaryFiles> {
         let (first, rest) = paths.split_first()?;
-        Some(Files {
+        Some(SummaryFiles {
             first: (*first).clone(),
             more: rest.len(),
         })
     }
 }
 
-impl fmt::Display for Files {
+impl fmt::Display for SummaryFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.more {
             0 => write!(f, "{}", self.first),
@@ -91,43 +91,52 @@ impl fmt::Display for Files {
     }
 }
 
-impl fmt::Display for Clause {
+impl fmt::Display for SummaryClause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Clause::Move(Files { first, more: 0 }, to) => write!(f, "Move {first} to {to}"),
-            Clause::Move(Files { first, more }, to) => {
+            SummaryClause::Move(SummaryFiles { first, more: 0 }, to) => {
+                write!(f, "Move {first} to {to}")
+            }
+            SummaryClause::Move(SummaryFiles { first, more }, to) => {
                 write!(f, "Move {first} to {to}, and {more} more")
             }
-            Clause::Trash(files) => write!(f, "Trash {files}"),
-            Clause::Create(files) => write!(f, "Create {files}"),
-            Clause::Edit(files) => write!(f, "Edit {files}"),
+            SummaryClause::Trash(files) => write!(f, "Trash {files}"),
+            SummaryClause::Create(files) => write!(f, "Create {files}"),
+            SummaryClause::Edit(files) => write!(f, "Edit {files}"),
         }
     }
 }
 
-impl fmt::Display for Summary<'_> {
+impl fmt::Display for OperationSummary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let joined =
-            |clauses: &[Clause]| Vec::from_iter(clauses.iter().map(Clause::to_string)).join(". ");
+        let joined = |clauses: &[SummaryClause]| {
+            Vec::from_iter(clauses.iter().map(SummaryClause::to_string)).join(". ")
+        };
         match self {
-            Summary::Command(command) => write!(f, "Run {command}"),
-            Summary::Did(clauses) => write!(f, "{}", joined(clauses)),
-            Summary::Undo(1, clauses) => write!(f, "Undo an operation. {}", joined(clauses)),
-            Summary::Undo(count, clauses) => {
+            OperationSummary::Command(command) => write!(f, "Run {command}"),
+            OperationSummary::Did(clauses) => write!(f, "{}", joined(clauses)),
+            OperationSummary::Undo(1, clauses) => {
+                write!(f, "Undo an operation. {}", joined(clauses))
+            }
+            OperationSummary::Undo(count, clauses) => {
                 write!(f, "Undo {count} operations. {}", joined(clauses))
             }
-            Summary::Asked(asked, files) => match asked {
-                Asked::Replace(old, new) if new.is_empty() => {
+            OperationSummary::Asked(asked, files) => match asked {
+                Intent::Replace(old, new) if new.is_empty() => {
                     write!(f, "Remove “{old}” from {files}")
                 }
-                Asked::Replace(old, new) => write!(f, "Replace “{old}” with “{new}” in {files}"),
-                Asked::Add(text) => write!(f, "Add “{text}” to {files}"),
-                Asked::RenameTag(from, to) => write!(f, "Rename the tag {from} to {to} in {files}"),
-                Asked::Property(key, Some(value)) => write!(f, "Set {key} to “{value}” in {files}"),
-                Asked::Property(key, None) => write!(f, "Change the property {key} in {files}"),
-                Asked::Section(heading) => write!(f, "Edit the section “{heading}” in {files}"),
-                Asked::Restore => write!(f, "Restore an earlier text of {files}"),
-                Asked::Task => write!(f, "Update a task in {files}"),
+                Intent::Replace(old, new) => write!(f, "Replace “{old}” with “{new}” in {files}"),
+                Intent::Add(text) => write!(f, "Add “{text}” to {files}"),
+                Intent::RenameTag(from, to) => {
+                    write!(f, "Rename the tag {from} to {to} in {files}")
+                }
+                Intent::Property(key, Some(value)) => {
+                    write!(f, "Set {key} to “{value}” in {files}")
+                }
+                Intent::Property(key, None) => write!(f, "Change the property {key} in {files}"),
+                Intent::Section(heading) => write!(f, "Edit the section “{heading}” in {files}"),
+                Intent::Restore => write!(f, "Restore an earlier text of {files}"),
+                Intent::Task => write!(f, "Update a task in {files}"),
             },
         }
     }

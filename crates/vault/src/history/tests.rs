@@ -3,12 +3,11 @@
 use std::fs;
 
 use notes::Result;
-use query::Budget;
 
-use crate::changes::tests::{move_note, new_note, set_text};
-use crate::changes::{Force, append, delete, undo, undo_run};
-use crate::fixture::{Fixture, assert_refused, hiding, protecting, reader_of, undo_in};
-use crate::{Author, Draft, HistoryFilter, Limits, OpId, Outcome, TimeRange, Vault};
+use crate::changes::tests::{move_note, new_note};
+use crate::changes::{Force, append, delete};
+use crate::fixture::{Fixture, assert_refused, hiding, reader_of, undo_in};
+use crate::{Draft, HistoryFilter, Limits, OpId, Vault};
 
 pub(crate) fn op_of(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> OpId {
     vault.write(plan).unwrap().op.unwrap()
@@ -25,7 +24,7 @@ pub(crate) fn listed(vault: &Vault, name: Option<&str>) -> Vec<OpId> {
         .unwrap();
     operations
         .into_iter()
-        .map(|logged| logged.operation.op)
+        .map(|entry| entry.operation.op)
         .collect()
 }
 

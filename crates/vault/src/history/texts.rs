@@ -17,11 +17,11 @@ use crate::plan::Step;
 
 const MAX_TOTAL_BYTES: u64 = 200 << 20;
 
-pub(crate) struct Texts {
+pub(crate) struct TextCache {
     pub(super) folder: PathBuf,
 }
 
-impl Texts {
+impl TextCache {
     pub fn keep(&self, texts: &[String]) {
         if texts.is_empty() || create_private_dir(&self.folder).is_err() {
             return;

@@ -11,16 +11,16 @@ pub(crate) struct Touch {
     /// The step's place in its plan.
     pub step: usize,
     /// `None` if the step made the file.
-    pub before: Option<Standing>,
+    pub before: Option<FileState>,
     /// `None` if the step trashed it.
-    pub after: Option<Standing>,
+    pub after: Option<FileState>,
     /// Whether this is a moved folder itself. Each file in it has a touch too.
     pub is_folder: bool,
 }
 
 /// Where a file stood, and what it held if that is known.
 #[derive(Clone)]
-pub(crate) struct Standing {
+pub(crate) struct FileState {
     pub path: VaultPath,
     pub version: Option<Version>,
 }
@@ -30,7 +30,7 @@ pub(super) fn touches(operation: &Operation, batches: &[Vec<Step>]) -> Vec<Touch
     let changed = &operation.changed;
     let at = |path: &VaultPath, version: Option<Version>| {
         let path = path.clone();
-        Some(Standing { path, version })
+        Some(FileState { path, version })
     };
 
     let mut touches = Vec::new();

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::journal::Journal;
 use super::operation::{Author, Operation, Role};
 use super::record::Record;
-use super::waiting::Held;
+use super::waiting::WaitingChange;
 use crate::moment::TimeRange;
 use crate::op_id::OpId;
 use crate::plan::{Plan, Step};
@@ -28,7 +28,7 @@ pub struct History<'a> {
 /// What has become of an operation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum State {
+pub enum OperationState {
     /// It was applied, and stands.
     Done,
     /// It was applied, and taken back.
@@ -42,11 +42,11 @@ pub enum State {
 }
 
 /// An operation with what has become of it.
-pub struct Logged {
+pub struct HistoryEntry {
     /// The operation.
     pub operation: Operation,
     /// What has become of it.
-    pub state: State,
+    pub state: OperationState,
     /// The owner's reason for turning it down.
     pub why: Option<String>,
     /// The undos that have taken it back, or a part of it, newest first.
@@ -104,7 +104,7 @@ impl<'a> History<'a> {
     /// The caller's change that waits for the file `name`, which may not exist until it is approved.
     pub fn waiting_for(&self, name: &str) -> Option<OpId> {
         let mut own = self.journal.waiting();
-        own.retain(|held| self.is_own(&held.record.operation));
+        own.retain(|change| self.is_own(&change.record.operation));
         if own.is_empty() {
             return None;
         }
@@ -117,9 +117,9 @@ impl<'a> History<'a> {
             key == wanted || (!is_there && path::name(&key) == wanted)
         };
 
-        let mut operations = own.into_iter().map(|held| held.record.operation);
+        let mut operations = own.into_iter().map(|change| change.record.operation);
         let found = operations.find(|operation| operation.changed.iter().any(is_wanted))?;
-        let is_shown = self.sight(Some(&found.op)).ok()?.shows(&found);
+        let is_shown = self.visibility(Some(&found.op)).ok()?.shows(&found);
         is_shown.then_some(found.op)
     }
 
@@ -129,11 +129,11 @@ impl<'a> History<'a> {
     }
 
     /// The operations that pass `filter`, newest first, those that were never applied too.
-    pub fn operations(&self, filter: &HistoryFilter<'_>) -> Result<Vec<Logged>> {
+    pub fn operations(&self, filter: &HistoryFilter<'_>) -> Result<Vec<HistoryEntry>> {
         let mut all = self.visible()?;
         let trail = filter.path.map(|name| self.trail(name, &all)).transpose()?;
 
-        all.retain(|Logged { operation, .. }| {
+        all.retain(|HistoryEntry { operation, .. }| {
             filter.time.contains(operation.time)
                 && filter.client.is_none_or(|client| operation.is_by(client))
                 && trail
@@ -144,60 +144,63 @@ impl<'a> History<'a> {
     }
 
     /// Newest first.
-    pub(super) fn visible(&self) -> Result<Vec<Logged>> {
-        let sight = self.sight(None)?;
-        let held = self
+    pub(super) fn visible(&self) -> Result<Vec<HistoryEntry>> {
+        let visibility = self.visibility(None)?;
+        let change = self
             .journal
             .waiting()
             .into_iter()
             .chain(self.journal.rejected());
 
-        let mut all: Vec<Logged> = self
+        let mut all: Vec<HistoryEntry> = self
             .applied()
-            .chain(held.map(|held| held.logged()))
-            .filter(|logged| sight.shows(&logged.operation))
+            .chain(change.map(|change| change.entry()))
+            .filter(|entry| visibility.shows(&entry.operation))
             .collect();
-        all.sort_by_cached_key(|logged| Reverse(logged.operation.op.clone()));
+        all.sort_by_cached_key(|entry| Reverse(entry.operation.op.clone()));
 
         // What the releases stored has its summary only in its steps.
-        for logged in all.iter_mut().filter(|it| it.operation.effect.is_none()) {
-            if let Ok(Some(record)) = self.journal.record(&logged.operation.op) {
-                logged.operation.effect = record.operation.effect;
+        for entry in all.iter_mut().filter(|it| it.operation.effect.is_none()) {
+            if let Ok(Some(record)) = self.journal.record(&entry.operation.op) {
+                entry.operation.effect = record.operation.effect;
             }
         }
         Ok(all)
     }
 
     /// One operation, with its diff: all of it, or the part on the file or folder `path`.
-    pub fn with_diff(&self, op: &OpId, path: Option<&str>) -> Result<(Logged, String)> {
-        let (logged, record) = self.logged_record(op)?;
+    pub fn with_diff(&self, op: &OpId, path: Option<&str>) -> Result<(HistoryEntry, String)> {
+        let (entry, record) = self.entry_with_record(op)?;
         let trail = path
             .map(|name| self.trail(name, &self.visible()?))
             .transpose()?;
 
         let is_shown = |step: &&Step| trail.as_ref().is_none_or(|it| it.is_touched_by(step));
         let shown: Plan = record.steps().filter(is_shown).cloned().collect();
-        Ok((logged, shown.diff()))
+        Ok((entry, shown.diff()))
     }
 
     /// One operation, with what has become of it.
-    pub(crate) fn logged(&self, op: &OpId) -> Result<Logged> {
-        let found = match self.applied().find(|logged| logged.operation.is_called(op)) {
-            Some(logged) => Some(logged),
-            None => self.journal.held(op)?.map(|held| held.logged()),
+    pub(crate) fn entry(&self, op: &OpId) -> Result<HistoryEntry> {
+        let found = match self.applied().find(|entry| entry.operation.is_called(op)) {
+            Some(entry) => Some(entry),
+            None => self
+                .journal
+                .waiting_or_rejected(op)?
+                .map(|change| change.entry()),
         };
 
         match found {
-            Some(logged)
+            Some(entry)
                 if self
-                    .sight(Some(&logged.operation.op))?
-                    .shows(&logged.operation) =>
+                    .visibility(Some(&entry.operation.op))?
+                    .shows(&entry.operation) =>
             {
-                Ok(logged)
+                Ok(entry)
             }
             Some(_) => Err(no_such_operation(op.as_str())),
             None => match self.journal.successor_of(op) {
-                Some(newer) if self.logged(&newer).is_ok() => {
+                Some(newer) if self.entry(&newer).is_ok() => {
                     Err(Refusal::Replaced(op.clone(), newer).into())
                 }
                 _ => Err(no_such_operation(op.as_str())),
@@ -206,26 +209,28 @@ impl<'a> History<'a> {
     }
 
     /// For looking only: an id that was replaced leads to its successor, which does more.
-    pub(super) fn logged_record(&self, op: &OpId) -> Result<(Logged, Record)> {
-        let mut logged = self.logged(op).or_else(|cause| match cause.reason() {
-            Some(Refusal::Replaced(_, newer)) => self.logged(newer),
+    pub(super) fn entry_with_record(&self, op: &OpId) -> Result<(HistoryEntry, Record)> {
+        let mut entry = self.entry(op).or_else(|cause| match cause.reason() {
+            Some(Refusal::Replaced(_, newer)) => self.entry(newer),
             _ => Err(cause),
         })?;
-        let record = match logged.state {
-            State::Done | State::Undone => self.journal.record(&logged.operation.op)?,
+        let record = match entry.state {
+            OperationState::Done | OperationState::Undone => {
+                self.journal.record(&entry.operation.op)?
+            }
             _ => self
                 .journal
-                .held(&logged.operation.op)?
-                .map(|held| held.record),
+                .waiting_or_rejected(&entry.operation.op)?
+                .map(|change| change.record),
         };
 
         let record = record.ok_or_else(|| no_such_operation(op.as_str()))?;
-        logged.operation.effect = record.operation.effect.clone();
-        Ok((logged, record))
+        entry.operation.effect = record.operation.effect.clone();
+        Ok((entry, record))
     }
 
     /// Hidden operations too, newest first. Undoing an undo brings back what that had undone.
-    pub(crate) fn applied(&self) -> impl Iterator<Item = Logged> {
+    pub(crate) fn applied(&self) -> impl Iterator<Item = HistoryEntry> {
         let mut reversed: HashMap<OpId, Reversed> = HashMap::new();
         self.journal.operations().map(move |mut operation| {
             let own = reversed.remove(&operation.op).unwrap_or_default();
@@ -241,12 +246,12 @@ impl<'a> History<'a> {
             operation
                 .skipped
                 .retain(|path| !self.reader.policy.is_hidden(path));
-            Logged {
+            HistoryEntry {
                 operation,
                 state: if own.is_whole {
-                    State::Undone
+                    OperationState::Undone
                 } else {
-                    State::Done
+                    OperationState::Done
                 },
                 why: None,
                 undone_by: own.by,
@@ -256,21 +261,22 @@ impl<'a> History<'a> {
     }
 
     /// The operations that have not been wholly undone, hidden ones too, newest first.
-    pub(crate) fn standing(&self) -> impl Iterator<Item = Logged> {
-        self.applied().filter(|logged| logged.state == State::Done)
+    pub(crate) fn not_undone(&self) -> impl Iterator<Item = HistoryEntry> {
+        self.applied()
+            .filter(|entry| entry.state == OperationState::Done)
     }
 }
 
-impl Held {
-    pub fn logged(&self) -> Logged {
+impl WaitingChange {
+    pub fn entry(&self) -> HistoryEntry {
         let state = if self.terms.is_withdrawn {
-            State::Withdrawn
+            OperationState::Withdrawn
         } else if self.terms.is_rejected {
-            State::Rejected
+            OperationState::Rejected
         } else {
-            State::Waiting
+            OperationState::Waiting
         };
-        Logged {
+        HistoryEntry {
             operation: self.record.operation.clone(),
             state,
             why: self.terms.why.clone(),

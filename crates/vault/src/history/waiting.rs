@@ -1,6 +1,6 @@
 //! Plans that wait for the owner, and those that the owner turned down.
 //!
-//! Each is a file in `waiting/` or `rejected/`: a line of JSON for its [`Terms`], then a record as
+//! Each is a file in `waiting/` or `rejected/`: a line of JSON for its [`ReviewTerms`], then a record as
 //! the history has them. Only the holder of the write lock changes these folders.
 
 use std::collections::HashSet;
@@ -27,7 +27,7 @@ const MAX_REJECTED: usize = 200;
 
 /// What a plan was made under. These fields are a stored format.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Terms {
+pub(crate) struct ReviewTerms {
     version: u64,
     /// The flags of the server that made it, which still hold when it is approved.
     pub limits: Limits,
@@ -52,14 +52,14 @@ pub(crate) struct Terms {
 pub(crate) struct LinkId(pub String, pub String);
 
 /// A plan that has not been applied.
-pub(crate) struct Held {
-    pub terms: Terms,
+pub(crate) struct WaitingChange {
+    pub terms: ReviewTerms,
     pub record: Record,
 }
 
-impl Terms {
-    pub fn new(limits: &Limits, replaces: Vec<OpId>, breaks: Vec<LinkId>) -> Terms {
-        Terms {
+impl ReviewTerms {
+    pub fn new(limits: &Limits, replaces: Vec<OpId>, breaks: Vec<LinkId>) -> ReviewTerms {
+        ReviewTerms {
             version: FORMAT_VERSION,
             limits: limits.clone(),
             replaces,
@@ -72,7 +72,7 @@ impl Terms {
     }
 }
 
-impl Held {
+impl WaitingChange {
     pub fn op(&self) -> &OpId {
         &self.record.operation.op
     }
@@ -81,7 +81,7 @@ impl Held {
         Ok([serde_json::to_vec(&self.terms)?, self.record.to_bytes()?].join(&b'\n'))
     }
 
-    fn parse(bytes: &[u8]) -> Result<Option<Held>> {
+    fn parse(bytes: &[u8]) -> Result<Option<WaitingChange>> {
         let Some(end) = memchr::memchr(b'\n', bytes) else {
             return Ok(None);
         };
@@ -95,10 +95,10 @@ impl Held {
             );
         }
 
-        let parts = Terms::deserialize(terms)
+        let parts = ReviewTerms::deserialize(terms)
             .ok()
             .zip(Record::parse(&bytes[end + 1..])?);
-        Ok(parts.map(|(terms, record)| Held { terms, record }))
+        Ok(parts.map(|(terms, record)| WaitingChange { terms, record }))
     }
 }
 
@@ -114,17 +114,17 @@ impl Journal {
     /// The plans that wait, newest first.
     ///
     /// A crash can leave the file of one that has been approved, rejected or replaced, so those are left out.
-    pub fn waiting(&self) -> Vec<Held> {
-        let mut all = self.held_in(&self.waiting_folder());
-        let Some(oldest) = all.last().map(|held| held.op().clone()) else {
+    pub fn waiting(&self) -> Vec<WaitingChange> {
+        let mut all = self.changes_in(&self.waiting_folder());
+        let Some(oldest) = all.last().map(|change| change.op().clone()) else {
             return all;
         };
 
         let mut settled = self.approved_after(&oldest);
         settled.extend(ids_in(&self.rejected_folder()));
-        settled.extend(all.iter().flat_map(|held| held.terms.replaces.clone()));
+        settled.extend(all.iter().flat_map(|change| change.terms.replaces.clone()));
 
-        all.retain(|held| !settled.contains(held.op()));
+        all.retain(|change| !settled.contains(change.op()));
         all
     }
 
@@ -134,29 +134,29 @@ impl Journal {
     }
 
     /// Newest first.
-    pub fn rejected(&self) -> Vec<Held> {
-        self.held_in(&self.rejected_folder())
+    pub fn rejected(&self) -> Vec<WaitingChange> {
+        self.changes_in(&self.rejected_folder())
     }
 
     /// The plan `op`, if it waits or was rejected.
-    pub fn held(&self, op: &OpId) -> Result<Option<Held>> {
+    pub fn waiting_or_rejected(&self, op: &OpId) -> Result<Option<WaitingChange>> {
         // Read by itself first, so that one from a newer release is an error and not just missing.
-        self.read_held(&self.waiting_folder(), op)?;
+        self.read_change(&self.waiting_folder(), op)?;
 
-        match self.waiting().into_iter().find(|held| held.op() == op) {
-            Some(held) => Ok(Some(held)),
-            None => self.read_held(&self.rejected_folder(), op),
+        match self.waiting().into_iter().find(|change| change.op() == op) {
+            Some(change) => Ok(Some(change)),
+            None => self.read_change(&self.rejected_folder(), op),
         }
     }
 
     /// The operation that has taken in the waiting plan `op`, whatever has become of it since.
     pub fn successor_of(&self, op: &OpId) -> Option<OpId> {
-        let mut held = self.waiting().into_iter().chain(self.rejected());
-        let includes_it = |held: &Held| {
-            held.terms.replaces.contains(op) || held.record.operation.includes.contains(op)
+        let mut change = self.waiting().into_iter().chain(self.rejected());
+        let includes_it = |change: &WaitingChange| {
+            change.terms.replaces.contains(op) || change.record.operation.includes.contains(op)
         };
-        if let Some(held) = held.find(includes_it) {
-            return Some(held.op().clone());
+        if let Some(change) = change.find(includes_it) {
+            return Some(change.op().clone());
         }
 
         let mut later = self.operations().take_while(|later| later.op > *op);
@@ -169,12 +169,12 @@ impl Journal {
     }
 
     /// Stores a plan, in place of those that it replaces.
-    pub fn hold(&self, held: &Held) -> Result<()> {
-        self.drop_settled();
+    pub fn add_waiting(&self, change: &WaitingChange) -> Result<()> {
+        self.drop_decided();
         let folder = self.waiting_folder();
         let others: Vec<OpId> = ids_in(&folder)
             .into_iter()
-            .filter(|op| !held.terms.replaces.contains(op))
+            .filter(|op| !change.terms.replaces.contains(op))
             .collect();
 
         let bytes: u64 = others
@@ -190,23 +190,23 @@ impl Journal {
             );
         }
 
-        self.write_held(&folder, held)?;
-        self.drop_settled();
+        self.write_change(&folder, change)?;
+        self.drop_decided();
         Ok(())
     }
 
-    pub fn reject(&self, mut held: Held, why: Option<String>) -> Result<()> {
-        self.drop_settled();
-        held.terms.is_rejected = true;
-        held.terms.why = why;
+    pub fn reject(&self, mut change: WaitingChange, why: Option<String>) -> Result<()> {
+        self.drop_decided();
+        change.terms.is_rejected = true;
+        change.terms.why = why;
 
         let folder = self.rejected_folder();
-        self.write_held(&folder, &held)?;
-        self.drop_settled();
+        self.write_change(&folder, &change)?;
+        self.drop_decided();
 
         for op in ids_in(&folder)
             .iter()
-            .filter(|op| *op != held.op())
+            .filter(|op| *op != change.op())
             .skip(MAX_REJECTED)
         {
             _ = fs::remove_file(folder.join(op.as_str()));
@@ -217,48 +217,48 @@ impl Journal {
     /// Drops the texts that an applied plan started from, unless it or a waiting plan ends in them.
     pub fn drop_replaced_texts(&self, applied: &Record, left: &[String]) {
         let mut needed: HashSet<Version> = left.par_iter().map(Version::of).collect();
-        for held in self.waiting() {
-            needed.extend(held.record.steps().filter_map(Step::edited_to).cloned());
+        for change in self.waiting() {
+            needed.extend(change.record.steps().filter_map(Step::edited_to).cloned());
         }
         self.texts().drop_replaced(applied.steps(), &needed);
     }
 
     /// Removes the files of the plans that no longer wait.
-    pub fn drop_settled(&self) {
+    pub fn drop_decided(&self) {
         let waiting: HashSet<OpId> = self
             .waiting()
             .iter()
-            .map(|held| held.op().clone())
+            .map(|change| change.op().clone())
             .collect();
         let folder = self.waiting_folder();
 
-        for held in self
-            .held_in(&folder)
+        for change in self
+            .changes_in(&folder)
             .iter()
             .rev()
-            .filter(|held| !waiting.contains(held.op()))
+            .filter(|change| !waiting.contains(change.op()))
         {
-            _ = while_in_use(|| fs::remove_file(folder.join(held.op().as_str())));
+            _ = while_in_use(|| fs::remove_file(folder.join(change.op().as_str())));
         }
     }
 
-    fn held_in(&self, folder: &Path) -> Vec<Held> {
+    fn changes_in(&self, folder: &Path) -> Vec<WaitingChange> {
         ids_in(folder)
             .iter()
-            .filter_map(|op| self.read_held(folder, op).ok()?)
+            .filter_map(|op| self.read_change(folder, op).ok()?)
             .collect()
     }
 
-    fn read_held(&self, folder: &Path, op: &OpId) -> Result<Option<Held>> {
+    fn read_change(&self, folder: &Path, op: &OpId) -> Result<Option<WaitingChange>> {
         match while_in_use(|| fs::read(folder.join(op.as_str()))) {
-            Ok(bytes) => Held::parse(&bytes),
+            Ok(bytes) => WaitingChange::parse(&bytes),
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(self.failed(cause)),
         }
     }
 
-    fn write_held(&self, folder: &Path, held: &Held) -> Result<()> {
-        let write = || write_private(&folder.join(held.op().as_str()), &held.to_bytes()?);
+    fn write_change(&self, folder: &Path, change: &WaitingChange) -> Result<()> {
+        let write = || write_private(&folder.join(change.op().as_str()), &change.to_bytes()?);
         write().map_err(|cause| self.failed(cause))
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct Content(pub Arc<[u8]>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Stored<'a> {
+enum StoredContent<'a> {
     Text(Cow<'a, str>),
     Base64(String),
 }
@@ -31,8 +31,8 @@ impl Content {
 impl Serialize for Content {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stored = match self.text() {
-            Some(text) => Stored::Text(text.into()),
-            None => Stored::Base64(BASE64_STANDARD.encode(&self.0)),
+            Some(text) => StoredContent::Text(text.into()),
+            None => StoredContent::Base64(BASE64_STANDARD.encode(&self.0)),
         };
         stored.serialize(serializer)
     }
@@ -40,9 +40,9 @@ impl Serialize for Content {
 
 impl<'de> Deserialize<'de> for Content {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Content, D::Error> {
-        let bytes = match Stored::deserialize(deserializer)? {
-            Stored::Text(text) => text.into_owned().into_bytes(),
-            Stored::Base64(encoded) => {
+        let bytes = match StoredContent::deserialize(deserializer)? {
+            StoredContent::Text(text) => text.into_owned().into_bytes(),
+            StoredContent::Base64(encoded) => {
                 BASE64_STANDARD.decode(encoded).map_err(de::Error::custom)?
             }
         };

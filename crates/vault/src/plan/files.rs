@@ -25,7 +25,7 @@ pub struct FileChange {
     /// What happens to it.
     pub kind: ChangeKind,
     /// The text that comes and goes. A move has none.
-    pub passages: Vec<Passage>,
+    pub passages: Vec<DiffPassage>,
 }
 
 /// What can happen to a file.
@@ -61,32 +61,32 @@ pub(crate) struct Arrival {
 
 impl Arrival {
     pub fn as_change(&self) -> FileChange {
-        let whole = |text: &String| Replacement {
+        let whole = |text: &String| ChangedLines {
             line: 1,
             new: cr_as_lf(text).into(),
-            ..Replacement::default()
+            ..ChangedLines::default()
         };
         let text = self.text.as_ref().map(whole);
 
         FileChange {
             path: self.path.clone(),
             kind: ChangeKind::Arrive,
-            passages: vec![text.map_or(Passage::Binary(self.size), Passage::Text)],
+            passages: vec![text.map_or(DiffPassage::Binary(self.size), DiffPassage::Text)],
         }
     }
 }
 
 /// A run of lines that is replaced.
-pub enum Passage {
+pub enum DiffPassage {
     /// Lines of a text file.
-    Text(Replacement),
+    Text(ChangedLines),
     /// The whole of a file that is not text, by its size in bytes.
     Binary(usize),
 }
 
 /// Old lines and the new ones in their place. Either may be empty.
 #[derive(Default)]
-pub struct Replacement {
+pub struct ChangedLines {
     /// The line at which `new` starts in the new text.
     pub line: usize,
     /// What goes.
@@ -211,29 +211,29 @@ fn link_update(edit: &Edit) -> FileChange {
     }
 }
 
-fn made(content: &Content) -> Passage {
+fn made(content: &Content) -> DiffPassage {
     match content.text() {
-        Some(text) => Passage::Text(Replacement {
+        Some(text) => DiffPassage::Text(ChangedLines {
             line: 1,
             new: cr_as_lf(text).into(),
-            ..Replacement::default()
+            ..ChangedLines::default()
         }),
-        None => Passage::Binary(content.0.len()),
+        None => DiffPassage::Binary(content.0.len()),
     }
 }
 
-fn trashed(content: &Content) -> Passage {
+fn trashed(content: &Content) -> DiffPassage {
     match content.text() {
-        Some(text) => Passage::Text(Replacement {
+        Some(text) => DiffPassage::Text(ChangedLines {
             line: 1,
             old: cr_as_lf(text).into(),
-            ..Replacement::default()
+            ..ChangedLines::default()
         }),
-        None => Passage::Binary(content.0.len()),
+        None => DiffPassage::Binary(content.0.len()),
     }
 }
 
-fn passages_of(edit: &Edit, text_after: Option<&str>) -> Vec<Passage> {
+fn passages_of(edit: &Edit, text_after: Option<&str>) -> Vec<DiffPassage> {
     let text_after = cr_as_lf(text_after.unwrap_or_default());
     let lines: Vec<&str> = text_after.lines().collect();
     let line = |number: usize| Some((*lines.get(number.checked_sub(1)?)?).to_owned());
@@ -250,7 +250,7 @@ fn passages_of(edit: &Edit, text_after: Option<&str>) -> Vec<Passage> {
     };
 
     let passage = |hunk: &Hunk| {
-        Passage::Text(Replacement {
+        DiffPassage::Text(ChangedLines {
             line: hunk.line,
             old: cr_as_lf(&hunk.old).into(),
             new: cr_as_lf(&hunk.new).into(),

@@ -36,7 +36,7 @@ impl DiskId {
 
 /// What is known of a file at one moment. These fields are a stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Fingerprint {
+pub(crate) struct FileFingerprint {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub disk: Option<DiskId>,
     /// Stands in where a sync tool, an editor or a restored backup has made the file anew.
@@ -44,7 +44,7 @@ pub(crate) struct Fingerprint {
     pub version: Option<Version>,
 }
 
-impl Fingerprint {
+impl FileFingerprint {
     /// So it is for a folder, and in what the releases stored.
     pub fn is_unknown(&self) -> bool {
         self.disk.is_none() && self.version.is_none()
@@ -55,7 +55,7 @@ impl Fingerprint {
     }
 
     /// Whether `bytes` are all that the file held, with or without more lines below.
-    pub fn is_held_in(&self, bytes: &[u8]) -> bool {
+    pub fn matches_content(&self, bytes: &[u8]) -> bool {
         self.version.as_ref().is_some_and(|version| {
             let start = || version.first_lines_of(str::from_utf8(bytes).ok()?);
             Version::of(bytes) == *version || start().is_some_and(|text| !text.trim().is_empty())

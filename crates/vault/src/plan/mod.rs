@@ -8,11 +8,11 @@ mod diff;
 mod edit;
 mod files;
 mod fingerprint;
-mod fit;
 mod hunk;
 mod lines;
 mod link_update;
 mod merge;
+mod rebase;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -22,18 +22,18 @@ use std::collections::{HashMap, HashSet};
 pub(crate) use content::Content;
 pub(crate) use edit::Edit;
 pub(crate) use files::Arrival;
-pub use files::{ChangeKind, FileChange, Passage, Replacement};
-pub(crate) use fingerprint::{DiskId, Fingerprint};
-pub(crate) use fit::{Fit, Fitting, Past, Today};
+pub use files::{ChangeKind, ChangedLines, DiffPassage, FileChange};
+pub(crate) use fingerprint::{DiskId, FileFingerprint};
 use lines::LineTrail;
 pub(crate) use merge::IfPresent;
 use notes::path::{self, VaultPath};
+pub(crate) use rebase::{CurrentFiles, PastTexts, RebaseContext, Rebased};
 use serde::{Deserialize, Serialize};
 pub(crate) use step::{PropertyChange, Step, Via};
 
 /// Some of the steps of a stored plan. These fields are a stored format.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Share {
+pub(crate) struct PartialUndo {
     /// Their places in the plan.
     pub steps: Vec<usize>,
     /// How many steps the plan has.

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::content::Content;
 use super::edit::Edit;
-use super::fingerprint::Fingerprint;
+use super::fingerprint::FileFingerprint;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
@@ -29,8 +29,8 @@ pub(crate) enum Step {
     Move {
         from: VaultPath,
         to: VaultPath,
-        #[serde(default, skip_serializing_if = "Fingerprint::is_unknown")]
-        file: Fingerprint,
+        #[serde(default, skip_serializing_if = "FileFingerprint::is_unknown")]
+        file: FileFingerprint,
     },
     Trash {
         path: VaultPath,

@@ -2,7 +2,7 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Content, Edit, Fingerprint, Passage, Plan, Step, Via, hunk};
+use super::{Content, DiffPassage, Edit, FileFingerprint, Plan, Step, Via, hunk};
 use crate::fixture::{assert_refused, path};
 
 fn edit(name: &str, old: &str, new: &str) -> Step {
@@ -24,7 +24,7 @@ fn move_to(from: &str, to: &str) -> Step {
     Step::Move {
         from: path(from),
         to: path(to),
-        file: Fingerprint::default(),
+        file: FileFingerprint::default(),
     }
 }
 
@@ -166,7 +166,7 @@ fn a_file_that_comes_or_goes_is_shown_from_its_first_line() {
 
     for (plan, old, new) in [(made.inverse(), "new\n", ""), (made, "", "new\n")] {
         let files = plan.by_file(|_| None);
-        let [Passage::Text(shown)] = &files[0].passages[..] else {
+        let [DiffPassage::Text(shown)] = &files[0].passages[..] else {
             panic!("a note is one passage of text");
         };
         assert_eq!((shown.line, &*shown.old, &*shown.new), (1, old, new));

@@ -36,7 +36,7 @@ pub(crate) trait Locate {
 }
 
 /// A path that may be changed, and whether a file is there.
-pub(crate) struct Target {
+pub(crate) struct WriteTarget {
     pub path: Writable,
     pub is_file: bool,
 }
@@ -60,7 +60,7 @@ impl Policy {
     }
 
     /// The place that `wanted` names. A refusal never says where a symlink leads.
-    pub(crate) fn writable(&self, files: &impl Locate, wanted: &VaultPath) -> Result<Target> {
+    pub(crate) fn writable(&self, files: &impl Locate, wanted: &VaultPath) -> Result<WriteTarget> {
         if !self.is_writable(wanted) {
             return Err(off_limits(wanted));
         }
@@ -69,7 +69,7 @@ impl Policy {
         if !self.is_writable(&located.path) {
             return Err(off_limits(wanted));
         }
-        Ok(Target {
+        Ok(WriteTarget {
             path: Writable(Readable(located.path)),
             is_file: located.is_file,
         })

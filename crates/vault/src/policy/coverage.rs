@@ -51,7 +51,7 @@ pub(super) fn of_all(
     root: &Path,
     paths: &[&str],
 ) -> Result<Vec<Coverage>> {
-    let files = Files {
+    let files = AllFiles {
         root,
         paths,
         keys: paths.iter().map(|path| Key::of(path)).collect(),
@@ -79,13 +79,13 @@ fn flags_for(limits: &Limits, list: List) -> &[String] {
     }
 }
 
-struct Files<'a> {
+struct AllFiles<'a> {
     root: &'a Path,
     paths: &'a [&'a str],
     keys: Vec<Key>,
 }
 
-impl Files<'_> {
+impl AllFiles<'_> {
     fn measure(&self, entry: &str, list: List, source: LimitSource) -> Result<Coverage> {
         let only = [entry.to_owned()];
         let alone = match source {

@@ -10,7 +10,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use access::{Locate, Located, Target};
+pub(crate) use access::{Locate, Located, WriteTarget};
 pub use access::{Readable, Writable};
 use area::Area;
 pub use coverage::{Coverage, LimitSource};

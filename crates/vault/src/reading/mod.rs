@@ -19,7 +19,7 @@ pub use fragment::Fragment;
 pub use names::todays_note;
 pub(crate) use names::{Literal, Named, Names};
 pub use obsidian::Obsidian;
-pub(crate) use overlay::{Happened, Overlay, Rewrite};
+pub(crate) use overlay::{ExternalChange, Overlay, Rewrite};
 pub(crate) use pdfs::Pdfs;
 pub(crate) use periodic::Periodic;
 pub(crate) use reader::Parts;

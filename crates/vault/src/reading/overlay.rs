@@ -3,12 +3,12 @@
 //! An overlay shows hidden files too, since a move must know of their links. It stays in this
 //! crate, and what a draft gives out of it has passed the policy.
 
-mod happened;
+mod external;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use happened::Happened;
+pub(crate) use external::ExternalChange;
 use notes::Result;
 use notes::links::Resolver;
 use notes::path::{self, Kind, VaultPath};
@@ -19,7 +19,7 @@ use crate::index::Snapshot;
 use crate::policy::{Locate, Located};
 
 /// What the plan has made of one path.
-enum Slot {
+enum PlannedFile {
     Gone,
     /// The unchanged file that is still at this other path on disk.
     MovedFrom(VaultPath),
@@ -48,7 +48,7 @@ pub(crate) struct Rewrite<'a> {
 
 pub(crate) struct Overlay<'a> {
     parts: &'a Parts,
-    slots: BTreeMap<VaultPath, Slot>,
+    slots: BTreeMap<VaultPath, PlannedFile>,
     /// The files that the plan leaves, by [`path::key`], so that any spelling finds them at once.
     by_key: BTreeMap<String, VaultPath>,
     vacated: BTreeSet<VaultPath>,
@@ -58,7 +58,7 @@ pub(crate) struct Overlay<'a> {
     resolver: OnceLock<Resolver>,
     verified: OnceLock<Arc<Snapshot>>,
     /// Set if the disk has the changes already.
-    past: Option<happened::Past>,
+    past: Option<external::ChangesByOldPath>,
 }
 
 impl<'a> Overlay<'a> {
@@ -100,7 +100,7 @@ impl<'a> Overlay<'a> {
     pub fn planned(&self) -> impl Iterator<Item = &VaultPath> {
         self.slots
             .iter()
-            .filter(|(_, slot)| !matches!(slot, Slot::Gone))
+            .filter(|(_, slot)| !matches!(slot, PlannedFile::Gone))
             .map(|(path, _)| path)
     }
 
@@ -112,7 +112,7 @@ impl<'a> Overlay<'a> {
     fn is_planned(&self, path: &VaultPath) -> bool {
         self.slots
             .get(path)
-            .is_some_and(|slot| !matches!(slot, Slot::Gone))
+            .is_some_and(|slot| !matches!(slot, PlannedFile::Gone))
     }
 
     pub fn has_file(&self, path: &VaultPath) -> Result<bool> {
@@ -127,10 +127,10 @@ impl<'a> Overlay<'a> {
     pub fn read(&self, path: &VaultPath) -> Result<Option<Arc<[u8]>>> {
         let on_disk = match self.slots.get(path) {
             None => path,
-            Some(Slot::MovedFrom(_)) if self.past.is_some() => path,
-            Some(Slot::MovedFrom(original)) => original,
-            Some(Slot::Written { bytes, .. }) => return Ok(Some(Arc::clone(bytes))),
-            Some(Slot::Gone) => return Ok(None),
+            Some(PlannedFile::MovedFrom(_)) if self.past.is_some() => path,
+            Some(PlannedFile::MovedFrom(original)) => original,
+            Some(PlannedFile::Written { bytes, .. }) => return Ok(Some(Arc::clone(bytes))),
+            Some(PlannedFile::Gone) => return Ok(None),
         };
         Ok(self.parts.files.read_when_still(on_disk)?.map(Arc::from))
     }
@@ -171,8 +171,8 @@ impl<'a> Overlay<'a> {
         let mut resolver = snapshot.resolver().clone();
         for (path, slot) in &self.slots {
             match slot {
-                Slot::Gone => resolver.remove(path),
-                Slot::MovedFrom(_) | Slot::Written { .. } => resolver.insert(path),
+                PlannedFile::Gone => resolver.remove(path),
+                PlannedFile::MovedFrom(_) | PlannedFile::Written { .. } => resolver.insert(path),
             }
         }
         resolver
@@ -212,11 +212,11 @@ impl<'a> Overlay<'a> {
     pub fn origin<'p>(&'p self, path: &'p VaultPath) -> Option<&'p VaultPath> {
         match self.slots.get(path) {
             None => Some(path),
-            Some(Slot::MovedFrom(origin)) => Some(origin),
-            Some(Slot::Written { original, .. }) => {
+            Some(PlannedFile::MovedFrom(origin)) => Some(origin),
+            Some(PlannedFile::Written { original, .. }) => {
                 original.as_ref().map(|original| &original.path)
             }
-            Some(Slot::Gone) => None,
+            Some(PlannedFile::Gone) => None,
         }
     }
 
@@ -233,7 +233,7 @@ impl<'a> Overlay<'a> {
     pub fn rewrites(&self) -> Vec<Rewrite<'_>> {
         let mut rewrites = Vec::new();
         for (path, slot) in &self.slots {
-            if let Slot::Written { bytes, original } = slot
+            if let PlannedFile::Written { bytes, original } = slot
                 && !path::is_media(path)
                 && let Ok(new) = str::from_utf8(bytes)
             {
@@ -258,7 +258,7 @@ impl<'a> Overlay<'a> {
     pub fn create(&mut self, path: &VaultPath, bytes: Arc<[u8]>) {
         self.fill(
             path.clone(),
-            Slot::Written {
+            PlannedFile::Written {
                 bytes,
                 original: None,
             },
@@ -274,13 +274,13 @@ impl<'a> Overlay<'a> {
             })
         };
         let original = match self.slots.remove(path) {
-            Some(Slot::Written { original, .. }) => original,
-            Some(Slot::MovedFrom(origin)) => on_disk_at(origin),
-            Some(Slot::Gone) | None => on_disk_at(path.clone()),
+            Some(PlannedFile::Written { original, .. }) => original,
+            Some(PlannedFile::MovedFrom(origin)) => on_disk_at(origin),
+            Some(PlannedFile::Gone) | None => on_disk_at(path.clone()),
         };
         self.fill(
             path.clone(),
-            Slot::Written {
+            PlannedFile::Written {
                 bytes: new.as_bytes().into(),
                 original,
             },
@@ -294,11 +294,11 @@ impl<'a> Overlay<'a> {
     pub fn move_file(&mut self, from: &VaultPath, to: VaultPath) {
         let slot = self
             .take(from)
-            .unwrap_or_else(|| Slot::MovedFrom(from.clone()));
+            .unwrap_or_else(|| PlannedFile::MovedFrom(from.clone()));
         self.fill(to, slot);
     }
 
-    fn fill(&mut self, path: VaultPath, slot: Slot) {
+    fn fill(&mut self, path: VaultPath, slot: PlannedFile) {
         if let Some(resolver) = self.resolver.get_mut() {
             resolver.insert(&path);
         }
@@ -307,7 +307,7 @@ impl<'a> Overlay<'a> {
         self.slots.insert(path, slot);
     }
 
-    fn take(&mut self, path: &VaultPath) -> Option<Slot> {
+    fn take(&mut self, path: &VaultPath) -> Option<PlannedFile> {
         let key = path::key(path);
         if self.by_key.get(&key) == Some(path) {
             self.by_key.remove(&key);
@@ -317,7 +317,7 @@ impl<'a> Overlay<'a> {
         }
         self.summaries.remove(path);
         self.vacated.insert(path.clone());
-        self.slots.insert(path.clone(), Slot::Gone)
+        self.slots.insert(path.clone(), PlannedFile::Gone)
     }
 
     /// Respells `path` where it runs through a folder that only the plan has so far.

@@ -12,7 +12,7 @@ use crate::policy::Readable;
 const MAX_DAYS: i32 = 3660;
 
 /// What a span stands for.
-pub struct Span {
+pub struct PeriodicNotes {
     /// Its notes that exist, oldest first.
     pub notes: Vec<Readable>,
     /// Where they were looked for, if there is none.
@@ -21,7 +21,7 @@ pub struct Span {
 
 impl Reader<'_> {
     /// The notes of a span. `None` if `name` is no span.
-    pub fn find_span(&self, name: &str) -> Result<Option<Span>> {
+    pub fn find_span(&self, name: &str) -> Result<Option<PeriodicNotes>> {
         let Some((first, last)) = name.trim().split_once("..") else {
             return Ok(None);
         };
@@ -55,7 +55,7 @@ impl Reader<'_> {
                 start.path, end.path
             )
         });
-        Ok(Some(Span { notes, remark }))
+        Ok(Some(PeriodicNotes { notes, remark }))
     }
 }
 

@@ -14,7 +14,7 @@ const MAX_NAMES: usize = 32;
 
 /// These fields are a stored format.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Fingerprint {
+pub(super) struct VaultFingerprint {
     path: String,
     inode: u64,
     /// When the folder was made, in nanoseconds since 1970, if the disk tells.
@@ -28,8 +28,8 @@ pub(super) struct Fingerprint {
     names: Vec<String>,
 }
 
-impl Fingerprint {
-    pub fn of(root: &Path, identity: &Identity, config: &Config) -> Fingerprint {
+impl VaultFingerprint {
+    pub fn of(root: &Path, identity: &Identity, config: &Config) -> VaultFingerprint {
         let entries = fs::read_dir(root).into_iter().flatten().flatten();
         let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
         let mut names: Vec<String> = names
@@ -43,7 +43,7 @@ impl Fingerprint {
             .folder()
             .file_name()
             .filter(|_| config.folder().is_dir());
-        Fingerprint {
+        VaultFingerprint {
             path: root.to_string_lossy().into_owned(),
             inode: identity.inode,
             created: nanoseconds(identity.created),
@@ -59,15 +59,15 @@ impl Fingerprint {
         self.names.is_empty() && self.config_dir.is_none()
     }
 
-    pub fn has_path_of(&self, other: &Fingerprint) -> bool {
+    pub fn has_path_of(&self, other: &VaultFingerprint) -> bool {
         self.path == other.path
     }
 
     /// Whether the folder that is `now` at `root` is this very folder, under any path.
-    pub fn is_same_folder(&self, now: &Fingerprint, root: &Path) -> bool {
+    pub fn is_same_folder(&self, now: &VaultFingerprint, root: &Path) -> bool {
         // An inode's number is used again, so without a creation time it proves too little.
         let is_as_old = self.created.is_some() && self.created == now.created;
-        let is_age_unknown = |it: &Fingerprint| it.created.is_none() || it.created_may_drift;
+        let is_age_unknown = |it: &VaultFingerprint| it.created.is_none() || it.created_may_drift;
         let looks_alike = || {
             self.shares_names_with(root)
                 || (self.has_path_of(now) && self.config_dir.is_some() && now.config_dir.is_some())
@@ -79,7 +79,7 @@ impl Fingerprint {
     }
 
     /// Whether the folder that is `now` at `root` holds this vault or a copy of it.
-    pub fn has_same_content(&self, now: &Fingerprint, root: &Path) -> bool {
+    pub fn has_same_content(&self, now: &VaultFingerprint, root: &Path) -> bool {
         match (&self.token, &now.token) {
             (Some(then), Some(now)) => then == now,
             _ if self.names.is_empty() => !now.is_bare(),
@@ -89,7 +89,7 @@ impl Fingerprint {
 
     /// Whether this vault has been moved to another disk, where it is `now`. A disk that is only
     /// unplugged takes the folder above the vault with it, or leaves it empty.
-    pub fn has_moved_to(&self, now: &Fingerprint) -> bool {
+    pub fn has_moved_to(&self, now: &VaultFingerprint) -> bool {
         let old = PathBuf::from(&self.path);
         let has_entries =
             |folder: &Path| fs::read_dir(folder).is_ok_and(|mut it| it.next().is_some());

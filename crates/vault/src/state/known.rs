@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 use protocol::Version;
 use serde::{Deserialize, Serialize};
 
-use super::fingerprint::Fingerprint;
+use super::fingerprint::VaultFingerprint;
 use crate::files::{while_in_use, write_private};
 
 const FILE: &str = "vault.json";
 const FORMAT_VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredFingerprint {
     version: u64,
     #[serde(flatten)]
-    fingerprint: Fingerprint,
+    fingerprint: VaultFingerprint,
 }
 
 /// Which vault a folder holds.
@@ -29,9 +29,9 @@ pub(super) struct Recognition {
 }
 
 /// `all` is the folder that has one folder for each vault, and `now` describes `root`.
-pub(super) fn recognise(all: &Path, root: &Path, now: &Fingerprint) -> Recognition {
+pub(super) fn recognise(all: &Path, root: &Path, now: &VaultFingerprint) -> Recognition {
     let known = known_in(all);
-    let find = |fits: &dyn Fn(&Path, &Fingerprint) -> bool| {
+    let find = |fits: &dyn Fn(&Path, &VaultFingerprint) -> bool| {
         let found = known.iter().find(|(folder, then)| fits(folder, then));
         found.map(|(folder, _)| folder.clone())
     };
@@ -44,13 +44,13 @@ pub(super) fn recognise(all: &Path, root: &Path, now: &Fingerprint) -> Recogniti
         is_absent: true,
     };
 
-    let is_here = |then: &Fingerprint| then.has_path_of(now);
-    let is_same_folder = |then: &Fingerprint| then.is_same_folder(now, root);
-    let is_restored = |then: &Fingerprint| is_here(then) && then.has_same_content(now, root);
+    let is_here = |then: &VaultFingerprint| then.has_path_of(now);
+    let is_same_folder = |then: &VaultFingerprint| then.is_same_folder(now, root);
+    let is_restored = |then: &VaultFingerprint| is_here(then) && then.has_same_content(now, root);
 
     // Stray files in a mount point do not make it a vault.
     let is_missed =
-        |then: &Fingerprint| is_here(then) && !is_same_folder(then) && !is_restored(then);
+        |then: &VaultFingerprint| is_here(then) && !is_same_folder(then) && !is_restored(then);
     if now.config_dir.is_none()
         && let Some(folder) = find(&|_, then| is_missed(then) && then.config_dir.is_some())
     {
@@ -71,7 +71,7 @@ pub(super) fn recognise(all: &Path, root: &Path, now: &Fingerprint) -> Recogniti
     }
 
     // A crash is settled only on the files that it happened to, and this may be a copy of them.
-    let has_moved = |folder: &Path, then: &Fingerprint| {
+    let has_moved = |folder: &Path, then: &VaultFingerprint| {
         then.has_moved_to(now) && !folder.join("pending").exists()
     };
     if let Some(folder) = find(&|_, then| is_same_folder(then))
@@ -88,7 +88,7 @@ pub(super) fn recognise(all: &Path, root: &Path, now: &Fingerprint) -> Recogniti
 }
 
 /// `by_path`, or else that with a number, so that servers which start together choose alike.
-fn first_unclaimed(by_path: &Path, known: &[(PathBuf, Fingerprint)]) -> PathBuf {
+fn first_unclaimed(by_path: &Path, known: &[(PathBuf, VaultFingerprint)]) -> PathBuf {
     let mut folder = by_path.to_owned();
     let mut number = 1;
     while known.iter().any(|(claimed, _)| *claimed == folder) {
@@ -104,7 +104,7 @@ fn has_journal(folder: &Path) -> bool {
         .any(|name| folder.join(name).exists())
 }
 
-fn known_in(all: &Path) -> Vec<(PathBuf, Fingerprint)> {
+fn known_in(all: &Path) -> Vec<(PathBuf, VaultFingerprint)> {
     let entries = fs::read_dir(all).into_iter().flatten().flatten();
     let mut known: Vec<_> = entries
         .filter_map(|entry| Some((entry.path(), read(&entry.path())?)))
@@ -114,18 +114,18 @@ fn known_in(all: &Path) -> Vec<(PathBuf, Fingerprint)> {
 }
 
 /// The fingerprint in a vault's own folder.
-pub(super) fn read(folder: &Path) -> Option<Fingerprint> {
+pub(super) fn read(folder: &Path) -> Option<VaultFingerprint> {
     let json = while_in_use(|| fs::read(folder.join(FILE))).ok()?;
-    let stored: Stored = serde_json::from_slice(&json).ok()?;
+    let stored: StoredFingerprint = serde_json::from_slice(&json).ok()?;
     Some(stored.fingerprint)
 }
 
-pub(super) fn save(folder: &Path, fingerprint: Fingerprint) -> io::Result<()> {
+pub(super) fn save(folder: &Path, fingerprint: VaultFingerprint) -> io::Result<()> {
     if read(folder).as_ref() == Some(&fingerprint) {
         return Ok(());
     }
 
-    let stored = Stored {
+    let stored = StoredFingerprint {
         version: FORMAT_VERSION,
         fingerprint,
     };

@@ -16,12 +16,12 @@ use crate::files::{while_in_use, write_private};
 pub(super) struct LastLimits {
     /// In the format of `data.json`. All servers share it.
     file: PathBuf,
-    seen: Mutex<Seen>,
+    seen: Mutex<CachedLimits>,
 }
 
 /// What this server last saw, for when the state folder cannot keep it.
 #[derive(Default)]
-struct Seen {
+struct CachedLimits {
     limits: Settings,
     is_unsaved: bool,
 }

@@ -12,7 +12,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use fingerprint::Fingerprint;
+use fingerprint::VaultFingerprint;
 use last_limits::LastLimits;
 use notes::{Error, Result, bail, error};
 use parking_lot::Mutex;
@@ -36,7 +36,7 @@ impl VaultState {
     pub fn find(state_dir: &Path, root: &Path, config: &Config) -> Result<VaultState> {
         let identity = Identity::of(root).map_err(|_| gone(root))?;
         let all = state_dir.join("vaults");
-        let now = Fingerprint::of(root, &identity, config);
+        let now = VaultFingerprint::of(root, &identity, config);
         let folder = known::recognise(&all, root, &now).folder;
 
         Ok(VaultState {
@@ -71,7 +71,7 @@ impl VaultState {
             return Ok(());
         }
 
-        let now = Fingerprint::of(&self.root, &identity, config);
+        let now = VaultFingerprint::of(&self.root, &identity, config);
         let found = known::recognise(&self.all, &self.root, &now);
         if found.is_absent || (confirmed.is_some() && now.is_bare() && found.folder == self.folder)
         {
@@ -97,7 +97,7 @@ impl VaultState {
     pub fn refresh(&self, config: &Config) {
         let confirmed = *self.confirmed.lock();
         if let Some(identity) = confirmed {
-            self.save(Fingerprint::of(&self.root, &identity, config));
+            self.save(VaultFingerprint::of(&self.root, &identity, config));
         }
     }
 
@@ -116,7 +116,7 @@ impl VaultState {
     }
 
     /// Reading goes on without a state folder, and a write says itself that it needs one.
-    fn save(&self, fingerprint: Fingerprint) {
+    fn save(&self, fingerprint: VaultFingerprint) {
         if let Err(cause) = known::save(&self.folder, fingerprint) {
             tracing::debug!("the vault's fingerprint was not saved: {cause}");
         }

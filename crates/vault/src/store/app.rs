@@ -10,7 +10,7 @@ use protocol::{Delete, Guard, Rename, SetProperty, Switch, Version, Write};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
-use super::{Applied, DiskStore, Effect, Failure, Store};
+use super::{Applied, DiskStore, Failure, SideEffect, Store};
 use crate::app::App;
 use crate::files::Files;
 use crate::plan::{Content, Edit, PropertyChange, Step, Via};
@@ -27,7 +27,7 @@ pub(crate) struct AppStore<'a> {
 
 /// A file's text on either side of an edit. Both are empty for other steps.
 #[derive(Default)]
-struct Texts {
+struct EditTexts {
     old: String,
     new: String,
 }
@@ -69,7 +69,7 @@ fn makes_name_that_obsidian_refuses(step: &Step) -> bool {
 }
 
 impl AppStore<'_> {
-    fn send(&self, step: &Step, texts: &Texts) -> Result<()> {
+    fn send(&self, step: &Step, texts: &EditTexts) -> Result<()> {
         let guard = guard(expected_version(step));
         match step {
             Step::Create { path, content, .. } => {
@@ -138,21 +138,21 @@ impl AppStore<'_> {
         Ok(())
     }
 
-    fn texts_of(&self, step: &Step) -> Result<Texts> {
+    fn texts_of(&self, step: &Step) -> Result<EditTexts> {
         let Step::Edit { edit, .. } = step else {
-            return Ok(Texts::default());
+            return Ok(EditTexts::default());
         };
 
         let old = self.files.read(&edit.path)?;
         let new = edit.apply(old.as_deref())?;
-        Ok(Texts {
+        Ok(EditTexts {
             old: String::from_utf8(old.unwrap_or_default()).unwrap_or_default(),
             new,
         })
     }
 
     /// Watches the disk until the step shows, or until the plugin can no longer make it.
-    fn find_out(&self, step: &Step, texts: &Texts, cause: Error, deadline: Instant) -> Applied {
+    fn find_out(&self, step: &Step, texts: &EditTexts, cause: Error, deadline: Instant) -> Applied {
         let may_still_land = || cause.code == Code::AppClosed && Instant::now() < deadline;
         while may_still_land() && !self.shows(step) && self.app.is_running() {
             sleep(SETTLING);
@@ -171,7 +171,7 @@ impl AppStore<'_> {
         {
             return Err(Failure {
                 cause,
-                effect: Effect::Torn(Box::new(torn)),
+                effect: SideEffect::Torn(Box::new(torn)),
             });
         }
 
@@ -181,12 +181,12 @@ impl AppStore<'_> {
         );
         Err(Failure {
             cause,
-            effect: Effect::Unknown,
+            effect: SideEffect::Unknown,
         })
     }
 
     /// What a failed write did, if it left the start of the new content.
-    fn torn(&self, step: &Step, texts: &Texts) -> Option<Step> {
+    fn torn(&self, step: &Step, texts: &EditTexts) -> Option<Step> {
         let path = step.path().clone();
         let left = self.files.read(&path).ok()??;
 

@@ -17,11 +17,11 @@ use crate::plan::Step;
 /// A step that failed.
 pub(crate) struct Failure {
     pub cause: Error,
-    pub effect: Effect,
+    pub effect: SideEffect,
 }
 
 /// What a failed step did to its file. Unless that is nothing, the step must never be sent again.
-pub(crate) enum Effect {
+pub(crate) enum SideEffect {
     None,
     /// It may have been applied all the same.
     Unknown,
@@ -33,7 +33,7 @@ impl From<Error> for Failure {
     fn from(cause: Error) -> Failure {
         Failure {
             cause,
-            effect: Effect::None,
+            effect: SideEffect::None,
         }
     }
 }

@@ -5,16 +5,16 @@ use std::collections::HashSet;
 use notes::path::VaultPath;
 
 use super::file::KnownFile;
-use super::scan::{Difference, Seen};
+use super::scan::{PathDiff, ScannedFile};
 
 /// What has happened to one file. It has at least one side.
 #[derive(Clone, Copy)]
-pub(super) struct Change<'d> {
+pub(super) struct DetectedChange<'d> {
     pub old: Option<(&'d VaultPath, &'d KnownFile)>,
-    pub new: Option<(&'d VaultPath, &'d Seen)>,
+    pub new: Option<(&'d VaultPath, &'d ScannedFile)>,
 }
 
-impl<'d> Change<'d> {
+impl<'d> DetectedChange<'d> {
     pub fn paths(&self) -> impl Iterator<Item = &'d VaultPath> + use<'d> {
         let (old, new) = (self.old.map(|old| old.0), self.new.map(|new| new.0));
         old.into_iter().chain(new)
@@ -31,7 +31,7 @@ impl<'d> Change<'d> {
             (Some((_, old)), Some((_, new))) => match (old.version(), &new.version) {
                 (Some(old), Some(new)) => old != new,
                 // Without a stamp, it was an operation that wrote the file last.
-                _ => old.stamp.is_some() && old.outline() != new.file.outline(),
+                _ => old.stamp.is_some() && old.size_and_mtime() != new.file.size_and_mtime(),
             },
             // One that cannot be read yet is taken in without an operation.
             (None, Some((_, new))) => new.file.stamp.is_some(),
@@ -43,16 +43,16 @@ impl<'d> Change<'d> {
 /// `moves` are pairs of positions in `differences`. The changes are in an order in which they could
 /// have happened: deletions, moves, and then the rest.
 pub(super) fn changes<'d>(
-    differences: &'d [Difference],
+    differences: &'d [PathDiff],
     moves: &[(usize, usize)],
-) -> Vec<Change<'d>> {
-    let old = |it: &'d Difference| it.old.as_ref().map(|old| (&it.path, old));
-    let new = |it: &'d Difference| it.new.as_ref().map(|new| (&it.path, new));
+) -> Vec<DetectedChange<'d>> {
+    let old = |it: &'d PathDiff| it.old.as_ref().map(|old| (&it.path, old));
+    let new = |it: &'d PathDiff| it.new.as_ref().map(|new| (&it.path, new));
     let (sources, destinations): (HashSet<usize>, HashSet<usize>) = moves.iter().copied().unzip();
 
     let (mut deleted, mut rest) = (Vec::new(), Vec::new());
     for (position, difference) in differences.iter().enumerate() {
-        let change = Change {
+        let change = DetectedChange {
             old: old(difference).filter(|_| !sources.contains(&position)),
             new: new(difference).filter(|_| !destinations.contains(&position)),
         };
@@ -63,7 +63,7 @@ pub(super) fn changes<'d>(
         }
     }
 
-    let moved = moves.iter().map(|&(from, to)| Change {
+    let moved = moves.iter().map(|&(from, to)| DetectedChange {
         old: old(&differences[from]),
         new: new(&differences[to]),
     });

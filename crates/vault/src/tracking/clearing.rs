@@ -5,21 +5,21 @@ use std::collections::HashSet;
 use notes::Result;
 use notes::path::{self, VaultPath};
 
-use super::Session;
+use super::TrackingSession;
 use crate::history::Record;
 use crate::plan::Step;
 use crate::policy::Policy;
 
 /// A walk back through the history, which follows hidden files to their earlier paths.
-struct Secrets<'a> {
-    secrecy: &'a Policy,
+struct HiddenFiles<'a> {
+    copy_policy: &'a Policy,
     earlier_paths: HashSet<VaultPath>,
 }
 
-impl Session<'_> {
+impl TrackingSession<'_> {
     pub(super) fn clear_history(&mut self) -> Result<()> {
-        let mut secrets = Secrets {
-            secrecy: &self.secrecy,
+        let mut secrets = HiddenFiles {
+            copy_policy: &self.copy_policy,
             earlier_paths: HashSet::new(),
         };
 
@@ -48,7 +48,7 @@ impl Session<'_> {
     }
 }
 
-impl Secrets<'_> {
+impl HiddenFiles<'_> {
     /// Gives the paths of the steps that it has taken.
     fn take_steps_from(&mut self, record: &mut Record) -> HashSet<VaultPath> {
         let mut cleared = HashSet::new();
@@ -84,7 +84,7 @@ impl Secrets<'_> {
     }
 
     fn is_secret(&self, path: &VaultPath) -> bool {
-        self.secrecy.is_hidden(path) || self.earlier_paths.contains(path)
+        self.copy_policy.is_hidden(path) || self.earlier_paths.contains(path)
     }
 }
 

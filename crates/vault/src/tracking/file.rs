@@ -19,13 +19,13 @@ const LEVEL: Compression = Compression::new(2);
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct KnownFile {
     /// `None` if an operation wrote the file, and no snapshot has seen it since.
-    pub stamp: Option<Stamp>,
+    pub stamp: Option<FileStamp>,
     pub id: Option<DiskId>,
     /// `None` for a file that is known only by name and identity.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub copy: Option<Copy>,
-    #[serde(default, skip_serializing_if = "Status::is_settled")]
-    pub status: Status,
+    pub copy: Option<StoredCopy>,
+    #[serde(default, skip_serializing_if = "CopyStatus::is_settled")]
+    pub status: CopyStatus,
     /// When it got its copy, if it had been without one. Its earlier texts are unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copied_since: Option<Timestamp>,
@@ -36,11 +36,11 @@ pub(super) struct KnownFile {
 
 /// A file's size, and the nanoseconds of its modification time and of its last change of any kind.
 #[derive(Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
-pub(super) struct Stamp(u64, i64, i64);
+pub(super) struct FileStamp(u64, i64, i64);
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Status {
+pub(super) enum CopyStatus {
     /// While its stamp stays, so does its content.
     #[default]
     Settled,
@@ -52,29 +52,29 @@ pub(super) enum Status {
 
 /// A file's bytes, compressed with DEFLATE.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Copy {
+pub(super) struct StoredCopy {
     pub version: Version,
     pub length: u64,
     #[serde(skip)]
-    pub place: Place,
+    pub place: CopyLocation,
 }
 
 #[derive(Clone)]
-pub(super) enum Place {
+pub(super) enum CopyLocation {
     /// At this offset in the file of its shard.
     Saved(u64),
     Unsaved(Arc<[u8]>),
 }
 
-impl Default for Place {
-    fn default() -> Place {
-        Place::Saved(0)
+impl Default for CopyLocation {
+    fn default() -> CopyLocation {
+        CopyLocation::Saved(0)
     }
 }
 
-impl Status {
+impl CopyStatus {
     fn is_settled(&self) -> bool {
-        *self == Status::Settled
+        *self == CopyStatus::Settled
     }
 }
 
@@ -88,46 +88,47 @@ impl KnownFile {
         KnownFile {
             copy: None,
             status: match self.status {
-                Status::Missing => Status::Missing,
-                _ => Status::Unsure,
+                CopyStatus::Missing => CopyStatus::Missing,
+                _ => CopyStatus::Unsure,
             },
             ..self
         }
     }
 
     /// The size and the modification time, which a move keeps.
-    pub fn outline(&self) -> Option<(u64, i64)> {
-        self.stamp.map(|Stamp(size, modified, _)| (size, modified))
+    pub fn size_and_mtime(&self) -> Option<(u64, i64)> {
+        self.stamp
+            .map(|FileStamp(size, modified, _)| (size, modified))
     }
 }
 
-impl Stamp {
-    pub fn of(entry: &Entry) -> Stamp {
+impl FileStamp {
+    pub fn of(entry: &Entry) -> FileStamp {
         let modified = entry.modified().as_nanosecond() as i64;
-        Stamp(entry.size(), modified, entry.touched())
+        FileStamp(entry.size(), modified, entry.touched())
     }
 
     /// When the file last changed on this disk, as far as the system tells.
     pub fn time(&self) -> Timestamp {
-        let Stamp(_, modified, touched) = *self;
+        let FileStamp(_, modified, touched) = *self;
         let nanoseconds = if touched == 0 { modified } else { touched };
         Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default()
     }
 }
 
-impl PartialEq for Copy {
-    fn eq(&self, other: &Copy) -> bool {
+impl PartialEq for StoredCopy {
+    fn eq(&self, other: &StoredCopy) -> bool {
         self.version == other.version
     }
 }
 
-impl Copy {
-    pub fn of(bytes: &[u8]) -> Copy {
+impl StoredCopy {
+    pub fn of(bytes: &[u8]) -> StoredCopy {
         let packed = pack(bytes);
-        Copy {
+        StoredCopy {
             version: Version::of(bytes),
             length: packed.len() as u64,
-            place: Place::Unsaved(packed.into()),
+            place: CopyLocation::Unsaved(packed.into()),
         }
     }
 

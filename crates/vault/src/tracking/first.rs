@@ -5,14 +5,14 @@ use rayon::prelude::*;
 
 use super::scan::Patience;
 use super::shard::index_of;
-use super::{Session, Tracked};
+use super::{TrackingSession, TrackingStatus};
 use crate::index::Entry;
 
 /// The copies of this many shards are in memory at a time.
 const SHARDS_AT_ONCE: usize = 16;
 
-impl Session<'_> {
-    pub(super) fn copy_all(mut self, progress: &dyn Fn(usize, usize)) -> Result<Tracked> {
+impl TrackingSession<'_> {
+    pub(super) fn copy_all(mut self, progress: &dyn Fn(usize, usize)) -> Result<TrackingStatus> {
         let listing = self.reader.parts.index.verified_snapshot();
         let all = listing.files().iter().map(|entry| &**entry);
         let mut entries: Vec<&Entry> = all

@@ -6,6 +6,7 @@
 
 mod change;
 mod clearing;
+mod copy_policy;
 mod file;
 mod first;
 mod moves;
@@ -13,7 +14,6 @@ mod past;
 mod record;
 mod replay;
 mod scan;
-mod secrecy;
 mod shard;
 mod store;
 #[cfg(test)]
@@ -23,13 +23,13 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-pub(crate) use moves::Move;
+pub(crate) use moves::DoneMove;
 use notes::Result;
 use notes::path::VaultPath;
 use parking_lot::Mutex;
 pub use past::PastText;
 pub(crate) use record::Recorded;
-use store::Store;
+use store::CopyStore;
 
 use crate::history::{Author, Journal};
 use crate::policy::Policy;
@@ -37,7 +37,7 @@ use crate::reading::Reader;
 
 /// Where to look for changes.
 #[derive(Clone, Copy)]
-pub enum Scope<'a> {
+pub enum ScanScope<'a> {
     /// Everywhere.
     Vault,
     /// At these paths, in any letter case. No file need be there.
@@ -49,14 +49,14 @@ pub struct ClientCall<'a> {
     /// The client, and its name for the tool.
     pub author: Author,
     /// What the call may have changed.
-    pub scope: Scope<'a>,
+    pub scope: ScanScope<'a>,
     /// The moves that the call itself names. Others are found by the files' identity and content.
     pub moves: &'a [(VaultPath, VaultPath)],
 }
 
 /// What a snapshot makes of the files if most of them are gone at once.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Missing {
+pub enum IfMissing {
     /// It keeps their copies and waits, since a disk or a sync tool may bring them back.
     Await,
     /// It records them as deleted.
@@ -65,7 +65,7 @@ pub enum Missing {
 
 /// What is on record after a snapshot.
 #[derive(Default)]
-pub struct Tracked {
+pub struct TrackingStatus {
     /// How many files have come, gone or changed since the last one.
     pub changed: usize,
     /// How many files have a copy.
@@ -84,18 +84,18 @@ pub struct Tracked {
 pub(crate) struct Tracker {
     folder: PathBuf,
     /// As this process last saved it, so that a server need not read it again for each write.
-    cached: Mutex<Option<Store>>,
+    cached: Mutex<Option<CopyStore>>,
 }
 
 /// The copies, brought up to the journal's newest operation.
-struct Session<'a> {
+struct TrackingSession<'a> {
     reader: &'a Reader<'a>,
     journal: &'a Journal,
-    store: Store,
+    store: CopyStore,
     /// Hides what must not be copied, which can be more than the reader's policy hides.
-    secrecy: Policy,
+    copy_policy: Policy,
     /// Whether the lists of what is hidden have changed since the last snapshot.
-    has_new_secrecy: bool,
+    has_new_copy_policy: bool,
 }
 
 impl Tracker {
@@ -107,7 +107,7 @@ impl Tracker {
     }
 
     pub fn is_on(&self) -> bool {
-        Store::exists(&self.folder)
+        CopyStore::exists(&self.folder)
     }
 
     /// Begins tracking, or records what has changed. `progress` gets the files done, and their total.
@@ -115,23 +115,23 @@ impl Tracker {
         &self,
         reader: &Reader<'_>,
         journal: &Journal,
-        missing: Missing,
+        missing: IfMissing,
         progress: &dyn Fn(usize, usize),
-    ) -> Result<Tracked> {
+    ) -> Result<TrackingStatus> {
         if !self.is_on() {
-            let mut store = Store::new(&self.folder, journal.last_id())?;
+            let mut store = CopyStore::new(&self.folder, journal.last_id())?;
             store
                 .head
                 .within
                 .clone_from(&reader.parts.options.limits.within);
-            return Session::new(reader, journal, store)?.copy_all(progress);
+            return TrackingSession::new(reader, journal, store)?.copy_all(progress);
         }
 
         let tracked = self.with_session(reader, journal, |session| {
             session.widen_to(&reader.parts.options.limits.within)?;
             // This finds any shard that is damaged, so that its files are copied again.
             session.store.load_all();
-            let changed = session.record_outside(Scope::Vault, missing)?;
+            let changed = session.record_outside(ScanScope::Vault, missing)?;
             Ok(session.tracked(changed))
         })?;
         Ok(tracked.unwrap_or_default())
@@ -141,9 +141,10 @@ impl Tracker {
         &self,
         reader: &Reader<'_>,
         journal: &Journal,
-        scope: Scope<'_>,
+        scope: ScanScope<'_>,
     ) -> Result<()> {
-        let record = |session: &mut Session<'_>| session.record_outside(scope, Missing::Await);
+        let record =
+            |session: &mut TrackingSession<'_>| session.record_outside(scope, IfMissing::Await);
         self.with_session(reader, journal, record).map(drop)
     }
 
@@ -160,7 +161,7 @@ impl Tracker {
     /// Ends tracking. Outside changes go from the history too, since they hold the owner's text.
     pub fn forget(&self, journal: &Journal) -> Result<()> {
         *self.cached.lock() = None;
-        Store::close(&self.folder)?;
+        CopyStore::close(&self.folder)?;
         for operation in journal.operations().filter(|it| it.is_outside()) {
             journal.remove(&operation.op)?;
         }
@@ -178,14 +179,14 @@ impl Tracker {
         &self,
         reader: &Reader<'_>,
         journal: &Journal,
-        work: impl FnOnce(&mut Session<'_>) -> Result<T>,
+        work: impl FnOnce(&mut TrackingSession<'_>) -> Result<T>,
     ) -> Result<Option<T>> {
         let mut cached = self.cached.lock();
-        let Some(store) = Store::open(&self.folder, cached.take())? else {
+        let Some(store) = CopyStore::open(&self.folder, cached.take())? else {
             return Ok(None);
         };
 
-        let mut session = Session::new(reader, journal, store)?;
+        let mut session = TrackingSession::new(reader, journal, store)?;
         session.replay_journal()?;
         session.drop_hidden_copies()?;
         let outcome = work(&mut session)?;
@@ -196,16 +197,16 @@ impl Tracker {
     }
 }
 
-impl Session<'_> {
-    fn tracked(&self, changed: usize) -> Tracked {
-        let mut tracked = Tracked {
+impl TrackingSession<'_> {
+    fn tracked(&self, changed: usize) -> TrackingStatus {
+        let mut tracked = TrackingStatus {
             changed,
             bytes: self.store.head.bytes,
             hide_flags: self.store.head.hide_flags.clone(),
-            ..Tracked::default()
+            ..TrackingStatus::default()
         };
         for (path, file) in self.store.files() {
-            tracked.missing += usize::from(file.status == file::Status::Missing);
+            tracked.missing += usize::from(file.status == file::CopyStatus::Missing);
             match file.copy {
                 Some(_) => tracked.copies += 1,
                 None => tracked.left_out += usize::from(self.is_to_copy(path)),

@@ -5,14 +5,14 @@ use std::hash::Hash;
 
 use notes::path::{self, VaultPath};
 
-use super::change::Change;
+use super::change::DetectedChange;
 use super::file::KnownFile;
-use super::scan::Difference;
-use super::{Scope, Session};
+use super::scan::PathDiff;
+use super::{ScanScope, TrackingSession};
 
 /// The move of a file or folder, which has happened.
 #[derive(Clone)]
-pub(crate) struct Move {
+pub(crate) struct DoneMove {
     pub from: VaultPath,
     pub to: VaultPath,
     /// The old paths of the files that it took along.
@@ -20,31 +20,31 @@ pub(crate) struct Move {
 }
 
 /// Sources and destinations, as positions in `differences`.
-struct Pairing<'d> {
-    differences: &'d [Difference],
+struct MoveMatcher<'d> {
+    differences: &'d [PathDiff],
     destination_of: BTreeMap<usize, usize>,
     taken: HashSet<usize>,
 }
 
-impl Session<'_> {
+impl TrackingSession<'_> {
     /// The positions of each moved file's old and new path. No move comes before the one that
     /// frees its destination.
     pub(super) fn pair_moves(
         &self,
-        differences: &[Difference],
+        differences: &[PathDiff],
         named: &[(VaultPath, VaultPath)],
     ) -> Vec<(usize, usize)> {
-        let mut pairing = Pairing {
+        let mut pairing = MoveMatcher {
             differences,
             destination_of: BTreeMap::new(),
             taken: HashSet::new(),
         };
-        let is_hidden = |it: &Difference| self.secrecy.is_hidden(&it.path);
+        let is_hidden = |it: &PathDiff| self.copy_policy.is_hidden(&it.path);
         // An editor's backup, such as `Note.md~`, is not the note.
-        let kind = |it: &Difference| path::extension(&it.path).to_lowercase();
-        let gone = |it: &'_ Difference| it.old.clone().filter(|_| it.new.is_none());
-        let is_new = |it: &Difference| it.old.is_none();
-        let name = |it: &Difference| it.path.name().to_owned();
+        let kind = |it: &PathDiff| path::extension(&it.path).to_lowercase();
+        let gone = |it: &'_ PathDiff| it.old.clone().filter(|_| it.new.is_none());
+        let is_new = |it: &PathDiff| it.old.is_none();
+        let name = |it: &PathDiff| it.path.name().to_owned();
 
         pairing.pair(
             |it| gone(it).and(named.iter().position(|(from, _)| *from == it.path)),
@@ -60,11 +60,11 @@ impl Session<'_> {
         );
 
         // A sync tool, and a move across disks, make the file anew.
-        let version = |it: &Difference| {
+        let version = |it: &PathDiff| {
             let new = it.new.as_ref().filter(|_| is_new(it))?;
             new.version
                 .clone()
-                .filter(|_| new.file.outline().is_some_and(|it| it.0 > 0))
+                .filter(|_| new.file.size_and_mtime().is_some_and(|it| it.0 > 0))
         };
         pairing.pair(
             |it| Some((gone(it)?.copy?.version, name(it))),
@@ -77,13 +77,19 @@ impl Session<'_> {
         pairing.pair(
             |it| {
                 Some((
-                    gone(it).filter(|old| old.copy.is_none())?.outline()?,
+                    gone(it)
+                        .filter(|old| old.copy.is_none())?
+                        .size_and_mtime()?,
                     name(it),
                 ))
             },
             |it| {
                 Some((
-                    it.new.as_ref().filter(|_| is_new(it))?.file.outline()?,
+                    it.new
+                        .as_ref()
+                        .filter(|_| is_new(it))?
+                        .file
+                        .size_and_mtime()?,
                     name(it),
                 ))
             },
@@ -97,10 +103,14 @@ impl Session<'_> {
     }
 
     /// The moves among `changes`, with one for all files of a folder that has moved as a whole.
-    pub(super) fn group_moves(&self, changes: &[Change<'_>], scope: Scope<'_>) -> Vec<Move> {
-        let single: Vec<_> = changes.iter().filter_map(Change::moved).collect();
+    pub(super) fn group_moves(
+        &self,
+        changes: &[DetectedChange<'_>],
+        scope: ScanScope<'_>,
+    ) -> Vec<DoneMove> {
+        let single: Vec<_> = changes.iter().filter_map(DetectedChange::moved).collect();
         let mut grouped = match scope {
-            Scope::Vault if !single.is_empty() => self.folder_moves(&single),
+            ScanScope::Vault if !single.is_empty() => self.folder_moves(&single),
             _ => Vec::new(),
         };
 
@@ -108,7 +118,7 @@ impl Session<'_> {
         let rest = single
             .into_iter()
             .filter(|(from, _)| !carried.contains(*from));
-        grouped.extend(rest.map(|(from, to)| Move {
+        grouped.extend(rest.map(|(from, to)| DoneMove {
             from: from.clone(),
             to: to.clone(),
             files: vec![from.clone()],
@@ -116,7 +126,7 @@ impl Session<'_> {
         grouped
     }
 
-    fn folder_moves(&self, single: &[(&VaultPath, &VaultPath)]) -> Vec<Move> {
+    fn folder_moves(&self, single: &[(&VaultPath, &VaultPath)]) -> Vec<DoneMove> {
         let mut sorted = single.to_vec();
         sorted.sort_unstable();
         let known = self.store.files().map(|(path, _)| path::parent(path));
@@ -127,7 +137,7 @@ impl Session<'_> {
 
         let files = &self.reader.parts.files;
         let mut tried = HashSet::new();
-        let mut found: Vec<Move> = Vec::new();
+        let mut found: Vec<DoneMove> = Vec::new();
         for &(old, new) in &sorted {
             for (from, to) in folders_that_differ(old, new) {
                 if found
@@ -152,7 +162,7 @@ impl Session<'_> {
                 {
                     occupied.extend(path::ancestors(&to).map(str::to_owned));
                     let files = inside.map(|it| it.0.clone()).collect();
-                    found.push(Move { from, to, files });
+                    found.push(DoneMove { from, to, files });
                 }
             }
         }
@@ -176,15 +186,15 @@ fn folders_that_differ(old: &VaultPath, new: &VaultPath) -> Vec<(VaultPath, Vaul
 /// Without a creation time, a new file may just have got a deleted one's number.
 fn identity(file: &KnownFile) -> Option<impl Eq + Hash + use<>> {
     let id = file.id?;
-    Some((id, file.outline().filter(|_| id.created().is_none())))
+    Some((id, file.size_and_mtime().filter(|_| id.created().is_none())))
 }
 
-impl Pairing<'_> {
+impl MoveMatcher<'_> {
     /// Pairs the files that are left with the same key, where each side has only one with that key.
     fn pair<K: Eq + Hash>(
         &mut self,
-        source_key: impl Fn(&Difference) -> Option<K>,
-        destination_key: impl Fn(&Difference) -> Option<K>,
+        source_key: impl Fn(&PathDiff) -> Option<K>,
+        destination_key: impl Fn(&PathDiff) -> Option<K>,
     ) {
         let mut by_key: HashMap<K, [Vec<usize>; 2]> = HashMap::new();
         for (position, it) in self.differences.iter().enumerate() {

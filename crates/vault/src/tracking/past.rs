@@ -8,7 +8,7 @@ use notes::{Error, Result, bail, error, text};
 use protocol::Version;
 
 use super::record::CLOCK_LAG;
-use super::{Missing, Scope, Session, Tracker};
+use super::{IfMissing, ScanScope, Tracker, TrackingSession};
 use crate::history::{History, Operation};
 use crate::moment;
 use crate::op_id::OpId;
@@ -38,7 +38,7 @@ struct Since {
 }
 
 /// What has become of one file.
-struct Trail {
+struct FileHistory {
     path: VaultPath,
     /// Until it was first deleted.
     edits: Vec<Edit>,
@@ -53,7 +53,7 @@ impl Tracker {
     pub fn text_before(&self, history: &History<'_>, name: &str, before: &str) -> Result<PastText> {
         // A refusal must not keep what the snapshot has found from being saved.
         let read = self.with_session(history.reader, history.journal, |session| {
-            session.record_outside(Scope::Vault, Missing::Await)?;
+            session.record_outside(ScanScope::Vault, IfMissing::Await)?;
             let since = session.since(history, before.trim());
             Ok(since.and_then(|since| session.text_at(&since, name)))
         })?;
@@ -67,13 +67,13 @@ impl Tracker {
     }
 }
 
-impl Session<'_> {
+impl TrackingSession<'_> {
     fn since(&self, history: &History<'_>, before: &str) -> Result<Since> {
         let op = OpId::parse(before)
             .ok()
             .filter(|_| before.len() >= MIN_ID_LENGTH);
         let first = op
-            .map(|op| history.logged(&op))
+            .map(|op| history.entry(&op))
             .transpose()?
             .map(|it| it.operation);
         let time = match &first {
@@ -205,12 +205,12 @@ impl Session<'_> {
     }
 
     /// `None` if no file was at `start`, or if it has been anywhere that is hidden today.
-    fn trail(&self, since: &Since, start: &VaultPath) -> Result<Option<Trail>> {
+    fn trail(&self, since: &Since, start: &VaultPath) -> Result<Option<FileHistory>> {
         let is_hidden = |path: &VaultPath| self.reader.policy.is_hidden(path);
         if is_hidden(start) {
             return Ok(None);
         }
-        let mut trail = Trail {
+        let mut trail = FileHistory {
             path: start.clone(),
             edits: Vec::new(),
             deleted_with: None,
@@ -242,7 +242,7 @@ impl Session<'_> {
         Ok(was_there.then_some(trail))
     }
 
-    fn first_bytes(&self, since: &Since, trail: Trail, path: &VaultPath) -> Result<Vec<u8>> {
+    fn first_bytes(&self, since: &Since, trail: FileHistory, path: &VaultPath) -> Result<Vec<u8>> {
         let copy = || {
             let is_old_enough = self.store.get(&trail.path)?.copied_since <= Some(since.time);
             self.store.bytes_of(&trail.path).filter(|_| is_old_enough)
@@ -279,7 +279,7 @@ impl Since {
     }
 }
 
-impl Trail {
+impl FileHistory {
     /// False if the step shows that no file was at the trail's start.
     fn take(&mut self, step: &Step) -> bool {
         let is_in_trash = self.in_trash.is_some();

@@ -7,15 +7,15 @@ use notes::Result;
 use notes::path::{self, VaultPath};
 use notes::text::listing;
 
-use super::change::{Change, changes};
-use super::file::{KnownFile, Status};
-use super::moves::Move;
-use super::scan::{Difference, Patience};
-use super::{ClientCall, Missing, Scope, Session};
-use crate::history::{Author, DiskIds, Observed, Operation, Record, Traces};
+use super::change::{DetectedChange, changes};
+use super::file::{CopyStatus, KnownFile};
+use super::moves::DoneMove;
+use super::scan::{PathDiff, Patience};
+use super::{ClientCall, IfMissing, ScanScope, TrackingSession};
+use crate::history::{Author, DiskIds, Observed, Operation, Record, UndoMetadata};
 use crate::op_id::OpId;
-use crate::plan::{Content, DiskId, Edit, Fingerprint, Step, Via};
-use crate::reading::Happened;
+use crate::plan::{Content, DiskId, Edit, FileFingerprint, Step, Via};
+use crate::reading::ExternalChange;
 
 /// If more than half of the vault is gone at once, and at least this many files, they are awaited.
 const MIN_FILES_AWAITED: usize = 20;
@@ -30,26 +30,30 @@ pub(crate) struct Recorded {
     pub op: Option<OpId>,
     pub changed: Vec<VaultPath>,
     pub observed: Observed,
-    pub moves: Vec<Move>,
-    pub happened: Vec<Happened>,
+    pub moves: Vec<DoneMove>,
+    pub happened: Vec<ExternalChange>,
 }
 
-impl Session<'_> {
+impl TrackingSession<'_> {
     /// Gives the number of files that came, went or changed.
-    pub(super) fn record_outside(&mut self, scope: Scope<'_>, missing: Missing) -> Result<usize> {
+    pub(super) fn record_outside(
+        &mut self,
+        scope: ScanScope<'_>,
+        missing: IfMissing,
+    ) -> Result<usize> {
         let mut differences = self.scan(scope, Patience::UntilStill)?;
-        let has_come_or_gone = |it: &Difference| it.old.is_none() || it.new.is_none();
+        let has_come_or_gone = |it: &PathDiff| it.old.is_none() || it.new.is_none();
         let scope = match scope {
             // The other end of a move can be anywhere.
-            Scope::Files(_) if differences.iter().any(has_come_or_gone) => {
-                differences = self.scan(Scope::Vault, Patience::UntilStill)?;
-                Scope::Vault
+            ScanScope::Files(_) if differences.iter().any(has_come_or_gone) => {
+                differences = self.scan(ScanScope::Vault, Patience::UntilStill)?;
+                ScanScope::Vault
             }
             scope => scope,
         };
 
         let mut changes = changes(&differences, &self.pair_moves(&differences, &[]));
-        if missing == Missing::Await {
+        if missing == IfMissing::Await {
             changes.retain(|change| !is_awaited(change));
             self.await_if_most_are_gone(&mut changes);
         }
@@ -63,16 +67,16 @@ impl Session<'_> {
         self.record(&changes, call.scope, Some(&call.author))
     }
 
-    fn await_if_most_are_gone(&mut self, changes: &mut Vec<Change<'_>>) {
+    fn await_if_most_are_gone(&mut self, changes: &mut Vec<DetectedChange<'_>>) {
         let gone = changes.iter().filter(|change| change.new.is_none()).count();
-        let is_present = |(_, file): &(_, &KnownFile)| file.status != Status::Missing;
+        let is_present = |(_, file): &(_, &KnownFile)| file.status != CopyStatus::Missing;
         if gone < MIN_FILES_AWAITED || gone * 2 <= self.store.files().filter(is_present).count() {
             return;
         }
 
         let gone = changes.extract_if(.., |change| change.new.is_none());
         for (path, file) in gone.filter_map(|change| change.old) {
-            let status = Status::Missing;
+            let status = CopyStatus::Missing;
             self.store.put(
                 path,
                 KnownFile {
@@ -86,22 +90,23 @@ impl Session<'_> {
     /// Without a `client`, the changes were made outside.
     fn record(
         &mut self,
-        changes: &[Change<'_>],
-        scope: Scope<'_>,
+        changes: &[DetectedChange<'_>],
+        scope: ScanScope<'_>,
         client: Option<&Author>,
     ) -> Result<Recorded> {
-        let is_lost =
-            |it: &Change<'_>| it.old.is_none() && it.paths().any(|it| self.store.has_lost(it));
+        let is_lost = |it: &DetectedChange<'_>| {
+            it.old.is_none() && it.paths().any(|it| self.store.has_lost(it))
+        };
         let real = changes.iter().copied();
-        let real: Vec<Change<'_>> = real
+        let real: Vec<DetectedChange<'_>> = real
             .filter(|it| (it.moved().is_some() || it.alters_content()) && !is_lost(it))
             .collect();
-        let is_hidden = |path: &VaultPath| self.secrecy.is_hidden(path);
-        let (hidden, visible): (Vec<Change<'_>>, Vec<Change<'_>>) = real
+        let is_hidden = |path: &VaultPath| self.copy_policy.is_hidden(path);
+        let (hidden, visible): (Vec<DetectedChange<'_>>, Vec<DetectedChange<'_>>) = real
             .iter()
             .partition(|change| change.paths().any(is_hidden));
 
-        let (mut crossing, moves): (Vec<Move>, Vec<Move>) = self
+        let (mut crossing, moves): (Vec<DoneMove>, Vec<DoneMove>) = self
             .group_moves(&real, scope)
             .into_iter()
             .partition(|it| is_hidden(&it.from) || is_hidden(&it.to));
@@ -146,12 +151,12 @@ impl Session<'_> {
         Ok(recorded)
     }
 
-    fn steps(&self, changes: &[Change<'_>], recorded: &mut Recorded) -> Vec<Step> {
+    fn steps(&self, changes: &[DetectedChange<'_>], recorded: &mut Recorded) -> Vec<Step> {
         let (mut steps, mut later) = (Vec::new(), Vec::new());
         let mut room = MAX_NEW_BYTES;
 
         for change in changes {
-            let mut happened = Happened {
+            let mut happened = ExternalChange {
                 from: change.old.map(|old| old.0.clone()),
                 to: change.new.map(|new| new.0.clone()),
                 old_text: None,
@@ -186,9 +191,9 @@ impl Session<'_> {
     }
 
     /// What the client's limits would have refused or held back.
-    fn passed_limits(&self, changes: &[Change<'_>], steps: &[Step]) -> Vec<String> {
+    fn passed_limits(&self, changes: &[DetectedChange<'_>], steps: &[Step]) -> Vec<String> {
         let policy = &self.reader.policy;
-        let paths: BTreeSet<&VaultPath> = changes.iter().flat_map(Change::paths).collect();
+        let paths: BTreeSet<&VaultPath> = changes.iter().flat_map(DetectedChange::paths).collect();
         let (hidden, visible): (Vec<&VaultPath>, Vec<&VaultPath>) =
             paths.into_iter().partition(|path| policy.is_hidden(path));
 
@@ -217,11 +222,12 @@ impl Session<'_> {
     fn add_operation(
         &mut self,
         author: &Author,
-        changes: &[Change<'_>],
+        changes: &[DetectedChange<'_>],
         steps: Vec<Step>,
         observed: Observed,
     ) -> Result<Operation> {
-        let changed: BTreeSet<&VaultPath> = changes.iter().flat_map(Change::paths).collect();
+        let changed: BTreeSet<&VaultPath> =
+            changes.iter().flat_map(DetectedChange::paths).collect();
         let op = self.journal.next_id()?;
         let mut operation =
             Operation::new(op.clone(), author, changed.into_iter().cloned().collect());
@@ -241,7 +247,7 @@ impl Session<'_> {
         Ok(record.operation)
     }
 
-    fn traces(&self, changes: &[Change<'_>]) -> Traces {
+    fn traces(&self, changes: &[DetectedChange<'_>]) -> UndoMetadata {
         let last_snapshot = self.store.head.saved.checked_sub(CLOCK_LAG).ok();
         let is_new = |folder: &VaultPath| {
             DiskId::at(&self.reader.parts.files, folder).and_then(|id| id.created()) > last_snapshot
@@ -263,14 +269,14 @@ impl Session<'_> {
         let spelled = |(path, file): (&VaultPath, &KnownFile)| {
             Some(path::join(path::parent(path), file.spelling.as_ref()?))
         };
-        Traces {
+        UndoMetadata {
             new_folders: Vec::from_iter(new_folders),
             spellings: come_or_gone().filter_map(|it| spelled(it.old?)).collect(),
-            ..Traces::default()
+            ..UndoMetadata::default()
         }
     }
 
-    fn update_copies(&mut self, changes: &[Change<'_>]) {
+    fn update_copies(&mut self, changes: &[DetectedChange<'_>]) {
         let mut arrived = Vec::new();
         for change in changes {
             let Some((path, seen)) = change.new else {
@@ -300,11 +306,11 @@ impl Session<'_> {
     }
 }
 
-fn is_awaited(change: &Change<'_>) -> bool {
+fn is_awaited(change: &DetectedChange<'_>) -> bool {
     change.new.is_none()
         && change
             .old
-            .is_some_and(|old| old.1.status == Status::Missing)
+            .is_some_and(|old| old.1.status == CopyStatus::Missing)
 }
 
 fn take(room: &mut usize, bytes: usize) -> bool {
@@ -312,7 +318,7 @@ fn take(room: &mut usize, bytes: usize) -> bool {
 }
 
 /// When each file got its content, which can be long before the snapshot.
-fn times(changes: &[Change<'_>]) -> BTreeMap<VaultPath, Timestamp> {
+fn times(changes: &[DetectedChange<'_>]) -> BTreeMap<VaultPath, Timestamp> {
     let written = changes.iter().filter(|change| change.alters_content());
     let new = written.filter_map(|change| change.new);
     new.filter_map(|(path, seen)| Some((path.clone(), seen.file.stamp?.time())))
@@ -338,14 +344,14 @@ fn content_steps(path: &VaultPath, old: Option<&[u8]>, new: Option<&[u8]>) -> Ve
     trash.into_iter().chain(create).collect()
 }
 
-fn move_steps(moves: &[Move], changes: &[Change<'_>]) -> Vec<Step> {
+fn move_steps(moves: &[DoneMove], changes: &[DetectedChange<'_>]) -> Vec<Step> {
     let files: BTreeMap<&VaultPath, &KnownFile> = changes.iter().filter_map(|it| it.old).collect();
-    let fingerprint = |file: &&KnownFile| Fingerprint {
+    let fingerprint = |file: &&KnownFile| FileFingerprint {
         disk: file.id,
         version: file.version().cloned(),
     };
 
-    let step = |Move { from, to, .. }: &Move| Step::Move {
+    let step = |DoneMove { from, to, .. }: &DoneMove| Step::Move {
         from: from.clone(),
         to: to.clone(),
         file: files.get(from).map(fingerprint).unwrap_or_default(),

@@ -3,11 +3,11 @@
 use notes::Result;
 use notes::path::{self, VaultPath};
 
-use super::Session;
-use super::file::{Copy, KnownFile, Status};
+use super::TrackingSession;
+use super::file::{CopyStatus, KnownFile, StoredCopy};
 use crate::plan::{DiskId, Edit, Step};
 
-impl Session<'_> {
+impl TrackingSession<'_> {
     pub(super) fn replay_journal(&mut self) -> Result<()> {
         let (journal, newest) = (self.journal, self.journal.last_id());
         let last = self.store.head.last_op.clone();
@@ -65,8 +65,8 @@ impl Session<'_> {
             id: old
                 .id
                 .or_else(|| DiskId::at(&self.reader.parts.files, path)),
-            copy: bytes.filter(|_| is_copied).map(Copy::of),
-            status: Status::Unsure,
+            copy: bytes.filter(|_| is_copied).map(StoredCopy::of),
+            status: CopyStatus::Unsure,
             ..old
         };
         self.store.put(path, file);
@@ -91,7 +91,7 @@ impl Session<'_> {
                 continue;
             };
             if file.copy.is_some() != self.is_to_copy(&new) {
-                has_hidden_a_copy |= self.secrecy.is_hidden(&new);
+                has_hidden_a_copy |= self.copy_policy.is_hidden(&new);
                 file = file.without_copy();
             }
             self.store.put(&new, file);

@@ -9,10 +9,10 @@ use notes::path::VaultPath;
 use protocol::Version;
 use rayon::prelude::*;
 
-use super::file::{Copy, KnownFile, Stamp, Status};
-use super::secrecy::is_text;
+use super::copy_policy::is_text;
+use super::file::{CopyStatus, FileStamp, KnownFile, StoredCopy};
 use super::shard::{SHARDS, digest_of, index_of};
-use super::{Scope, Session};
+use super::{ScanScope, TrackingSession};
 use crate::files::{self, MAX_FILE_BYTES};
 use crate::index::{Entry, Snapshot};
 use crate::plan::DiskId;
@@ -30,7 +30,7 @@ pub(super) enum Patience {
 }
 
 /// A file as it is on disk.
-pub(super) struct Seen {
+pub(super) struct ScannedFile {
     pub file: KnownFile,
     /// Its content, if that is to be copied.
     pub bytes: Option<Arc<[u8]>>,
@@ -39,23 +39,23 @@ pub(super) struct Seen {
 }
 
 /// A path whose file has come or gone, or has another stamp.
-pub(super) struct Difference {
+pub(super) struct PathDiff {
     pub path: VaultPath,
     pub old: Option<KnownFile>,
-    pub new: Option<Seen>,
+    pub new: Option<ScannedFile>,
 }
 
-impl Session<'_> {
+impl TrackingSession<'_> {
     /// In order of path.
-    pub(super) fn scan(&self, scope: Scope<'_>, patience: Patience) -> Result<Vec<Difference>> {
+    pub(super) fn scan(&self, scope: ScanScope<'_>, patience: Patience) -> Result<Vec<PathDiff>> {
         let parts = self.reader.parts;
         let (listing, suspects): (Arc<Snapshot>, BTreeSet<VaultPath>) = match scope {
-            Scope::Vault => {
+            ScanScope::Vault => {
                 let listing = parts.index.verified_snapshot();
                 let suspects = self.suspects_in(&listing);
                 (listing, suspects)
             }
-            Scope::Files(paths) => {
+            ScanScope::Files(paths) => {
                 let real = paths.iter().filter_map(|it| parts.files.locate(it).ok());
                 let paths = real.map(|it| it.path).chain(paths.to_vec()).collect();
                 (Arc::new(parts.index.look_at(&paths)), paths)
@@ -71,7 +71,7 @@ impl Session<'_> {
                 None => old.map(|_| None)?,
             };
             let old = old.cloned();
-            Some(Difference { path, old, new })
+            Some(PathDiff { path, old, new })
         };
         // What cannot be listed is not gone, and other servers may not follow the same symlinks.
         let suspects = suspects.into_par_iter();
@@ -95,7 +95,9 @@ impl Session<'_> {
         }
 
         let in_shard = |(index, entries): (usize, Vec<&Entry>)| {
-            let digests = entries.iter().map(|it| digest_of(&it.path, Stamp::of(it)));
+            let digests = entries
+                .iter()
+                .map(|it| digest_of(&it.path, FileStamp::of(it)));
             let digest = digests.fold(0, u64::wrapping_add);
             let known = self.store.paths_if_changed(index, digest)?;
 
@@ -111,12 +113,14 @@ impl Session<'_> {
 
     fn is_as_known(&self, entry: &Entry) -> bool {
         let known = self.store.get(&entry.path);
-        known.is_some_and(|it| it.status == Status::Settled && it.stamp == Some(Stamp::of(entry)))
+        known.is_some_and(|it| {
+            it.status == CopyStatus::Settled && it.stamp == Some(FileStamp::of(entry))
+        })
     }
 
     /// `None` for a known file that cannot be read now. What is on record of it then stays.
-    pub(super) fn look_at(&self, entry: &Entry, patience: Patience) -> Option<Seen> {
-        let (path, stamp) = (&entry.path, Stamp::of(entry));
+    pub(super) fn look_at(&self, entry: &Entry, patience: Patience) -> Option<ScannedFile> {
+        let (path, stamp) = (&entry.path, FileStamp::of(entry));
         let old = self.store.get(path);
         let old_copy = old.and_then(|old| old.copy.as_ref());
         let is_readable_text = is_text(path) && entry.size() <= MAX_FILE_BYTES;
@@ -124,14 +128,14 @@ impl Session<'_> {
             && self.is_to_copy(path)
             && (old_copy.is_some() || self.store.has_room());
 
-        let mut seen = Seen {
+        let mut seen = ScannedFile {
             file: KnownFile::default(),
             bytes: None,
             version: None,
         };
         let bytes = is_wanted.then(|| self.read(entry, old_copy, patience));
         if entry.is_evicted() || bytes == Some(None) {
-            seen.file.status = Status::Unsure;
+            seen.file.status = CopyStatus::Unsure;
             return old.is_none().then_some(seen);
         }
 
@@ -145,11 +149,11 @@ impl Session<'_> {
 
         if let Some(bytes) = bytes.flatten() {
             let same = old_copy.filter(|copy| copy.version == Version::of(&bytes));
-            seen.file.copy = Some(same.cloned().unwrap_or_else(|| Copy::of(&bytes)));
+            seen.file.copy = Some(same.cloned().unwrap_or_else(|| StoredCopy::of(&bytes)));
             seen.version = seen.file.version().cloned();
             seen.bytes = Some(bytes.into());
             if Timestamp::now().duration_since(stamp.time()).abs() < CLOCK_TICK {
-                seen.file.status = Status::Unsure;
+                seen.file.status = CopyStatus::Unsure;
             }
         } else if is_readable_text && old.is_none() && self.store.head.generation > 0 {
             seen.version = files::read(path, entry.disk()).ok().map(Version::of);
@@ -157,7 +161,7 @@ impl Session<'_> {
         Some(seen)
     }
 
-    fn read(&self, entry: &Entry, old: Option<&Copy>, patience: Patience) -> Option<Vec<u8>> {
+    fn read(&self, entry: &Entry, old: Option<&StoredCopy>, patience: Patience) -> Option<Vec<u8>> {
         if entry.is_evicted() {
             return None;
         }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use notes::path::VaultPath;
 
-use super::file::{Copy, KnownFile, Place, Stamp, Status};
+use super::file::{CopyLocation, CopyStatus, FileStamp, KnownFile, StoredCopy};
 use crate::files::{flush, while_in_use};
 
 pub(super) const SHARDS: usize = 256;
@@ -23,7 +23,7 @@ pub(super) fn index_of(path: &str) -> usize {
 
 /// What a file adds to the digest of its shard. Another build may hash differently, which only costs
 /// it a closer look.
-pub(super) fn digest_of(path: &VaultPath, stamp: Stamp) -> u64 {
+pub(super) fn digest_of(path: &VaultPath, stamp: FileStamp) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one((path, stamp))
 }
 
@@ -67,16 +67,16 @@ impl Shard {
     /// Stands for its files' paths and stamps. `None` if those do not tell that nothing has changed.
     pub fn digest(&self) -> Option<u64> {
         self.files.iter().try_fold(0, |sum: u64, (path, file)| {
-            let stamp = file.stamp.filter(|_| file.status == Status::Settled)?;
+            let stamp = file.stamp.filter(|_| file.status == CopyStatus::Settled)?;
             Some(sum.wrapping_add(digest_of(path, stamp)))
         })
     }
 
     /// The compressed bytes of one of its copies. In a torn file they are cut short.
-    pub fn packed(&self, copy: &Copy) -> io::Result<Arc<[u8]>> {
+    pub fn packed(&self, copy: &StoredCopy) -> io::Result<Arc<[u8]>> {
         let offset = match &copy.place {
-            Place::Unsaved(packed) => return Ok(Arc::clone(packed)),
-            Place::Saved(offset) => *offset,
+            CopyLocation::Unsaved(packed) => return Ok(Arc::clone(packed)),
+            CopyLocation::Saved(offset) => *offset,
         };
 
         let mut file = while_in_use(|| File::open(&self.source))?;
@@ -102,8 +102,8 @@ impl Shard {
         for copy in listed.iter().filter_map(|(_, file)| file.copy.as_ref()) {
             let end = bytes.len() + copy.length as usize;
             bytes.extend_from_slice(match &copy.place {
-                Place::Unsaved(packed) => packed,
-                Place::Saved(offset) => {
+                CopyLocation::Unsaved(packed) => packed,
+                CopyLocation::Saved(offset) => {
                     let rest = old.get(*offset as usize..).unwrap_or_default();
                     rest.get(..copy.length as usize).unwrap_or(rest)
                 }
@@ -127,7 +127,7 @@ impl Shard {
 fn place_copies<'f>(files: impl Iterator<Item = &'f mut KnownFile>, list_length: usize) {
     let mut offset = list_length as u64;
     for copy in files.filter_map(|file| file.copy.as_mut()) {
-        copy.place = Place::Saved(offset);
+        copy.place = CopyLocation::Saved(offset);
         offset = offset.saturating_add(copy.length);
     }
 }

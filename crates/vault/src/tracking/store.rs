@@ -16,7 +16,7 @@ use notes::{Error, Result, bail, error};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::file::{KnownFile, Place};
+use super::file::{CopyLocation, KnownFile};
 use super::shard::{SHARDS, Shard, index_of};
 use crate::files::{create_private_dir, flush_folder, while_in_use, write_private};
 use crate::op_id::OpId;
@@ -53,7 +53,7 @@ pub(super) struct Head {
     digests: Vec<Option<u64>>,
 }
 
-pub(super) struct Store {
+pub(super) struct CopyStore {
     folder: PathBuf,
     pub head: Head,
     saved_head: Option<Head>,
@@ -62,13 +62,13 @@ pub(super) struct Store {
     failure: OnceLock<Error>,
 }
 
-impl Store {
+impl CopyStore {
     pub fn exists(folder: &Path) -> bool {
         folder.join(HEAD).exists()
     }
 
     /// An empty one, which exists once it is saved.
-    pub fn new(folder: &Path, last_op: Option<OpId>) -> Result<Store> {
+    pub fn new(folder: &Path, last_op: Option<OpId>) -> Result<CopyStore> {
         create_private_dir(folder).map_err(|cause| failed(folder, &cause))?;
         let head = Head {
             version: FORMAT_VERSION,
@@ -84,18 +84,18 @@ impl Store {
             shards: vec![0; SHARDS],
             digests: Vec::new(),
         };
-        Ok(Store::with(folder, head, None))
+        Ok(CopyStore::with(folder, head, None))
     }
 
     /// `None` if there is none. The shards of `earlier` that still count are not read again.
-    pub fn open(folder: &Path, earlier: Option<Store>) -> Result<Option<Store>> {
+    pub fn open(folder: &Path, earlier: Option<CopyStore>) -> Result<Option<CopyStore>> {
         let head = match while_in_use(|| fs::read(folder.join(HEAD))) {
             Ok(bytes) => parse_head(&bytes)?,
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             Err(cause) => return Err(failed(folder, &cause)),
         };
 
-        let mut store = Store::with(folder, head.clone(), Some(head));
+        let mut store = CopyStore::with(folder, head.clone(), Some(head));
         if let Some(earlier) = earlier.filter(|earlier| earlier.head.began == store.head.began) {
             for (index, shard) in earlier.shards.into_iter().enumerate() {
                 if earlier.head.shards[index] == store.head.shards[index] {
@@ -114,8 +114,8 @@ impl Store {
         }
     }
 
-    fn with(folder: &Path, head: Head, saved_head: Option<Head>) -> Store {
-        Store {
+    fn with(folder: &Path, head: Head, saved_head: Option<Head>) -> CopyStore {
+        CopyStore {
             folder: folder.to_owned(),
             head,
             saved_head,
@@ -216,7 +216,7 @@ impl Store {
         let mut file = self.get(path)?.clone();
         if let Some(copy) = &mut file.copy {
             let packed = self.shard(index_of(path)).packed(copy);
-            copy.place = Place::Unsaved(self.noting_failure(packed)?);
+            copy.place = CopyLocation::Unsaved(self.noting_failure(packed)?);
         }
         self.remove(path);
         Some(file)

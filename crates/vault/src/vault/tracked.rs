@@ -6,8 +6,8 @@ use query::Budget;
 use super::Vault;
 use crate::history::{Author, History};
 use crate::reading::Reader;
-use crate::tracking::{ClientCall, Missing, PastText, Scope, Tracked};
-use crate::writing::Aftermath;
+use crate::tracking::{ClientCall, IfMissing, PastText, ScanScope, TrackingStatus};
+use crate::writing::CallReport;
 
 impl Vault {
     /// Whether the owner has turned tracking on.
@@ -19,10 +19,10 @@ impl Vault {
     /// `progress` gets the number of files done and their total.
     pub fn snapshot(
         &self,
-        missing: Missing,
+        missing: IfMissing,
         progress: &dyn Fn(usize, usize),
         budget: &Budget,
-    ) -> Result<Tracked> {
+    ) -> Result<TrackingStatus> {
         self.with_lock(budget, |reader| {
             self.tracker
                 .snapshot(reader, &self.journal, missing, progress)
@@ -38,7 +38,7 @@ impl Vault {
     /// In a tracked vault, makes what has changed in `scope` an operation of `outside`.
     ///
     /// It takes the write lock, so it is not for the holder of a [`Writer`](crate::Writer), which has done this.
-    pub fn record_outside(&self, scope: Scope<'_>, budget: &Budget) -> Result<()> {
+    pub fn record_outside(&self, scope: ScanScope<'_>, budget: &Budget) -> Result<()> {
         if !self.is_tracked() {
             return Ok(());
         }
@@ -48,9 +48,9 @@ impl Vault {
     }
 
     /// In a tracked vault, makes what `call` has changed an operation, and lets links follow its moves.
-    pub fn record_call(&self, call: &ClientCall<'_>, budget: &Budget) -> Result<Aftermath> {
+    pub fn record_call(&self, call: &ClientCall<'_>, budget: &Budget) -> Result<CallReport> {
         if !self.is_tracked() {
-            return Ok(Aftermath::default());
+            return Ok(CallReport::default());
         }
         self.writer_without_snapshot(call.author.clone(), budget)?
             .record_call(call)

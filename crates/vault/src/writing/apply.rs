@@ -4,13 +4,13 @@ use notes::{Error, error};
 
 use super::batch::apply_batch;
 use super::lists::ListChanges;
-use super::rollback::{Mender, RolledBack, keep_if_torn};
-use super::{hard_links, traces};
-use crate::draft::{Outcome, Proposal};
+use super::rollback::{Recovery, RolledBack, keep_if_torn};
+use super::{hard_links, metadata};
+use crate::draft::{CheckedPlan, Outcome};
 use crate::history::{Author, DiskIds, Journal, Pending, Record};
 use crate::plan::Step;
 use crate::reading::Reader;
-use crate::store::{Applied, Effect, Failure, Store};
+use crate::store::{Applied, Failure, SideEffect, Store};
 
 /// Journals a plan and applies it. After a failure, what was applied is taken back.
 pub(super) fn apply(
@@ -18,20 +18,20 @@ pub(super) fn apply(
     journal: &Journal,
     store: &dyn Store,
     author: &Author,
-    proposal: Proposal,
+    checked: CheckedPlan,
 ) -> Result<Outcome, Failure> {
-    let plan = &proposal.plan;
+    let plan = &checked.plan;
     hard_links::check(reader, plan)?;
     let lists = ListChanges::begin(reader.parts, reader.policy.settings(), plan)?;
 
-    let mut operation = proposal.operation(journal.next_id()?, author);
-    operation.traces = traces::left_by(&reader.parts.files, plan);
-    let Proposal {
+    let mut operation = checked.operation(journal.next_id()?, author);
+    operation.traces = metadata::left_by(&reader.parts.files, plan);
+    let CheckedPlan {
         plan,
         outcome,
         texts,
         ..
-    } = proposal;
+    } = checked;
     let record = Record::new(operation, plan);
     let ids = DiskIds::before(&reader.parts.files, &record);
     let pending = journal.begin(&record)?;
@@ -39,9 +39,9 @@ pub(super) fn apply(
 
     let mut applied = Vec::new();
     if let Err(failure) = apply_and_commit(reader, &pending, store, &record, &mut applied) {
-        return Err(match take_back(reader, &pending, &record, &applied) {
+        return Err(match roll_back(reader, &pending, &record, &applied) {
             Ok(()) => {
-                lists.take_back(reader.parts);
+                lists.roll_back(reader.parts);
                 failure
             }
             Err(stuck) => {
@@ -58,7 +58,7 @@ pub(super) fn apply(
         .undone()
         .filter_map(|op| journal.operation(op))
     {
-        traces::remove(reader.parts, &undone.traces);
+        metadata::restore(reader.parts, &undone.traces);
     }
     let ids = ids.and_after(&reader.parts.files, &record);
     journal.disk_ids().keep(&record.operation.op, &ids);
@@ -98,24 +98,24 @@ fn apply_and_commit(
 
 fn effect_of(step: &Step, outcome: &Applied) -> Option<Step> {
     match outcome.as_ref().map_err(|failure| &failure.effect) {
-        Ok(()) | Err(Effect::Unknown) => Some(step.clone()),
-        Err(Effect::Torn(instead)) => Some(Step::clone(instead)),
-        Err(Effect::None) => None,
+        Ok(()) | Err(SideEffect::Unknown) => Some(step.clone()),
+        Err(SideEffect::Torn(instead)) => Some(Step::clone(instead)),
+        Err(SideEffect::None) => None,
     }
 }
 
-fn take_back(
+fn roll_back(
     reader: &Reader<'_>,
     pending: &Pending<'_>,
     record: &Record,
     applied: &[Vec<Step>],
 ) -> notes::Result<()> {
     if applied.iter().all(Vec::is_empty) {
-        traces::remove(reader.parts, &record.operation.traces);
+        metadata::restore(reader.parts, &record.operation.traces);
         return pending.abandon();
     }
 
-    match Mender::new(reader, pending, record)?.roll_back(applied)? {
+    match Recovery::new(reader, pending, record)?.roll_back(applied)? {
         RolledBack::Wholly => Ok(()),
         RolledBack::UpToMove { .. } => Err(error!(
             Exists,
@@ -136,6 +136,6 @@ fn half_applied(cause: &Error, stuck: &Error) -> Failure {
             message,
             reason: None,
         },
-        effect: Effect::Unknown,
+        effect: SideEffect::Unknown,
     }
 }

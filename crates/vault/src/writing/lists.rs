@@ -42,7 +42,7 @@ impl ListChanges {
     }
 
     /// For when the plan is absent.
-    pub fn take_back(&self, parts: &Parts) {
+    pub fn roll_back(&self, parts: &Parts) {
         remove(parts, &self.added);
     }
 }
@@ -150,7 +150,7 @@ mod tests {
     fn approve_move(vault: &Fixture, from: &str, to: &str) -> notes::Result<()> {
         let op = vault.write(|draft| move_note(draft, from, to))?.op.unwrap();
         let reviewer = vault.vault.reviewer(&Budget::unlimited())?;
-        reviewer.approve(&op, crate::Choice::All).map(drop)
+        reviewer.approve(&op, crate::FileChoice::All).map(drop)
     }
 
     fn reviewed(vault: &Fixture) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use notes::Result;
 
-use super::rollback::{Mender, RolledBack};
+use super::rollback::{Recovery, RolledBack};
 use crate::files::{DiskPath, Files};
 use crate::history::{Journal, Pending, Record};
 use crate::plan::{Plan, Step};
@@ -13,7 +13,7 @@ use crate::reading::Reader;
 use crate::store::folders;
 
 /// Leaves any unfinished operation whole or absent. The caller holds the write lock.
-pub(super) fn settle_interrupted(reader: &Reader<'_>, journal: &Journal) -> Result<()> {
+pub(super) fn recover_interrupted(reader: &Reader<'_>, journal: &Journal) -> Result<()> {
     let Some((pending, record)) = journal.interrupted()? else {
         return Ok(());
     };
@@ -23,20 +23,20 @@ pub(super) fn settle_interrupted(reader: &Reader<'_>, journal: &Journal) -> Resu
     remove_leftovers(files, started);
 
     // What is whole stays. The user may have seen it, or made the same change by hand.
-    let mender = Mender::new(reader, &pending, &record)?;
-    if is_whole(&mender, &record) {
+    let recovery = Recovery::new(reader, &pending, &record)?;
+    if is_whole(&recovery, &record) {
         return pending.commit(&record.operation.op);
     }
 
-    match mender.roll_back(started)? {
+    match recovery.roll_back(started)? {
         RolledBack::Wholly => Ok(()),
-        RolledBack::UpToMove { batch } => finish(&mender, &pending, &record, batch),
+        RolledBack::UpToMove { batch } => finish(&recovery, &pending, &record, batch),
     }
 }
 
 /// A sync tool can bring a moved folder's old name back. The only way out is then forward.
 fn finish(
-    mender: &Mender<'_>,
+    recovery: &Recovery<'_>,
     pending: &Pending<'_>,
     record: &Record,
     last_done: usize,
@@ -44,7 +44,7 @@ fn finish(
     let mut left_out = 0;
     for batch in record.batches.iter().skip(last_done + 1) {
         pending.finish_batch()?;
-        left_out += mender
+        left_out += recovery
             .apply_what_fits(&Plan::from_iter(batch.iter().cloned()))?
             .len();
     }
@@ -71,8 +71,8 @@ fn remove_leftovers(files: &Files, started: &[Vec<Step>]) {
     }
 }
 
-fn is_whole(mender: &Mender<'_>, record: &Record) -> bool {
+fn is_whole(recovery: &Recovery<'_>, record: &Record) -> bool {
     let reached_last_batch = record.finished_batches + 1 >= record.batches.len();
     let mut last_batch = record.batches.last().into_iter().flatten();
-    reached_last_batch && last_batch.all(|step| mender.is_done(step))
+    reached_last_batch && last_batch.all(|step| recovery.is_done(step))
 }

@@ -9,12 +9,14 @@ use notes::text::{head, listing};
 
 use super::apply::apply;
 use super::batch::store_for;
-use super::proposal::Stacked;
+use super::planner::PlannedWrite;
 use super::writer::Writer;
 use crate::app::App;
-use crate::changes::{Choice, meant_by_undo};
+use crate::changes::{FileChoice, operation_to_undo};
 use crate::draft::{BrokenLink, Outcome};
-use crate::history::{DiskIds, Held, History, Journal, Record, State, Terms};
+use crate::history::{
+    DiskIds, History, Journal, OperationState, Record, ReviewTerms, WaitingChange,
+};
 use crate::op_id::OpId;
 use crate::reading::Reader;
 use crate::refusal::{Refusal, no_such_operation};
@@ -30,22 +32,29 @@ impl Writer<'_> {
             .journal
             .waiting()
             .iter()
-            .any(|held| history.is_own(&held.record.operation))
+            .any(|change| history.is_own(&change.record.operation))
         {
             return Ok(None);
         }
-        let meant = meant_by_undo(&history, op)?;
-        let is_own = meant.state == State::Waiting && history.is_own(&meant.operation);
-        let Some(mut held) = self.journal.held(meant.operation.id())?.filter(|_| is_own) else {
+        let meant = operation_to_undo(&history, op)?;
+        let is_own = meant.state == OperationState::Waiting && history.is_own(&meant.operation);
+        let Some(mut change) = self
+            .journal
+            .waiting_or_rejected(meant.operation.id())?
+            .filter(|_| is_own)
+        else {
             return Ok(None);
         };
 
-        let mut remark = format!("{} was waiting, and is withdrawn", held.op());
-        if !held.terms.replaces.is_empty() {
-            remark += &format!(", with {} that it included", listing(&held.terms.replaces));
+        let mut remark = format!("{} was waiting, and is withdrawn", change.op());
+        if !change.terms.replaces.is_empty() {
+            remark += &format!(
+                ", with {} that it included",
+                listing(&change.terms.replaces)
+            );
         }
-        held.terms.is_withdrawn = true;
-        self.journal.reject(held, None)?;
+        change.terms.is_withdrawn = true;
+        self.journal.reject(change, None)?;
 
         Ok(Some(Outcome {
             remarks: vec![remark],
@@ -54,16 +63,16 @@ impl Writer<'_> {
     }
 
     /// Stores a plan in place of applying it, and has `app` tell the owner.
-    pub(super) fn hold(&self, stacked: Stacked, app: Option<&App>) -> Result<Outcome> {
-        let Stacked {
-            proposal,
+    pub(super) fn add_waiting(&self, planned: PlannedWrite, app: Option<&App>) -> Result<Outcome> {
+        let PlannedWrite {
+            checked,
             replaces,
             includes,
             arrivals,
             stale_queries,
-        } = stacked;
+        } = planned;
         let op = self.journal.next_id()?;
-        let mut operation = proposal.operation(op.clone(), &self.author);
+        let mut operation = checked.operation(op.clone(), &self.author);
         if !includes.is_empty() {
             // The last request is only a part of it.
             operation.author.asked = None;
@@ -73,21 +82,21 @@ impl Writer<'_> {
             operation.ties = None;
         }
         operation.includes = includes;
-        let mut outcome = proposal.outcome;
+        let mut outcome = checked.outcome;
 
         let mut remark = "nothing has changed yet: this waits for the owner's approval, and history will show the verdict".to_owned();
         if !replaces.is_empty() {
             remark += &format!(". It includes and replaces {}", listing(&replaces));
         }
 
-        let mut terms = Terms::new(
+        let mut terms = ReviewTerms::new(
             self.reader.policy.limits(),
             replaces,
             outcome
                 .broken
                 .iter()
                 .chain(
-                    proposal
+                    checked
                         .guarded
                         .iter()
                         .filter(|link| self.reader.policy.is_hidden(&link.path)),
@@ -97,11 +106,11 @@ impl Writer<'_> {
                 .collect(),
         );
         terms.arrivals = arrivals;
-        let record = Record::new(operation, proposal.plan);
+        let record = Record::new(operation, checked.plan);
         let ids = DiskIds::before(&self.reader.parts.files, &record);
 
-        self.journal.texts().keep(&proposal.texts);
-        self.journal.hold(&Held { terms, record })?;
+        self.journal.texts().keep(&checked.texts);
+        self.journal.add_waiting(&WaitingChange { terms, record })?;
         self.journal.disk_ids().keep(&op, &ids);
 
         if let Some(app) = app {
@@ -122,24 +131,24 @@ impl Reviewer<'_> {
     pub const MAX_REASON_CHARS: usize = 2000;
 
     /// Applies a waiting change, merged with what has been written since, if it still does just what was shown.
-    pub fn approve(&self, op: &OpId, choice: Choice<'_>) -> Result<Outcome> {
+    pub fn approve(&self, op: &OpId, choice: FileChoice<'_>) -> Result<Outcome> {
         let writer = &self.0;
-        let held = waiting(writer.journal, op)?;
-        let reader = under_terms_of(&held, &writer.reader)?;
+        let change = waiting(writer.journal, op)?;
+        let reader = with_limits_of(&change, &writer.reader)?;
         let app = reader.app.renew_and_save_typing()?;
 
-        let proposal = approval::plan(&reader, writer.journal, &held, choice)?;
-        let author = &held.record.operation.author;
+        let checked = approval::plan(&reader, writer.journal, &change, choice)?;
+        let author = &change.record.operation.author;
         let outcome = apply(
             &reader,
             writer.journal,
             &*store_for(&reader, app),
             author,
-            proposal,
+            checked,
         )
         .map_err(|failure| failure.cause)?;
 
-        writer.journal.drop_settled();
+        writer.journal.drop_decided();
         Ok(outcome)
     }
 
@@ -154,24 +163,24 @@ impl Reviewer<'_> {
 
 impl History<'_> {
     /// Fails as [`Reviewer::approve`] would, as far as the disk tells now. Nothing is changed.
-    pub fn check_approvable(&self, op: &OpId, choice: Choice<'_>) -> Result<()> {
-        let held = waiting(self.journal, op)?;
-        let reader = under_terms_of(&held, self.reader)?;
-        approval::plan(&reader, self.journal, &held, choice).map(drop)
+    pub fn check_approvable(&self, op: &OpId, choice: FileChoice<'_>) -> Result<()> {
+        let change = waiting(self.journal, op)?;
+        let reader = with_limits_of(&change, self.reader)?;
+        approval::plan(&reader, self.journal, &change, choice).map(drop)
     }
 }
 
 /// The limits of the agent that asked still hold when its change is approved.
-fn under_terms_of<'a>(held: &Held, reader: &Reader<'a>) -> Result<Reader<'a>> {
-    let policy = Arc::new(reader.policy.narrowed_by(&held.terms.limits)?);
+fn with_limits_of<'a>(change: &WaitingChange, reader: &Reader<'a>) -> Result<Reader<'a>> {
+    let policy = Arc::new(reader.policy.narrowed_by(&change.terms.limits)?);
     Ok(Reader::new(reader.parts, policy, reader.budget().clone()))
 }
 
-fn waiting(journal: &Journal, op: &OpId) -> Result<Held> {
-    let refusal = match journal.held(op)? {
-        Some(held) if held.terms.is_withdrawn => Refusal::Withdrawn(op.clone()),
-        Some(held) if held.terms.is_rejected => Refusal::Rejected(op.clone()),
-        Some(held) => return Ok(held),
+fn waiting(journal: &Journal, op: &OpId) -> Result<WaitingChange> {
+    let refusal = match journal.waiting_or_rejected(op)? {
+        Some(change) if change.terms.is_withdrawn => Refusal::Withdrawn(op.clone()),
+        Some(change) if change.terms.is_rejected => Refusal::Rejected(op.clone()),
+        Some(change) => return Ok(change),
         None if journal.operations().any(|it| it.is_called(op)) => Refusal::Applied(op.clone()),
         None => match journal.successor_of(op) {
             Some(newer) => Refusal::Replaced(op.clone(), newer),
@@ -182,6 +191,6 @@ fn waiting(journal: &Journal, op: &OpId) -> Result<Held> {
 }
 
 #[cfg(test)]
-mod stacking_tests;
+mod dependent_tests;
 #[cfg(test)]
 mod tests;

@@ -8,12 +8,12 @@ use notes::{Code, Result};
 use query::Budget;
 
 use super::batch::{apply_batch, store_for};
-use super::traces;
+use super::metadata;
 use crate::files::Files;
-use crate::history::{Journal, Known, Operation, Pending, Record};
-use crate::plan::{DiskId, Fit, Fitting, IfPresent, Plan, Step, Today};
+use crate::history::{Journal, Operation, Pending, Record, TextHistory};
+use crate::plan::{CurrentFiles, DiskId, IfPresent, Plan, RebaseContext, Rebased, Step};
 use crate::reading::Reader;
-use crate::store::{Applied, DiskStore, Effect, Failure, Store};
+use crate::store::{Applied, DiskStore, Failure, SideEffect, Store};
 
 /// How far a rollback got.
 pub(super) enum RolledBack {
@@ -24,26 +24,26 @@ pub(super) enum RolledBack {
 }
 
 /// Applies plans without the owner's switches, which limit what is asked for and not the clearing up after it.
-pub(super) struct Mender<'a> {
+pub(super) struct Recovery<'a> {
     reader: &'a Reader<'a>,
     store: Box<dyn Store + 'a>,
     pending: &'a Pending<'a>,
     operation: &'a Operation,
-    past: Known<'a>,
+    past: TextHistory<'a>,
 }
 
-impl<'a> Mender<'a> {
+impl<'a> Recovery<'a> {
     pub fn new(
         reader: &'a Reader<'a>,
         pending: &'a Pending<'a>,
         record: &'a Record,
-    ) -> Result<Mender<'a>> {
+    ) -> Result<Recovery<'a>> {
         let store = store_for(reader, reader.app.renew_and_save_typing()?);
-        let past = Known {
+        let past = TextHistory {
             texts: pending.journal().texts(),
             steps: record.steps().collect(),
         };
-        Ok(Mender {
+        Ok(Recovery {
             reader,
             store,
             pending,
@@ -56,7 +56,7 @@ impl<'a> Mender<'a> {
     ///
     /// The record follows the progress, so that a rollback which fails or crashes can go on later.
     pub fn roll_back(&self, started: &[Vec<Step>]) -> Result<RolledBack> {
-        let Mender {
+        let Recovery {
             pending, operation, ..
         } = *self;
         let files = &*self.reader.parts.files;
@@ -85,7 +85,7 @@ impl<'a> Mender<'a> {
         }
 
         self.reader.parts.check_present()?;
-        traces::remove(self.reader.parts, &operation.traces);
+        metadata::restore(self.reader.parts, &operation.traces);
         pending.abandon()?;
         Ok(RolledBack::Wholly)
     }
@@ -94,10 +94,10 @@ impl<'a> Mender<'a> {
     pub fn apply_what_fits(&self, plan: &Plan) -> Result<Vec<Step>> {
         let mut blocked = Vec::new();
         for step in plan.steps() {
-            match self.fit(step)? {
-                Fit::Fits(fitted) => self.apply(fitted)?,
-                Fit::Done => {}
-                Fit::Blocked(_) => blocked.push(step.clone()),
+            match self.rebase(step)? {
+                Rebased::Fits(fitted) => self.apply(fitted)?,
+                Rebased::Done => {}
+                Rebased::Blocked(_) => blocked.push(step.clone()),
             }
         }
         Ok(blocked)
@@ -107,7 +107,7 @@ impl<'a> Mender<'a> {
     pub fn is_done(&self, step: &Step) -> bool {
         let files = &self.reader.parts.files;
         match step {
-            Step::Edit { .. } => matches!(self.fit(step), Ok(Fit::Done)),
+            Step::Edit { .. } => matches!(self.rebase(step), Ok(Rebased::Done)),
             Step::MakeFolder { path } => files.is_folder(path),
             Step::RemoveFolder { path } => !files.is_folder(path),
             Step::Move { from, to, .. } => files.shows_move(from, to),
@@ -118,13 +118,13 @@ impl<'a> Mender<'a> {
     }
 
     /// Clearing up is seen through, whatever becomes of the call.
-    fn fit(&self, step: &Step) -> Result<Fit> {
-        let fitting = Fitting {
+    fn rebase(&self, step: &Step) -> Result<Rebased> {
+        let context = RebaseContext {
             past: &self.past,
             if_present: IfPresent::Skip,
             budget: &Budget::unlimited(),
         };
-        step.fitted_to(&*self.reader.parts.files, fitting)
+        step.rebased_on(&*self.reader.parts.files, context)
     }
 
     fn apply(&self, step: Step) -> Result<()> {
@@ -155,7 +155,7 @@ pub(super) fn keep_if_torn(
     operation: &Operation,
     failure: &Failure,
 ) {
-    let Effect::Torn(step) = &failure.effect else {
+    let SideEffect::Torn(step) = &failure.effect else {
         return;
     };
     let Step::Edit { edit, .. } = &**step else {
@@ -221,7 +221,7 @@ fn keep_in_history(journal: &Journal, interrupted: &Operation, edits: Plan) -> R
     journal.add(&Record::new(operation, edits))
 }
 
-impl Today for Files {
+impl CurrentFiles for Files {
     fn bytes(&self, path: &VaultPath) -> Result<Option<Arc<[u8]>>> {
         Ok(self.read(path)?.map(Arc::from))
     }
@@ -241,7 +241,7 @@ impl Today for Files {
         DiskId::at(self, path)
     }
 
-    fn obstacle<'p>(
+    fn conflict<'p>(
         &self,
         from: &'p VaultPath,
         to: &'p VaultPath,

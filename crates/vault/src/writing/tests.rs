@@ -13,7 +13,7 @@ use crate::changes::tests::{move_note, new_note, set_text};
 use crate::changes::{Force, append, delete};
 use crate::fixture::{Fixture, assert_refused, reader_of};
 use crate::plan::{Edit, Step, Via};
-use crate::store::{Applied, DiskStore, Effect, Failure, Store};
+use crate::store::{Applied, DiskStore, Failure, SideEffect, Store};
 use crate::{Author, Draft, HistoryFilter, Limits};
 
 /// How many steps [`long_plan`] has.
@@ -74,7 +74,7 @@ impl Faulty<'_> {
         };
         Failure {
             cause: error!(Internal, "the disk is full"),
-            effect: Effect::Torn(Box::new(torn)),
+            effect: SideEffect::Torn(Box::new(torn)),
         }
     }
 }

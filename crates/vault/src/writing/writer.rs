@@ -7,15 +7,15 @@ use notes::{Code, Result};
 use super::apply::apply;
 use super::batch::store_for;
 use super::lock::Lock;
-use super::proposal::Proposer;
-use super::recover::settle_interrupted;
+use super::planner::WritePlanner;
+use super::recover::recover_interrupted;
 use crate::draft::{Draft, Outcome};
 use crate::files::Files;
 use crate::history::{Author, Journal};
 use crate::plan::Step;
 use crate::reading::Reader;
-use crate::store::{Effect, Failure};
-use crate::tracking::{Scope, Tracker};
+use crate::store::{Failure, SideEffect};
+use crate::tracking::{ScanScope, Tracker};
 
 /// How often a plan is made, if a file changes under it or Obsidian closes.
 const ATTEMPTS: usize = 4;
@@ -40,8 +40,8 @@ impl<'a> Writer<'a> {
         author: Author,
     ) -> Result<Writer<'a>> {
         reader.parts.files.forget_spellings();
-        settle_interrupted(&reader, journal)?;
-        vouch_for_last_write(&reader.parts.files, journal);
+        recover_interrupted(&reader, journal)?;
+        trust_last_write(&reader.parts.files, journal);
 
         Ok(Writer {
             reader: reader.limited_by(&author.limits)?,
@@ -60,12 +60,12 @@ impl<'a> Writer<'a> {
     /// In a tracked vault, puts outside changes on record, so that a write never takes them along.
     pub(crate) fn record_outside(&self) -> Result<()> {
         self.tracker
-            .record_outside(&self.reader, self.journal, Scope::Vault)
+            .record_outside(&self.reader, self.journal, ScanScope::Vault)
     }
 
     /// Makes a plan with `plan`, and applies it whole or not at all. `plan` may be called again.
     pub fn write(&self, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> Result<Outcome> {
-        let proposer = Proposer {
+        let planner = WritePlanner {
             reader: &self.reader,
             journal: self.journal,
             author: &self.author,
@@ -79,20 +79,20 @@ impl<'a> Writer<'a> {
             if app.is_some() || attempts > 1 {
                 self.record_outside()?;
             }
-            let stacked = proposer.propose(&plan)?;
-            if stacked.proposal.plan.is_empty() {
-                return Ok(stacked.proposal.outcome.after(templated));
+            let planned = planner.make_plan(&plan)?;
+            if planned.checked.plan.is_empty() {
+                return Ok(planned.checked.outcome.after(templated));
             }
 
             // The last moment to stop. A plan that has begun is always seen through.
             self.reader.budget().check()?;
-            if proposer.must_wait(&stacked) {
-                return self.hold(stacked, app.as_ref());
+            if planner.must_wait(&planned) {
+                return self.add_waiting(planned, app.as_ref());
             }
 
             // The plan is then made again, on the notes as Templater has left them.
             if templated.is_empty() {
-                templated = self.make_periodic_notes(&stacked.proposal.for_templater)?;
+                templated = self.make_periodic_notes(&planned.checked.for_templater)?;
                 if !templated.is_empty() {
                     continue;
                 }
@@ -104,7 +104,7 @@ impl<'a> Writer<'a> {
                 self.journal,
                 &*store,
                 &self.author,
-                stacked.proposal,
+                planned.checked,
             ) {
                 Ok(outcome) => return Ok(outcome.after(templated)),
                 Err(failure) if is_retryable(&failure) && attempts < ATTEMPTS => attempts += 1,
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
 }
 
 /// Files that another server has only just written are whole, and need not be waited for.
-fn vouch_for_last_write(files: &Files, journal: &Journal) {
+fn trust_last_write(files: &Files, journal: &Journal) {
     let Some(record) = journal.newest_within(JUST_NOW) else {
         return;
     };
@@ -143,22 +143,22 @@ pub(crate) fn preview(
     plan: impl Fn(&mut Draft<'_>) -> Result<()>,
 ) -> Result<Outcome> {
     reader.app.renew_and_save_typing()?;
-    let proposer = Proposer {
+    let planner = WritePlanner {
         reader,
         journal,
         author,
     };
-    let stacked = proposer.propose(&plan)?;
+    let planned = planner.make_plan(&plan)?;
 
-    let would_wait = proposer.must_wait(&stacked);
-    let mut outcome = stacked.proposal.outcome;
+    let would_wait = planner.must_wait(&planned);
+    let mut outcome = planned.checked.outcome;
     if would_wait {
         outcome
             .remarks
             .push("this would wait for the owner's approval".to_owned());
     }
     Ok(Outcome {
-        diff: Some(stacked.proposal.plan.diff()),
+        diff: Some(planned.checked.plan.diff()),
         ..outcome
     })
 }
@@ -169,5 +169,5 @@ fn is_retryable(failure: &Failure) -> bool {
         failure.cause.code,
         Code::Conflict | Code::Exists | Code::NotFound | Code::AppClosed
     );
-    is_race && matches!(failure.effect, Effect::None)
+    is_race && matches!(failure.effect, SideEffect::None)
 }

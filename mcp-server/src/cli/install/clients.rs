@@ -8,7 +8,7 @@ const NAME: &str = "my-obsidian";
 
 /// For each client, the command or the settings that make it start `binary` on `vault`.
 pub fn registration(binary: &str, vault: &str, config_dir: Option<&str>) -> String {
-    let launch = Launch::new(binary, vault, config_dir);
+    let launch = ServerCommand::new(binary, vault, config_dir);
     let clients = [
         ("Claude Code", launch.claude_code()),
         (
@@ -33,14 +33,14 @@ pub fn registration(binary: &str, vault: &str, config_dir: Option<&str>) -> Stri
 }
 
 /// How to start the server. The arguments and the variables say the same, so a client needs one.
-struct Launch<'a> {
+struct ServerCommand<'a> {
     binary: &'a str,
     arguments: Vec<&'a str>,
     variables: Vec<String>,
 }
 
-impl<'a> Launch<'a> {
-    fn new(binary: &'a str, vault: &'a str, config_dir: Option<&'a str>) -> Launch<'a> {
+impl<'a> ServerCommand<'a> {
+    fn new(binary: &'a str, vault: &'a str, config_dir: Option<&'a str>) -> ServerCommand<'a> {
         let mut arguments = vec![vault];
         let mut variables = vec![format!("VAULT_PATH={vault}")];
         if let Some(name) = config_dir {
@@ -48,7 +48,7 @@ impl<'a> Launch<'a> {
             variables.push(format!("MY_BRIDGE_CONFIG_DIR={name}"));
         }
 
-        Launch {
+        ServerCommand {
             binary,
             arguments,
             variables,

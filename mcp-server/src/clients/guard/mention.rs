@@ -4,10 +4,10 @@ use std::path::{Component, Path, PathBuf};
 
 use notes::path::key;
 
-use crate::clients::call::Reach;
+use crate::clients::call::FileAccesses;
 
 /// Only for an opaque command, since the paths of any other are known.
-pub(super) fn names(reach: &Reach, folder: &Path) -> bool {
+pub(super) fn names(reach: &FileAccesses, folder: &Path) -> bool {
     let Some(line) = reach.line.as_ref().filter(|_| reach.is_opaque) else {
         return false;
     };
@@ -17,7 +17,7 @@ pub(super) fn names(reach: &Reach, folder: &Path) -> bool {
     if let Some(inside) = dirs::home_dir().and_then(|home| folder.strip_prefix(home).ok()) {
         spellings.extend(["~", "$HOME", "${HOME}"].map(|home| Path::new(home).join(inside)));
     }
-    spellings.extend(reach.folders.iter().map(|from| way(from, folder)));
+    spellings.extend(reach.folders.iter().map(|from| relative_path(from, folder)));
 
     let mut spellings = spellings.iter().map(|it| plain(&it.to_string_lossy()));
     spellings.any(|spelling| has_path(&line, &spelling))
@@ -31,7 +31,7 @@ fn plain(text: &str) -> String {
 }
 
 /// The relative path that leads `from` one folder `to` another.
-fn way(from: &Path, to: &Path) -> PathBuf {
+fn relative_path(from: &Path, to: &Path) -> PathBuf {
     let pairs = from.components().zip(to.components());
     let shared = pairs.take_while(|(a, b)| a == b).count();
 

@@ -11,11 +11,11 @@ use anyhow::Result;
 use notes::bail;
 use query::Budget;
 use serde_json::{Value, json};
-use vault::{Access, Direct, Relation, Vault, relation, resolved};
+use vault::{Access, AccessChecker, Relation, Vault, relation, resolved};
 
 use super::Client;
-use super::call::{Message, Moment, Reach};
-use super::connection::Places;
+use super::call::{FileAccesses, HookMessage, Phase};
+use super::connection::GuardedPaths;
 use super::plugin::{HOOK_SECONDS, SKILL_FILE};
 
 /// Less than the client waits, since Gemini CLI lets a call through once it gives up on a hook.
@@ -42,26 +42,26 @@ impl Guard<'_> {
     pub fn answer(&self, input: &[u8], own_folder: &Path) -> Option<Value> {
         let text = String::from_utf8_lossy(input);
         let text = notes::text::without_bom(&text);
-        let mut message: Message = match serde_json::from_str(text) {
+        let mut message: HookMessage = match serde_json::from_str(text) {
             Ok(message) => message,
             Err(cause) => return self.not_understood(text, own_folder, &cause.into()),
         };
         message.cwd = own_folder.join(&message.cwd);
-        let moment = message.moment()?;
+        let phase = message.phase()?;
 
         let folders = self.vaults.iter().chain(&self.linked);
         let watched = folders.chain([&self.state_dir]).map(|it| resolved(it));
         let watched: Vec<PathBuf> = watched.collect();
         let reach = match self.client.adapter().reach(&message, &watched) {
             Ok(reach) => reach?,
-            Err(_) if moment == Moment::After => return None,
+            Err(_) if phase == Phase::After => return None,
             Err(cause) => return self.not_understood(text, &message.cwd, &cause),
         };
 
         let budget = Budget::unlimited().within(TIME_TO_ANSWER);
-        match moment {
-            Moment::Before => self.before(&message, &reach, &budget).err().map(block),
-            Moment::After => {
+        match phase {
+            Phase::Before => self.before(&message, &reach, &budget).err().map(block),
+            Phase::After => {
                 let context = self.after(&message, &reach, &budget)?;
                 let event = &message.hook_event_name;
                 let output = json!({ "hookEventName": event, "additionalContext": context });
@@ -71,11 +71,11 @@ impl Guard<'_> {
     }
 
     fn not_understood(&self, text: &str, folder: &Path, cause: &anyhow::Error) -> Option<Value> {
-        let reach = Reach {
+        let reach = FileAccesses {
             line: Some(text.to_owned()),
             folders: vec![folder.to_owned()],
             is_opaque: true,
-            ..Reach::default()
+            ..FileAccesses::default()
         };
         let is_inside = |vault: &PathBuf| self.nearness(&reach, vault) == Relation::Inside;
         let is_inside = self.vaults.iter().any(is_inside);
@@ -83,8 +83,13 @@ impl Guard<'_> {
     }
 
     /// The error is the reason to block the call.
-    fn before(&self, message: &Message, reach: &Reach, budget: &Budget) -> Result<(), String> {
-        self.check_owners_own(reach).map_err(|it| it.message)?;
+    fn before(
+        &self,
+        message: &HookMessage,
+        reach: &FileAccesses,
+        budget: &Budget,
+    ) -> Result<(), String> {
+        self.check_owner_only(reach).map_err(|it| it.message)?;
 
         let mut written = Vec::new();
         for folder in &self.vaults {
@@ -104,7 +109,7 @@ impl Guard<'_> {
                 Err(cause) => return Err(fault(&cause.into())),
             };
 
-            let direct = Direct::new(&reader);
+            let direct = AccessChecker::new(&reader);
             self.check_uses(&direct, reach).map_err(|it| it.message)?;
             if reach.is_opaque && nearness == Relation::Inside && reader.policy().hides_anything() {
                 self.check_sandbox(message, &vault, &direct)?;
@@ -124,7 +129,7 @@ impl Guard<'_> {
     }
 
     /// What is the owner's alone, whatever the limits.
-    fn check_owners_own(&self, reach: &Reach) -> notes::Result<()> {
+    fn check_owner_only(&self, reach: &FileAccesses) -> notes::Result<()> {
         if let Some(name) = &reach.owners_subcommand {
             bail!(
                 Forbidden,
@@ -146,9 +151,9 @@ impl Guard<'_> {
         Ok(())
     }
 
-    fn check_uses(&self, direct: &Direct<'_>, reach: &Reach) -> notes::Result<()> {
-        let sought = reach.sought.iter();
-        let found = sought.flat_map(|end| direct.files_ending_with(end));
+    fn check_uses(&self, direct: &AccessChecker<'_>, reach: &FileAccesses) -> notes::Result<()> {
+        let searched_suffix = reach.searched_suffix.iter();
+        let found = searched_suffix.flat_map(|end| direct.files_ending_with(end));
         let found = found.map(|path| (path, Access::Write));
 
         for (from, to) in &reach.moves {
@@ -165,11 +170,11 @@ impl Guard<'_> {
 
     fn check_sandbox(
         &self,
-        message: &Message,
+        message: &HookMessage,
         vault: &Vault,
-        direct: &Direct<'_>,
+        direct: &AccessChecker<'_>,
     ) -> Result<(), String> {
-        let places = || Places::of(vault, direct, &self.state_dir);
+        let places = || GuardedPaths::of(vault, direct, &self.state_dir);
         if self.client.adapter().is_sandboxed(message, &places) {
             return Ok(());
         }
@@ -181,7 +186,7 @@ impl Guard<'_> {
     }
 
     /// How near a call comes to the vault at `folder`, judged without opening it.
-    fn nearness(&self, reach: &Reach, folder: &Path) -> Relation {
+    fn nearness(&self, reach: &FileAccesses, folder: &Path) -> Relation {
         let tops = self.linked.iter().map(PathBuf::as_path).chain([folder]);
         let tops: Vec<PathBuf> = tops.flat_map(|top| [top.into(), resolved(top)]).collect();
         let lies = |path: &Path, wanted: Relation| {
@@ -203,7 +208,10 @@ impl Guard<'_> {
         let goes_down =
             |access| matches!(access, Access::Search | Access::Remove | Access::MoveFrom);
         let deep = reach.uses.iter().filter(|(_, access)| goes_down(*access));
-        let sought_in = reach.folders.iter().filter(|_| reach.sought.is_some());
+        let sought_in = reach
+            .folders
+            .iter()
+            .filter(|_| reach.searched_suffix.is_some());
         let mut deep = deep.map(|(path, _)| path).chain(sought_in);
         match deep.any(|path| lies(path, Relation::Above)) {
             true => Relation::Above,

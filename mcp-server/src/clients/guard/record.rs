@@ -7,15 +7,15 @@ use anyhow::Result;
 use notes::path::VaultPath;
 use protocol::Version;
 use query::Budget;
-use vault::{Author, ClientCall, Direct, Relation, Role, Scope, Vault};
+use vault::{AccessChecker, Author, ClientCall, Relation, Role, ScanScope, Vault};
 
 use super::Guard;
-use crate::clients::call::{Message, Reach};
+use crate::clients::call::{FileAccesses, HookMessage};
 
-pub(super) fn may_change(reach: &Reach, nearness: Relation) -> bool {
+pub(super) fn may_change(reach: &FileAccesses, nearness: Relation) -> bool {
     match nearness {
         Relation::Inside => reach.may_write(),
-        Relation::Above => reach.is_opaque || reach.sought.is_some(),
+        Relation::Above => reach.is_opaque || reach.searched_suffix.is_some(),
         Relation::Apart => false,
     }
 }
@@ -25,8 +25,8 @@ impl Guard<'_> {
     pub(super) fn begin_record(
         &self,
         vault: &Vault,
-        message: &Message,
-        reach: &Reach,
+        message: &HookMessage,
+        reach: &FileAccesses,
         budget: &Budget,
     ) -> Result<()> {
         let files = named_files(vault, reach, budget)?;
@@ -41,8 +41,8 @@ impl Guard<'_> {
     /// What the agent should hear.
     pub(super) fn after(
         &self,
-        message: &Message,
-        reach: &Reach,
+        message: &HookMessage,
+        reach: &FileAccesses,
         budget: &Budget,
     ) -> Option<String> {
         let mut reports = Vec::new();
@@ -70,15 +70,15 @@ impl Guard<'_> {
     fn record(
         &self,
         folder: &Path,
-        message: &Message,
-        reach: &Reach,
+        message: &HookMessage,
+        reach: &FileAccesses,
         budget: &Budget,
     ) -> Result<Option<String>> {
         let vault = (self.open)(folder)?;
         let files = named_files(&vault, reach, budget)?;
 
         let reader = vault.reader(budget)?;
-        let direct = Direct::new(&reader);
+        let direct = AccessChecker::new(&reader);
         let in_vault =
             |(from, to): &(PathBuf, PathBuf)| direct.vault_path(from).zip(direct.vault_path(to));
         // What `mv A B` meant cannot be told once it has run, and it may have failed.
@@ -100,7 +100,7 @@ impl Guard<'_> {
 
     /// After `mv A B; cd ..` a client may name only the folder that the command ended in. So an
     /// empty file tells the second hook that the first saw this call in the vault.
-    fn marker(&self, message: &Message, reach: &Reach, root: &Path) -> Option<PathBuf> {
+    fn marker(&self, message: &HookMessage, reach: &FileAccesses, root: &Path) -> Option<PathBuf> {
         let id = message.tool_use_id.as_ref()?;
         let changes_folder = reach.line.as_ref()?.contains("cd");
 
@@ -110,17 +110,21 @@ impl Guard<'_> {
 }
 
 /// The files that a call writes, unless it takes a walk to find them.
-fn named_files(vault: &Vault, reach: &Reach, budget: &Budget) -> Result<Option<Vec<VaultPath>>> {
-    if reach.line.is_some() || reach.sought.is_some() {
+fn named_files(
+    vault: &Vault,
+    reach: &FileAccesses,
+    budget: &Budget,
+) -> Result<Option<Vec<VaultPath>>> {
+    if reach.line.is_some() || reach.searched_suffix.is_some() {
         return Ok(None);
     }
 
     let reader = vault.reader(budget)?;
-    let direct = Direct::new(&reader);
+    let direct = AccessChecker::new(&reader);
     let paths = reach.uses.iter().map(|(path, _)| direct.vault_path(path));
     Ok(Some(paths.flatten().collect()))
 }
 
-fn scope(files: Option<&[VaultPath]>) -> Scope<'_> {
-    files.map_or(Scope::Vault, Scope::Files)
+fn scope(files: Option<&[VaultPath]>) -> ScanScope<'_> {
+    files.map_or(ScanScope::Vault, ScanScope::Files)
 }

@@ -7,11 +7,11 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
-use programs::{Arguments, is_among};
+use programs::{CommandArguments, is_among};
 use vault::{Access, Relation, relation, resolved};
-use words::{Joint, Redirect, Simple, Word};
+use words::{Redirect, Separator, SimpleCommand, Word};
 
-use super::call::{Reach, fixed_start};
+use super::call::{FileAccesses, fixed_start};
 
 /// They run the command that follows them.
 const WRAPPERS: &str = "sudo env command exec nohup nice time timeout xargs builtin if then else \
@@ -43,35 +43,35 @@ impl Dialect {
     };
 }
 
-struct Reading<'a> {
+struct Analyzer<'a> {
     home: PathBuf,
     /// A glob is expanded only if it may reach into one of these.
     watched: &'a [PathBuf],
-    reach: Reach,
+    reach: FileAccesses,
 }
 
 /// What `line` does when it is run in `folder`.
-pub fn reach(line: &str, dialect: Dialect, folder: &Path, watched: &[PathBuf]) -> Reach {
-    let mut reading = Reading {
+pub fn reach(line: &str, dialect: Dialect, folder: &Path, watched: &[PathBuf]) -> FileAccesses {
+    let mut analyzer = Analyzer {
         home: dirs::home_dir().unwrap_or_default(),
         watched,
-        reach: Reach {
+        reach: FileAccesses {
             line: Some(line.to_owned()),
-            ..Reach::default()
+            ..FileAccesses::default()
         },
     };
 
     match dialect {
-        Dialect::Posix => reading.line(line, folder, 0),
+        Dialect::Posix => analyzer.line(line, folder, 0),
         Dialect::PowerShell => {
-            reading.line(&line.replace('\\', "/"), folder, 0);
-            reading.reach.is_opaque = true;
+            analyzer.line(&line.replace('\\', "/"), folder, 0);
+            analyzer.reach.is_opaque = true;
         }
     }
-    reading.reach
+    analyzer.reach
 }
 
-impl Reading<'_> {
+impl Analyzer<'_> {
     fn line(&mut self, text: &str, start: &Path, nesting: usize) {
         let line = words::split(text, &self.home);
         let has_or = text.contains("||");
@@ -80,12 +80,12 @@ impl Reading<'_> {
         // A `cd` may fail or be skipped, so only what follows it by `&&` is sure of its folder.
         let mut visited = vec![start.to_owned()];
         let mut current = visited.clone();
-        let mut before = Joint::Other;
+        let mut before = Separator::Other;
 
         for command in &line.commands {
             let mut entered = Vec::new();
             for folder in &current {
-                entered.extend(self.command(command, folder, before == Joint::Pipe, nesting));
+                entered.extend(self.command(command, folder, before == Separator::Pipe, nesting));
             }
             visited.extend(entered.iter().cloned());
             visited.sort();
@@ -95,13 +95,13 @@ impl Reading<'_> {
                 break;
             }
 
-            let is_sure = before != Joint::Pipe && !has_or;
-            match command.joint {
-                Joint::And if !entered.is_empty() && is_sure => current = entered,
-                Joint::And | Joint::Pipe if entered.is_empty() => {}
+            let is_sure = before != Separator::Pipe && !has_or;
+            match command.separator {
+                Separator::And if !entered.is_empty() && is_sure => current = entered,
+                Separator::And | Separator::Pipe if entered.is_empty() => {}
                 _ => current = visited.clone(),
             }
-            before = command.joint;
+            before = command.separator;
         }
         self.reach.folders.extend(visited);
     }
@@ -109,7 +109,7 @@ impl Reading<'_> {
     /// Gives the folder that the command enters, if it is a `cd`.
     fn command(
         &mut self,
-        command: &Simple,
+        command: &SimpleCommand,
         folder: &Path,
         is_piped: bool,
         nesting: usize,
@@ -159,7 +159,7 @@ impl Reading<'_> {
             self.line(script, folder, nesting + 1);
         }
 
-        let arguments = Arguments {
+        let arguments = CommandArguments {
             words,
             folder,
             is_piped,

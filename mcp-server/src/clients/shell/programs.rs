@@ -25,7 +25,7 @@ const UNSAFE_OPTIONS: &str = "--pre --hostname-bin --files0 --compress --co= -fi
 
 /// What one simple command does.
 #[derive(Default)]
-pub struct Effect {
+pub struct CommandEffect {
     /// Paths as they were typed.
     pub uses: Vec<(String, Access)>,
     pub moves: Vec<(String, String)>,
@@ -34,7 +34,7 @@ pub struct Effect {
 }
 
 /// The words of one command after its program, with globs expanded.
-pub struct Arguments<'a> {
+pub struct CommandArguments<'a> {
     pub words: &'a [String],
     pub folder: &'a Path,
     pub is_piped: bool,
@@ -44,12 +44,12 @@ pub fn is_among(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|known| known == name)
 }
 
-pub fn effect(program: &str, arguments: &Arguments<'_>) -> Effect {
+pub fn effect(program: &str, arguments: &CommandArguments<'_>) -> CommandEffect {
     let is = |names| is_among(names, program);
-    let each = |access| Effect::known(arguments.operands(), access);
+    let each = |access| CommandEffect::known(arguments.operands(), access);
 
     let mut effect = match program {
-        _ if is(PRINTERS) => return Effect::known([], Access::Read),
+        _ if is(PRINTERS) => return CommandEffect::known([], Access::Read),
         "sort" if arguments.has('o', "--o") => each(Access::Write).unknown(),
         "uniq" if arguments.operands().len() > 1 => each(Access::Read).unknown(),
         _ if is(READERS) => each(Access::Read),
@@ -103,11 +103,11 @@ fn attached_values(option: &str) -> Vec<&str> {
     values.filter(|it| it.contains(['/', '.'])).collect()
 }
 
-impl Effect {
-    fn known<'a>(paths: impl IntoIterator<Item = &'a str>, access: Access) -> Effect {
-        let mut effect = Effect {
+impl CommandEffect {
+    fn known<'a>(paths: impl IntoIterator<Item = &'a str>, access: Access) -> CommandEffect {
+        let mut effect = CommandEffect {
             is_known: true,
-            ..Effect::default()
+            ..CommandEffect::default()
         };
         effect.add(paths, access);
         effect
@@ -118,8 +118,8 @@ impl Effect {
         self.uses.extend(uses);
     }
 
-    fn unknown(self) -> Effect {
-        Effect {
+    fn unknown(self) -> CommandEffect {
+        CommandEffect {
             is_known: false,
             ..self
         }
@@ -130,7 +130,7 @@ fn is_option(word: &str) -> bool {
     word.len() > 1 && word.starts_with('-')
 }
 
-impl Arguments<'_> {
+impl CommandArguments<'_> {
     fn options(&self) -> impl Iterator<Item = &str> {
         let words = self.words.iter().map(String::as_str);
         words
@@ -191,15 +191,15 @@ impl Arguments<'_> {
     }
 }
 
-fn listing(mut folders: Vec<&str>, access: Access) -> Effect {
+fn listing(mut folders: Vec<&str>, access: Access) -> CommandEffect {
     if folders.is_empty() {
         folders.push(".");
     }
-    Effect::known(folders, access)
+    CommandEffect::known(folders, access)
 }
 
 /// `grep` and `rg`, whose first operand is the pattern unless an option gives that.
-fn search(arguments: &Arguments<'_>, switches: &str, starts_here: bool) -> Effect {
+fn search(arguments: &CommandArguments<'_>, switches: &str, starts_here: bool) -> CommandEffect {
     let (all, sure) = (arguments.operands(), arguments.sure_operands(switches));
     let has_pattern = !arguments.has_short("ef")
         && !arguments.options().any(|option| {
@@ -211,14 +211,14 @@ fn search(arguments: &Arguments<'_>, switches: &str, starts_here: bool) -> Effec
     let is_pattern_first = is_pattern_first && !arguments.has_word("--file");
     let paths = all.iter().copied().skip(usize::from(is_pattern_first));
 
-    let mut effect = Effect::known(paths, Access::Search);
+    let mut effect = CommandEffect::known(paths, Access::Search);
     if starts_here && sure.len() <= usize::from(has_pattern) {
         effect.add(["."], Access::Search);
     }
     effect
 }
 
-fn find(arguments: &Arguments<'_>) -> Effect {
+fn find(arguments: &CommandArguments<'_>) -> CommandEffect {
     let words = arguments.words.iter().map(String::as_str);
     let words = words.skip_while(|word| is_among("-H -L -P -E", word));
     let starts: Vec<&str> = words
@@ -233,10 +233,10 @@ fn find(arguments: &Arguments<'_>) -> Effect {
 }
 
 /// A script of sed can read, write and run anything, so only the two commonest are known.
-fn sed(arguments: &Arguments<'_>) -> Effect {
+fn sed(arguments: &CommandArguments<'_>) -> CommandEffect {
     let operands = arguments.operands();
     let Some((script, files)) = operands.split_first() else {
-        return Effect::default();
+        return CommandEffect::default();
     };
 
     let picks_lines = script.chars().all(|it| "0123456789,$;pdq ".contains(it));
@@ -249,29 +249,29 @@ fn sed(arguments: &Arguments<'_>) -> Effect {
 
     let edits = arguments.has('i', "--i");
     match (is_simple && has_simple_options, edits) {
-        (true, true) => Effect::known(files.iter().copied(), Access::Write),
-        (true, false) => Effect::known(files.iter().copied(), Access::Read),
+        (true, true) => CommandEffect::known(files.iter().copied(), Access::Write),
+        (true, false) => CommandEffect::known(files.iter().copied(), Access::Read),
         (false, true) => in_place(arguments).unknown(),
-        (false, false) => Effect::known(operands, Access::Read).unknown(),
+        (false, false) => CommandEffect::known(operands, Access::Read).unknown(),
     }
 }
 
-fn in_place(arguments: &Arguments<'_>) -> Effect {
-    Effect::known(arguments.existing(), Access::Write)
+fn in_place(arguments: &CommandArguments<'_>) -> CommandEffect {
+    CommandEffect::known(arguments.existing(), Access::Write)
 }
 
 /// `mv` and `cp`, whose last operand is a new name or a folder to put the others in.
-fn transfer(arguments: &Arguments<'_>, from: Access, to: Access) -> Effect {
+fn transfer(arguments: &CommandArguments<'_>, from: Access, to: Access) -> CommandEffect {
     let mut sources = arguments.operands();
     let target = match arguments.has_word("-t") && !sources.is_empty() {
         true => Some(sources.remove(0)),
         false => sources.pop(),
     };
     let Some(target) = target else {
-        return Effect::default();
+        return CommandEffect::default();
     };
 
-    let mut effect = Effect::known(sources.iter().copied(), from);
+    let mut effect = CommandEffect::known(sources.iter().copied(), from);
     let is_into = arguments.folder.join(target).is_dir();
     for source in sources {
         let name = Path::new(source).file_name().filter(|_| is_into);

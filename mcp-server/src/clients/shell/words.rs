@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// What comes after a simple command.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Joint {
+pub enum Separator {
     /// `&&`
     And,
     /// `|`
@@ -31,22 +31,22 @@ pub struct Word {
 }
 
 #[derive(Debug, Default)]
-pub struct Simple {
+pub struct SimpleCommand {
     pub words: Vec<Word>,
     pub redirects: Vec<(Redirect, Word)>,
-    pub joint: Joint,
+    pub separator: Separator,
 }
 
 #[derive(Debug, Default)]
-pub struct Line {
-    pub commands: Vec<Simple>,
+pub struct CommandLine {
+    pub commands: Vec<SimpleCommand>,
     /// It has a variable, a substitution, a group or an open quote.
     pub is_opaque: bool,
 }
 
 /// What the next word is for.
 #[derive(Default, PartialEq)]
-enum Role {
+enum WordRole {
     #[default]
     Argument,
     File(Redirect),
@@ -60,18 +60,18 @@ enum Role {
 struct Splitter<'a> {
     rest: &'a str,
     home: String,
-    line: Line,
-    command: Simple,
+    line: CommandLine,
+    command: SimpleCommand,
     /// The word so far, and the same as a glob. Empty quotes begin a word too.
     word: Option<(String, String)>,
     has_wildcard: bool,
     has_quotes: bool,
-    role: Role,
+    role: WordRole,
     /// The last line of each here-document that starts after this line, and whether it was quoted.
     documents: Vec<(String, bool)>,
 }
 
-pub fn split(text: &str, home: &Path) -> Line {
+pub fn split(text: &str, home: &Path) -> CommandLine {
     let mut splitter = Splitter {
         rest: text,
         home: home.to_string_lossy().into_owned(),
@@ -80,7 +80,7 @@ pub fn split(text: &str, home: &Path) -> Line {
     while let Some(next) = splitter.rest.chars().next() {
         splitter.step(next);
     }
-    splitter.end_command(Joint::Other);
+    splitter.end_command(Separator::Other);
     splitter.line
 }
 
@@ -179,15 +179,15 @@ impl<'a> Splitter<'a> {
         self.end_word();
 
         let roles = [
-            ("<<<", Role::Text),
-            ("<<-", Role::EndOfDocument),
-            ("<<", Role::EndOfDocument),
-            ("<>", Role::File(Redirect::To)),
-            ("<", Role::File(Redirect::From)),
-            (">>", Role::File(Redirect::Append)),
-            (">&", Role::Descriptor),
-            (">|", Role::File(Redirect::To)),
-            (">", Role::File(Redirect::To)),
+            ("<<<", WordRole::Text),
+            ("<<-", WordRole::EndOfDocument),
+            ("<<", WordRole::EndOfDocument),
+            ("<>", WordRole::File(Redirect::To)),
+            ("<", WordRole::File(Redirect::From)),
+            (">>", WordRole::File(Redirect::Append)),
+            (">&", WordRole::Descriptor),
+            (">|", WordRole::File(Redirect::To)),
+            (">", WordRole::File(Redirect::To)),
         ];
         let role = roles.into_iter().find(|(sign, _)| self.eat(sign));
         self.role = role.map(|(_, role)| role).unwrap_or_default();
@@ -196,17 +196,17 @@ impl<'a> Splitter<'a> {
     fn operator(&mut self, next: char) {
         self.line.is_opaque |= "()`".contains(next);
 
-        let joint = if self.eat("&&") {
-            Joint::And
+        let separator = if self.eat("&&") {
+            Separator::And
         } else if self.eat("||") {
-            Joint::Other
+            Separator::Other
         } else if self.eat("|&") || self.eat("|") {
-            Joint::Pipe
+            Separator::Pipe
         } else {
             self.take(1);
-            Joint::Other
+            Separator::Other
         };
-        self.end_command(joint);
+        self.end_command(separator);
 
         if next == '\n' {
             self.skip_documents();
@@ -236,22 +236,25 @@ impl<'a> Splitter<'a> {
         let word = Word { text, glob };
 
         match mem::take(&mut self.role) {
-            Role::Argument => self.command.words.push(word),
-            Role::File(redirect) => self.command.redirects.push((redirect, word)),
-            Role::Descriptor if word.text == "-" || word.text.parse::<u8>().is_ok() => {}
-            Role::Descriptor => self.command.redirects.push((Redirect::To, word)),
-            Role::EndOfDocument => self.documents.push((word.text, has_quotes)),
-            Role::Text => {}
+            WordRole::Argument => self.command.words.push(word),
+            WordRole::File(redirect) => self.command.redirects.push((redirect, word)),
+            WordRole::Descriptor if word.text == "-" || word.text.parse::<u8>().is_ok() => {}
+            WordRole::Descriptor => self.command.redirects.push((Redirect::To, word)),
+            WordRole::EndOfDocument => self.documents.push((word.text, has_quotes)),
+            WordRole::Text => {}
         }
     }
 
-    fn end_command(&mut self, joint: Joint) {
+    fn end_command(&mut self, separator: Separator) {
         self.end_word();
-        self.line.is_opaque |= mem::take(&mut self.role) != Role::Argument;
+        self.line.is_opaque |= mem::take(&mut self.role) != WordRole::Argument;
 
         let command = mem::take(&mut self.command);
         if !command.words.is_empty() || !command.redirects.is_empty() {
-            self.line.commands.push(Simple { joint, ..command });
+            self.line.commands.push(SimpleCommand {
+                separator,
+                ..command
+            });
         }
     }
 }

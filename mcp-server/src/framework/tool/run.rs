@@ -5,8 +5,8 @@ use vault::{Draft, Outcome, Reader};
 
 use super::{Body, Planner, Tool, waiting};
 use crate::framework::arguments::Arguments;
-use crate::framework::asked::bond;
 use crate::framework::call::{Call, OperationContext};
+use crate::framework::intent::grouping;
 use crate::framework::invocation::Invocation;
 use crate::framework::reply::Reply;
 use crate::framework::report::report;
@@ -43,7 +43,7 @@ impl Tool {
             Body::Plan(planner) if is_dry_run => {
                 let reader = invocation.reader()?;
                 vault.preview(&reader, &invocation.author, |draft| {
-                    draft.begin_request(bond(self.name));
+                    draft.begin_request(grouping(self.name));
                     planner.plan(draft, invocation, &reader, given.clone())
                 })?
             }
@@ -67,7 +67,7 @@ impl Tool {
         }
 
         writer.write(|draft| {
-            draft.begin_request(bond(self.name));
+            draft.begin_request(grouping(self.name));
             planner.plan(draft, invocation, writer.reader(), given.clone())
         })
     }
@@ -93,7 +93,7 @@ impl Tool {
                 "one step cannot be a dry run; set `dry_run` on the transaction"
             );
         }
-        draft.begin_request(bond(self.name));
+        draft.begin_request(grouping(self.name));
         plan(draft, given)
     }
 }

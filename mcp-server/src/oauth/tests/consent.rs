@@ -6,13 +6,13 @@ fn an_unsound_request_is_not_put_to_the_owner() {
     assert_eq!(flow.objection(&[]), None);
 
     for (name, value, refusal) in [
-        ("client_id", "", Refusal::UnknownClient),
-        ("client_id", "other", Refusal::UnknownClient),
-        ("response_type", "token", Refusal::NotForACode),
-        ("code_challenge", "", Refusal::NoPkce),
-        ("code_challenge", "short", Refusal::NoPkce),
-        ("code_challenge_method", "", Refusal::NoPkce),
-        ("code_challenge_method", "plain", Refusal::NoPkce),
+        ("client_id", "", OAuthError::UnknownClient),
+        ("client_id", "other", OAuthError::UnknownClient),
+        ("response_type", "token", OAuthError::NotForACode),
+        ("code_challenge", "", OAuthError::NoPkce),
+        ("code_challenge", "short", OAuthError::NoPkce),
+        ("code_challenge_method", "", OAuthError::NoPkce),
+        ("code_challenge_method", "plain", OAuthError::NoPkce),
     ] {
         let objection = flow.objection(&[(name, value)]);
         assert_eq!(objection, Some(refusal), "{name}={value}");
@@ -22,7 +22,7 @@ fn an_unsound_request_is_not_put_to_the_owner() {
 #[test]
 fn a_parameter_comes_once() {
     let repeated = Fields::parse(b"state=a&state=b");
-    assert_eq!(repeated.err(), Some(Refusal::RepeatedParameter));
+    assert_eq!(repeated.err(), Some(OAuthError::RepeatedParameter));
 
     let once = Fields::parse(b"state=&state=b").unwrap();
     assert_eq!(once.get("state"), Some("b"));
@@ -33,9 +33,9 @@ fn only_a_loopback_redirect_may_differ_and_only_in_its_port() {
     let mut flow = Flow::start();
     flow.client_id = flow.new_client(&["editor://back", "http://localhost:5000/back", REDIRECT]);
 
-    let way_back = flow.decide(&[("redirect_uri", "http://localhost:6000/back")]);
-    let way_back = way_back.unwrap().to_string();
-    assert!(way_back.starts_with("http://localhost:6000/back?code="));
+    let redirect_with = flow.decide(&[("redirect_uri", "http://localhost:6000/back")]);
+    let redirect_with = redirect_with.unwrap().to_string();
+    assert!(redirect_with.starts_with("http://localhost:6000/back?code="));
 
     for uri in [
         "editor://back",
@@ -47,7 +47,7 @@ fn only_a_loopback_redirect_may_differ_and_only_in_its_port() {
         "https://other.example/back",
     ] {
         let objection = flow.objection(&[("redirect_uri", uri)]);
-        assert_eq!(objection, Some(Refusal::UnknownRedirect), "{uri}");
+        assert_eq!(objection, Some(OAuthError::UnknownRedirect), "{uri}");
     }
 }
 
@@ -58,16 +58,16 @@ fn the_redirect_may_be_omitted_if_there_is_only_one() {
     assert!(flow.redeem(&flow.code(&omitted), &omitted).is_ok());
 
     flow.client_id = flow.new_client(&[REDIRECT, "https://client.example/other"]);
-    assert_eq!(flow.objection(&omitted), Some(Refusal::UnknownRedirect));
+    assert_eq!(flow.objection(&omitted), Some(OAuthError::UnknownRedirect));
 }
 
 #[test]
 fn denying_needs_no_secret_and_sends_no_code() {
     let flow = Flow::start();
-    let way_back = flow.decide(&[("deny", "yes"), ("secret", ""), ("state", "a&b")]);
+    let redirect_with = flow.decide(&[("deny", "yes"), ("secret", ""), ("state", "a&b")]);
 
     assert_eq!(
-        way_back.unwrap().query(),
+        redirect_with.unwrap().query(),
         Some("error=access_denied&state=a%26b&iss=https%3A%2F%2Fhome.example")
     );
 }

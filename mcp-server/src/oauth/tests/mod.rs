@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use url::{Url, form_urlencoded};
 
 use super::grant::Tokens;
-use super::{Authority, Decision, Fields, NotOwner, Now, Refusal, Store};
+use super::{Authority, Decision, Fields, GrantStore, NotOwner, Now, OAuthError};
 use crate::secret;
 
 const ISSUER: &str = "https://home.example";
@@ -25,7 +25,7 @@ const REDIRECT: &str = "https://client.example/back";
 const VERIFIER: &str = "a-verifier-of-exactly-forty-three-letters-x";
 const VERSION_1: &str = include_str!("../../../../tests/formats/v1/oauth.json");
 const VERSION_2: &str = include_str!("../../../../tests/formats/v2/oauth.json");
-const DEAD: Option<Refusal> = Some(Refusal::DeadGrant);
+const DEAD: Option<OAuthError> = Some(OAuthError::DeadGrant);
 
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
@@ -74,11 +74,11 @@ impl Flow {
     }
 
     /// The store as another process would open it.
-    fn store(&self) -> Store {
-        Store::new(self.state.path())
+    fn store(&self) -> GrantStore {
+        GrantStore::new(self.state.path())
     }
 
-    fn register(&self, name: &str, redirects: &[&str]) -> Result<Value, Refusal> {
+    fn register(&self, name: &str, redirects: &[&str]) -> Result<Value, OAuthError> {
         let request = json!({ "client_name": name, "redirect_uris": redirects });
         self.oauth
             .register(request.to_string().as_bytes(), self.now)
@@ -105,7 +105,7 @@ impl Flow {
     }
 
     /// Why the owner would not even be asked.
-    fn objection(&self, changes: Changes) -> Option<Refusal> {
+    fn objection(&self, changes: Changes) -> Option<OAuthError> {
         self.oauth.consent(&self.form(changes), self.now).err()
     }
 
@@ -113,18 +113,18 @@ impl Flow {
         let form = self.form(changes);
         let consent = self.oauth.consent(&form, self.now).unwrap();
         match self.oauth.decide(&consent, self.now).unwrap() {
-            Decision::SendBack(way_back) => Ok(way_back),
+            Decision::SendBack(redirect_with) => Ok(redirect_with),
             Decision::AskAgain(reason) => Err(reason),
         }
     }
 
     fn code(&self, changes: Changes) -> String {
-        let way_back = self.decide(changes).unwrap();
-        let code = way_back.query_pairs().find(|(name, _)| name == "code");
+        let redirect_with = self.decide(changes).unwrap();
+        let code = redirect_with.query_pairs().find(|(name, _)| name == "code");
         code.unwrap().1.into_owned()
     }
 
-    fn redeem(&self, code: &str, changes: Changes) -> Result<Tokens, Refusal> {
+    fn redeem(&self, code: &str, changes: Changes) -> Result<Tokens, OAuthError> {
         let usual = [
             ("client_id", self.client_id.as_str()),
             ("grant_type", "authorization_code"),
@@ -145,7 +145,7 @@ impl Flow {
         self.grant(&[])
     }
 
-    fn refresh_with(&self, token: &str, changes: Changes) -> Result<Tokens, Refusal> {
+    fn refresh_with(&self, token: &str, changes: Changes) -> Result<Tokens, OAuthError> {
         let usual = [
             ("client_id", self.client_id.as_str()),
             ("grant_type", "refresh_token"),
@@ -154,7 +154,7 @@ impl Flow {
         self.oauth.issue(&fields(&usual, changes), self.now)
     }
 
-    fn refresh(&self, tokens: &Tokens) -> Result<Tokens, Refusal> {
+    fn refresh(&self, tokens: &Tokens) -> Result<Tokens, OAuthError> {
         self.refresh_with(&tokens.refresh_token, &[])
     }
 

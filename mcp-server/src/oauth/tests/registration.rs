@@ -16,7 +16,7 @@ fn unsafe_redirects_are_left_out() {
         &too_long,
     ] {
         let alone = flow.register("Phone", &[uri]);
-        assert_eq!(alone, Err(Refusal::UnusableRedirects), "{uri}");
+        assert_eq!(alone, Err(OAuthError::UnusableRedirects), "{uri}");
 
         let among = flow.register("Phone", &[uri, usable[0], usable[1]]);
         assert_eq!(among.unwrap()["redirect_uris"], json!(usable), "{uri}");
@@ -29,7 +29,7 @@ fn a_client_has_at_most_five_redirects() {
     assert!(flow.register("Phone", &[REDIRECT; 5]).is_ok());
 
     let six = flow.register("Phone", &[REDIRECT; 6]);
-    assert_eq!(six, Err(Refusal::UnusableRedirects));
+    assert_eq!(six, Err(OAuthError::UnusableRedirects));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn twenty_clients_may_register_in_a_minute() {
 
     flow.wait(MINUTE - 1);
     let refused = flow.register("Phone", &[REDIRECT]);
-    assert_eq!(refused, Err(Refusal::TooManyRegistrations));
+    assert_eq!(refused, Err(OAuthError::TooManyRegistrations));
 
     flow.wait(1);
     assert!(flow.register("Phone", &[REDIRECT]).is_ok());

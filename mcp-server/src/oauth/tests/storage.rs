@@ -31,7 +31,7 @@ fn a_revoked_grant_stops_at_once_and_the_others_stay() {
     assert!(store.revoke(&grants[1].id, flow.now).unwrap().is_none());
 
     assert!(!flow.admits(&revoked));
-    assert_eq!(flow.refresh(&revoked).err(), Some(Refusal::DeadGrant));
+    assert_eq!(flow.refresh(&revoked).err(), Some(OAuthError::DeadGrant));
     assert!(flow.admits(&kept));
 }
 
@@ -76,7 +76,7 @@ fn a_page_that_named_another_vault_gives_no_consent() {
     assert_eq!(flow.objection(&carried), None);
 
     flow.restart_with(&["diary"]);
-    assert_eq!(flow.objection(&carried), Some(Refusal::OtherVaults));
+    assert_eq!(flow.objection(&carried), Some(OAuthError::OtherVaults));
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_broken_or_newer_file_admits_nobody_and_is_left_alone() {
 
         assert!(flow.oauth.holder_of("access", flow.now).is_none());
         let registered = flow.register("Phone", &[REDIRECT]);
-        assert_eq!(registered, Err(Refusal::StoreFailed));
+        assert_eq!(registered, Err(OAuthError::StoreFailed));
         assert_eq!(fs::read_to_string(flow.file()).unwrap(), content);
 
         let refusal = authority(ISSUER, &flow.state).err().unwrap();

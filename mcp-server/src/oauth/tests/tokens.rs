@@ -68,9 +68,9 @@ fn a_code_lives_two_minutes() {
 fn a_malformed_request_says_what_is_wrong() {
     let flow = Flow::start();
     for (name, value, refusal) in [
-        ("code_verifier", "", Refusal::MissingParameter),
-        ("grant_type", "password", Refusal::UnknownGrantType),
-        ("client_id", "forgotten", Refusal::MustRegisterAgain),
+        ("code_verifier", "", OAuthError::MissingParameter),
+        ("grant_type", "password", OAuthError::UnknownGrantType),
+        ("client_id", "forgotten", OAuthError::MustRegisterAgain),
     ] {
         let redeemed = flow.redeem(&flow.code(&[]), &[(name, value)]);
         assert_eq!(redeemed.err(), Some(refusal), "{name}");
@@ -124,10 +124,10 @@ fn a_token_serves_one_client_and_one_purpose() {
 fn a_token_is_for_one_audience() {
     let mut flow = Flow::start();
     let foreign = [("resource", "https://other.example/mcp")];
-    assert_eq!(flow.objection(&foreign), Some(Refusal::ForeignResource));
+    assert_eq!(flow.objection(&foreign), Some(OAuthError::ForeignResource));
 
     let redeemed = flow.redeem(&flow.code(&[]), &foreign);
-    assert_eq!(redeemed.err(), Some(Refusal::ForeignResource));
+    assert_eq!(redeemed.err(), Some(OAuthError::ForeignResource));
 
     let tokens = flow.grant(&[("resource", "https://HOME.example/mcp/")]);
     assert!(flow.admits(&tokens));

@@ -7,7 +7,7 @@ use vault::{Reader, Vault};
 
 use super::limits::switch_name;
 use super::parts::{name, time};
-use crate::oauth::{Grant, GrantLimits, Now, Scope};
+use crate::oauth::{Grant, GrantLimits, GrantScope, Now};
 use crate::owner::visit::{Host, Visit};
 use crate::page::grant_limits;
 
@@ -101,7 +101,7 @@ fn rights(visit: &Visit<'_>, reader: &Reader<'_>, grant: &Grant) -> Markup {
     let read_only = html! { span.badge { (visit.pick("Read-only", "読み取りのみ")) } };
 
     html! {
-        @if grant.scope() == Scope::Read {
+        @if grant.scope() == GrantScope::Read {
             (read_only)
         } @else if off.len() == Switch::ALL.len() {
             (read_only)

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
-use vault::{ChangeKind, Changes, FileChange, Passage};
+use vault::{ChangeKind, ChangeSet, DiffPassage, FileChange};
 
 use super::folds::{Fold, folded};
 use super::parts::{Pager, name};
@@ -28,7 +28,7 @@ pub struct Diff<'a> {
 impl<'a> Diff<'a> {
     pub fn new(
         visit: &'a Visit<'a>,
-        changes: &Changes,
+        changes: &ChangeSet,
         view: View,
         fields: &'a [(&'a str, &'a str)],
     ) -> Diff<'a> {
@@ -226,25 +226,25 @@ impl<'a> Diff<'a> {
     /// Says what changes where the rows cannot show it.
     fn unseen_change(&self, change: &FileChange) -> Option<String> {
         match change.passages.first()? {
-            Passage::Binary(bytes) => Some(self.visit.pick(
+            DiffPassage::Binary(bytes) => Some(self.visit.pick(
                 format!("Not text: {bytes} bytes."),
                 format!("テキストではありません（{bytes}バイト）。"),
             )),
-            Passage::Text(_) if change.passages.iter().any(changes_only_line_ends) => {
+            DiffPassage::Text(_) if change.passages.iter().any(changes_only_line_ends) => {
                 let remark = self.visit.pick(
                     "Lines that look alike differ in their line endings.",
                     "同じに見える行は、改行コードが異なります。",
                 );
                 Some(remark.to_owned())
             }
-            Passage::Text(_) => None,
+            DiffPassage::Text(_) => None,
         }
     }
 }
 
-fn changes_only_line_ends(passage: &Passage) -> bool {
+fn changes_only_line_ends(passage: &DiffPassage) -> bool {
     match passage {
-        Passage::Text(text) => text.old != text.new && text.old.lines().eq(text.new.lines()),
-        Passage::Binary(_) => false,
+        DiffPassage::Text(text) => text.old != text.new && text.old.lines().eq(text.new.lines()),
+        DiffPassage::Binary(_) => false,
     }
 }

@@ -71,7 +71,7 @@ pub fn foreign_form(language: Language) -> Response {
         StatusCode::FORBIDDEN,
         language,
         title,
-        html! { (advice) " " (way_on(language, "")) },
+        html! { (advice) " " (link_to_page(language, "")) },
     )
 }
 
@@ -81,11 +81,11 @@ pub fn no_such_vault(language: Language) -> Response {
         StatusCode::NOT_FOUND,
         language,
         title,
-        way_on(language, "?view=waiting"),
+        link_to_page(language, "?view=waiting"),
     )
 }
 
-fn way_on(language: Language, address: &str) -> Markup {
+fn link_to_page(language: Language, address: &str) -> Markup {
     html! { a href=(address) { (language.pick("Open the page again", "ページを開き直す")) } }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use vault::{ChangeKind, FileChange, Passage};
+use vault::{ChangeKind, DiffPassage, FileChange};
 
 use crate::owner::marks::changed_words;
 
@@ -47,7 +47,7 @@ fn words_of(change: &FileChange) -> Option<BTreeSet<(String, String)>> {
     }
     let mut words = BTreeSet::new();
     for passage in &change.passages {
-        let Passage::Text(text) = passage else {
+        let DiffPassage::Text(text) = passage else {
             return None;
         };
         words.extend(changed_words(&text.old, &text.new)?);

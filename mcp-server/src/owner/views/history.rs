@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 use notes::Result;
-use vault::{Clause, History, HistoryFilter, Logged, Scope, State, Summary, TimeRange};
+use vault::{
+    History, HistoryEntry, HistoryFilter, OperationState, OperationSummary, ScanScope,
+    SummaryClause, TimeRange,
+};
 
 use super::parts::{self, Pager, link_to};
 use super::refusal;
@@ -16,14 +19,16 @@ const FILTERS: [&str; 4] = ["client", "note", "since", "until"];
 const OPERATIONS_ON_A_PAGE: usize = 50;
 
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
-    visit.vault.record_outside(Scope::Vault, &visit.budget())?;
+    visit
+        .vault
+        .record_outside(ScanScope::Vault, &visit.budget())?;
     let reader = visit.vault.reader(&visit.budget())?;
     let history = visit.history(&reader);
 
     let all = history.operations(&HistoryFilter::default())?;
     let clients = all
         .iter()
-        .map(|logged| logged.operation.author.client.as_str());
+        .map(|entry| entry.operation.author.client.as_str());
     let form = filter_form(visit, clients.collect());
 
     let found = match visit.params.kept(&FILTERS)[..] {
@@ -65,7 +70,7 @@ fn heading(visit: &Visit<'_>) -> &'static str {
     }
 }
 
-fn filtered(visit: &Visit<'_>, history: &History<'_>) -> Result<Vec<Logged>> {
+fn filtered(visit: &Visit<'_>, history: &History<'_>) -> Result<Vec<HistoryEntry>> {
     let params = visit.params;
     history.operations(&HistoryFilter {
         path: params.get("note"),
@@ -108,7 +113,7 @@ fn filter_form<'a>(visit: &Visit<'a>, mut clients: BTreeSet<&'a str>) -> Markup 
 }
 
 /// `note` is the one note that the list is about, if it is.
-fn list(visit: &Visit<'_>, found: &[Logged], note: Option<&str>) -> Markup {
+fn list(visit: &Visit<'_>, found: &[HistoryEntry], note: Option<&str>) -> Markup {
     let filters = visit.params.kept(&FILTERS);
     if found.is_empty() {
         let text = match filters[..] {
@@ -136,21 +141,21 @@ fn list(visit: &Visit<'_>, found: &[Logged], note: Option<&str>) -> Markup {
             }
         }
         ul.list {
-            @for logged in &found[pager.items.clone()] { (item(visit, logged, note)) }
+            @for entry in &found[pager.items.clone()] { (item(visit, entry, note)) }
         }
         (pager.links(visit, View::History, &filters))
     }
 }
 
-fn item(visit: &Visit<'_>, logged: &Logged, note: Option<&str>) -> Markup {
-    let operation = &logged.operation;
+fn item(visit: &Visit<'_>, entry: &HistoryEntry, note: Option<&str>) -> Markup {
+    let operation = &entry.operation;
     html! {
         li.spread {
             div {
                 span.what { (link_to(visit, operation.id(), &summary(visit, operation))) }
                 (parts::facts(visit, operation))
-                (parts::sequel(visit, logged))
-                @if let Some(note) = note.filter(|_| has_replaced_text(logged)) {
+                (parts::follow_ups(visit, entry))
+                @if let Some(note) = note.filter(|_| has_replaced_text(entry)) {
                     small {
                         a href=(visit.link(View::Undo, &[("op", operation.id().as_str()), ("restore", note)])) {
                             (visit.pick("Restore the text from before this…", "この操作の前の内容に復元…"))
@@ -158,17 +163,20 @@ fn item(visit: &Visit<'_>, logged: &Logged, note: Option<&str>) -> Markup {
                     }
                 }
             }
-            (parts::state(visit, logged))
+            (parts::state(visit, entry))
         }
     }
 }
 
-fn has_replaced_text(logged: &Logged) -> bool {
-    let replaces = |clause: &Clause| matches!(clause, Clause::Edit(_) | Clause::Trash(_));
-    matches!(logged.state, State::Done | State::Undone)
-        && match logged.operation.summary() {
-            Summary::Command(_) => false,
-            Summary::Asked(..) => true,
-            Summary::Did(clauses) | Summary::Undo(_, clauses) => clauses.iter().any(replaces),
+fn has_replaced_text(entry: &HistoryEntry) -> bool {
+    let replaces =
+        |clause: &SummaryClause| matches!(clause, SummaryClause::Edit(_) | SummaryClause::Trash(_));
+    matches!(entry.state, OperationState::Done | OperationState::Undone)
+        && match entry.operation.summary() {
+            OperationSummary::Command(_) => false,
+            OperationSummary::Asked(..) => true,
+            OperationSummary::Did(clauses) | OperationSummary::Undo(_, clauses) => {
+                clauses.iter().any(replaces)
+            }
         }
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use notes::Result;
-use vault::{Detailed, HistoryFilter, Operation, State};
+use vault::{HistoryFilter, Operation, OperationDetails, OperationState};
 
 use super::diff::Diff;
 use super::parts;
@@ -14,19 +14,19 @@ const MAX_TIMELINES: usize = 5;
 
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
     let detailed = visit.operation()?;
-    let logged = &detailed.logged;
-    let operation = &logged.operation;
+    let entry = &detailed.entry;
+    let operation = &entry.operation;
     let fields = [("op", operation.id().as_str())];
-    let verdict = (logged.state == State::Waiting).then(|| Verdict::on(visit, &detailed));
+    let verdict = (entry.state == OperationState::Waiting).then(|| Verdict::on(visit, &detailed));
 
     Ok(html! {
         div {
             .spread {
                 h1 { (summary(visit, operation)) }
-                (parts::state(visit, logged))
+                (parts::state(visit, entry))
             }
             (parts::facts(visit, operation))
-            (parts::sequel(visit, logged))
+            (parts::follow_ups(visit, entry))
         }
         @if !operation.is_called(&visit.op()?) {
             p {
@@ -37,8 +37,8 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
             }
         }
         (undone_run(visit, operation)?)
-        @if logged.state == State::Done {
-            (ways_back(visit, operation))
+        @if entry.state == OperationState::Done {
+            (undo_links(visit, operation))
         }
         @if let Some(verdict) = &verdict { (approval_form(visit)) (verdict.above_diff()) }
         (Diff::new(visit, &detailed.changes, View::Operation, &fields).paged())
@@ -56,7 +56,7 @@ fn undone_run(visit: &Visit<'_>, operation: &Operation) -> Result<Markup> {
     let all = visit
         .history(&reader)
         .operations(&HistoryFilter::default())?;
-    let all = all.into_iter().map(|logged| logged.operation);
+    let all = all.into_iter().map(|entry| entry.operation);
     let undone: Vec<_> = all
         .filter(|it| operation.undone().any(|op| it.is_called(op)))
         .collect();
@@ -68,7 +68,7 @@ fn undone_run(visit: &Visit<'_>, operation: &Operation) -> Result<Markup> {
     ))
 }
 
-fn timelines(visit: &Visit<'_>, detailed: &Detailed) -> Markup {
+fn timelines(visit: &Visit<'_>, detailed: &OperationDetails) -> Markup {
     let parts = detailed.changes.parts();
     html! {
         @if (1..=MAX_TIMELINES).contains(&parts.len()) {
@@ -84,7 +84,7 @@ fn timelines(visit: &Visit<'_>, detailed: &Detailed) -> Markup {
     }
 }
 
-fn ways_back(visit: &Visit<'_>, operation: &Operation) -> Markup {
+fn undo_links(visit: &Visit<'_>, operation: &Operation) -> Markup {
     if operation.command.is_some() {
         let text = visit.pick(
             "This command ran inside Obsidian. What it did is not known, and cannot be undone here.",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use maud::{Markup, html};
-use vault::{Logged, OpId, Operation, State};
+use vault::{HistoryEntry, OpId, Operation, OperationState};
 
 use super::summary::summary;
 use crate::owner::undo;
@@ -51,25 +51,27 @@ pub fn facts(visit: &Visit<'_>, operation: &Operation) -> Markup {
     }
 }
 
-pub fn state(visit: &Visit<'_>, logged: &Logged) -> Markup {
-    match logged.state {
-        State::Done if !logged.undone_by.is_empty() => {
+pub fn state(visit: &Visit<'_>, entry: &HistoryEntry) -> Markup {
+    match entry.state {
+        OperationState::Done if !entry.undone_by.is_empty() => {
             html! { span.badge { (visit.pick("Partly undone", "一部取り消し済み")) } }
         }
-        State::Done => html! { span.badge.good { (visit.pick("Done", "適用済み")) } },
-        State::Undone => html! { span.badge { (visit.pick("Undone", "取り消し済み")) } },
-        State::Waiting => html! { span.badge.open { (visit.pick("Waiting", "承認待ち")) } },
-        State::Rejected => html! { span.badge.bad { (visit.pick("Rejected", "却下")) } },
-        State::Withdrawn => html! { span.badge { (visit.pick("Withdrawn", "取り下げ")) } },
+        OperationState::Done => html! { span.badge.good { (visit.pick("Done", "適用済み")) } },
+        OperationState::Undone => html! { span.badge { (visit.pick("Undone", "取り消し済み")) } },
+        OperationState::Waiting => {
+            html! { span.badge.open { (visit.pick("Waiting", "承認待ち")) } }
+        }
+        OperationState::Rejected => html! { span.badge.bad { (visit.pick("Rejected", "却下")) } },
+        OperationState::Withdrawn => html! { span.badge { (visit.pick("Withdrawn", "取り下げ")) } },
     }
 }
 
 /// The owner's verdict on it, any limit that it passed, and links between it and its undos.
-pub fn sequel(visit: &Visit<'_>, logged: &Logged) -> Markup {
-    let operation = &logged.operation;
+pub fn follow_ups(visit: &Visit<'_>, entry: &HistoryEntry) -> Markup {
+    let operation = &entry.operation;
     let undone = Vec::from_iter(operation.undone());
     html! {
-        @if let Some(why) = &logged.why {
+        @if let Some(why) = &entry.why {
             p { (visit.pick("Reason: ", "理由：")) (name(why)) }
         }
         @if !operation.skipped.is_empty() {
@@ -87,7 +89,7 @@ pub fn sequel(visit: &Visit<'_>, logged: &Logged) -> Markup {
         @if let [only] = undone[..] {
             small { (link_to(visit, only, visit.pick("See what it undid", "取り消した操作を見る"))) }
         }
-        @for undo in &logged.undone_by {
+        @for undo in &entry.undone_by {
             small { (link_to(visit, undo, visit.pick("See its undo", "取り消しを見る"))) }
         }
     }

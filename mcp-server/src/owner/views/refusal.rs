@@ -2,14 +2,14 @@
 
 use maud::{Markup, html};
 use notes::{Code, Error};
-use vault::{Blocker, Drift, Hindrance, Leftover, Obstacle, Refusal};
+use vault::{BlockCause, BlockedFile, FileConflict, Leftover, OutdatedCause, Refusal};
 
 use super::parts::{in_english, link_to, name, names};
 use crate::owner::notice::Notice;
 use crate::owner::visit::Visit;
 use crate::printable::printable;
 
-const MAX_BLOCKERS: usize = 20;
+const MAX_BLOCKED_FILES: usize = 20;
 
 pub fn notice(visit: &Visit<'_>, notice: &Notice) -> Markup {
     html! {
@@ -27,7 +27,7 @@ pub fn why(visit: &Visit<'_>, cause: &Error) -> Markup {
     html! {
         .why {
             @match cause.reason() {
-                Some(Refusal::Blocked { files, .. }) => (blockers(visit, files)),
+                Some(Refusal::Blocked { files, .. }) => (blocked_files(visit, files)),
                 Some(refusal) => {
                     (printable(&sentence(visit, refusal)))
                     @if let Refusal::Replaced(_, newer) = refusal {
@@ -40,40 +40,40 @@ pub fn why(visit: &Visit<'_>, cause: &Error) -> Markup {
     }
 }
 
-pub fn blockers(visit: &Visit<'_>, files: &[Blocker]) -> Markup {
+pub fn blocked_files(visit: &Visit<'_>, files: &[BlockedFile]) -> Markup {
     html! {
         ul {
-            @for Blocker { obstacle, cause } in files.iter().take(MAX_BLOCKERS) {
+            @for BlockedFile { conflict, cause } in files.iter().take(MAX_BLOCKED_FILES) {
                 li {
-                    (name(&place(visit, obstacle))) " " (hindrance(visit, cause))
-                    @if let Hindrance::Operation(op) = cause {
+                    (name(&place(visit, conflict))) " " (block_cause(visit, cause))
+                    @if let BlockCause::Operation(op) = cause {
                         " " (link_to(visit, op, visit.pick("See that operation", "その操作を見る")))
                     }
                 }
             }
-            @if files.len() > MAX_BLOCKERS {
-                @let more = files.len() - MAX_BLOCKERS;
+            @if files.len() > MAX_BLOCKED_FILES {
+                @let more = files.len() - MAX_BLOCKED_FILES;
                 li { (visit.pick(format!("And {more} more."), format!("ほか{more}件。"))) }
             }
         }
     }
 }
 
-fn hindrance(visit: &Visit<'_>, cause: &Hindrance) -> &'static str {
+fn block_cause(visit: &Visit<'_>, cause: &BlockCause) -> &'static str {
     match cause {
-        Hindrance::Operation(_) => visit.pick(
+        BlockCause::Operation(_) => visit.pick(
             "was changed by a later operation. Undo that first.",
             "は、後の操作で変更されています。先にその操作を元に戻してください。",
         ),
-        Hindrance::Edited | Hindrance::Unexamined => visit.pick(
+        BlockCause::Edited | BlockCause::Unexamined => visit.pick(
             "has changed since, and undoing would lose that.",
             "はその後に変更されており、元に戻すとその変更が失われます。",
         ),
-        Hindrance::NameTaken => visit.pick(
+        BlockCause::NameTaken => visit.pick(
             "was deleted since, and another note has its name.",
             "はその後に削除され、別のノートが同じ名前を使っています。",
         ),
-        Hindrance::Untraceable | Hindrance::Gone => visit.pick(
+        BlockCause::Untraceable | BlockCause::Gone => visit.pick(
             "was moved, replaced or deleted since.",
             "はその後に移動、置き換え、または削除されています。",
         ),
@@ -96,7 +96,7 @@ fn sentence(visit: &Visit<'_>, refusal: &Refusal) -> String {
         Refusal::Rejected(_) => fixed("It has been rejected already.", "すでに却下されています。"),
         Refusal::Applied(_) => fixed("It has been approved already.", "すでに承認されています。"),
         Refusal::Replaced(..) => fixed("The agent has added to it since.", "その後、エージェントが変更を追加しました。"),
-        Refusal::Outdated(_, drift) => drifted(visit, drift),
+        Refusal::Outdated(_, cause) => outdated(visit, cause),
         Refusal::Inseparable(picked, others) => {
             let (picked, others) = (names(visit, picked), names(visit, others));
             visit.pick(
@@ -135,48 +135,48 @@ fn sentence(visit: &Visit<'_>, refusal: &Refusal) -> String {
     }
 }
 
-fn drifted(visit: &Visit<'_>, drift: &Drift) -> String {
+fn outdated(visit: &Visit<'_>, cause: &OutdatedCause) -> String {
     let about = |files: &[_], english: &str, japanese: &str| {
         let files = names(visit, files);
         visit.pick(format!("{english} {files}."), format!("{files} {japanese}"))
     };
-    match drift {
-        Drift::Changed(obstacle) => {
-            let place = place(visit, obstacle);
+    match cause {
+        OutdatedCause::Changed(conflict) => {
+            let place = place(visit, conflict);
             visit.pick(
                 format!("{place} has changed since the agent asked."),
                 format!("{place} は、エージェントの依頼の後に変更されています。"),
             )
         }
-        Drift::CaughtLink(file, target) => visit.pick(
+        OutdatedCause::CaughtLink(file, target) => visit.pick(
             format!("A link in {file} would now lead to another {target}."),
             format!("{file} のリンクが、別の {target} を指してしまいます。"),
         ),
-        Drift::Queries(files) => about(
+        OutdatedCause::Queries(files) => about(
             files,
             "It would leave the old path in newer queries in",
             "の新しいクエリに、古いパスが残ってしまいます。",
         ),
-        Drift::Arrivals(files) => about(
+        OutdatedCause::Arrivals(files) => about(
             files,
             "The content is no longer as shown in",
             "の内容が、表示したものから変わっています。",
         ),
-        Drift::MoreFiles(files) => about(
+        OutdatedCause::MoreFiles(files) => about(
             files,
             "It would now also change",
             "も変更することになります。",
         ),
-        Drift::Links(files, _) if files.is_empty() => String::from(visit.pick(
+        OutdatedCause::Links(files, _) if files.is_empty() => String::from(visit.pick(
             "It would now break a link in a hidden note.",
             "非表示のノートのリンクが切れてしまいます。",
         )),
-        Drift::Links(files, _) => about(
+        OutdatedCause::Links(files, _) => about(
             files,
             "It would now break links in",
             "のリンクが切れてしまいます。",
         ),
-        Drift::Undone => String::from(visit.pick(
+        OutdatedCause::Undone => String::from(visit.pick(
             "What it would undo has been undone since.",
             "対象の操作は、すでに元に戻されています。",
         )),
@@ -213,14 +213,14 @@ fn leftover(visit: &Visit<'_>, left: &Leftover) -> String {
     }
 }
 
-fn place(visit: &Visit<'_>, obstacle: &Obstacle) -> String {
-    let path = &obstacle.path;
-    let japanese = match &obstacle.lines {
+fn place(visit: &Visit<'_>, conflict: &FileConflict) -> String {
+    let path = &conflict.path;
+    let japanese = match &conflict.lines {
         None => path.to_string(),
         Some(lines) if lines.start() == lines.end() => format!("{path}（{}行目）", lines.start()),
         Some(lines) => format!("{path}（{}〜{}行目）", lines.start(), lines.end()),
     };
-    visit.pick(obstacle.to_string(), japanese)
+    visit.pick(conflict.to_string(), japanese)
 }
 
 fn kind_in_japanese(code: Code) -> &'static str {

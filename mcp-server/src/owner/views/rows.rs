@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 use notes::text::head;
-use vault::{FileChange, Passage, Replacement};
+use vault::{ChangedLines, DiffPassage, FileChange};
 
-use crate::owner::marks::{Line, Piece, mark};
+use crate::owner::marks::{MarkedLine, Piece, mark};
 use crate::printable::printable;
 
 const ROWS_IN_BRIEF: usize = 40;
@@ -28,7 +28,7 @@ pub struct Row {
     number: Option<usize>,
     /// Whether lines are left out above it.
     is_apart: bool,
-    pieces: Line,
+    pieces: MarkedLine,
 }
 
 /// All the rows of `change`.
@@ -58,10 +58,10 @@ pub fn brief_rows(change: &FileChange) -> (Vec<Row>, bool) {
     (rows.all, is_cut)
 }
 
-fn replacements(change: &FileChange) -> impl Iterator<Item = &Replacement> {
+fn replacements(change: &FileChange) -> impl Iterator<Item = &ChangedLines> {
     change.passages.iter().filter_map(|passage| match passage {
-        Passage::Text(replacement) => Some(replacement),
-        Passage::Binary(_) => None,
+        DiffPassage::Text(replacement) => Some(replacement),
+        DiffPassage::Binary(_) => None,
     })
 }
 
@@ -75,7 +75,7 @@ struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     /// Adds at most `most` of its old lines, and as many of its new ones.
-    fn add(&mut self, replacement: &'a Replacement, most: usize) {
+    fn add(&mut self, replacement: &'a ChangedLines, most: usize) {
         let start = self.all.len();
         let mut first_line = replacement.line;
         let last_end = self.next_line;
@@ -116,7 +116,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn push(&mut self, side: Side, pieces: Line) {
+    fn push(&mut self, side: Side, pieces: MarkedLine) {
         let mut number = None;
         if matches!(side, Side::Same | Side::New) {
             number = Some(self.next_line);
@@ -132,7 +132,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-fn unchanged(text: &str) -> Line {
+fn unchanged(text: &str) -> MarkedLine {
     vec![Piece {
         text: text.to_owned(),
         is_changed: false,

@@ -15,7 +15,7 @@ const FORM: &str = "undo";
 
 pub fn view(visit: &Visit<'_>) -> Result<Markup> {
     let preview = preview(visit)?;
-    let outcome = &preview.forecast.outcome;
+    let outcome = &preview.dry_run.outcome;
     if outcome.changed.is_empty() {
         let text = visit.pick(
             "The files are already as undoing this would leave them.",
@@ -41,7 +41,7 @@ pub fn view(visit: &Visit<'_>) -> Result<Markup> {
         (in_the_way(visit, &preview))
         (operations(visit, &preview))
         (preview.ticks().list(visit, FORM, &HashSet::new()))
-        (Diff::new(visit, &preview.forecast.changes, View::Undo, &target).paged())
+        (Diff::new(visit, &preview.dry_run.changes, View::Undo, &target).paged())
         (parts::broken_links(visit, &Vec::from_iter(broken)))
         @for notice in Notice::remarks_of(outcome) { (refusal::notice(visit, &notice)) }
         form.links id=(FORM) method="post" {
@@ -72,12 +72,8 @@ fn words(visit: &Visit<'_>, preview: &Preview) -> [String; 3] {
         );
     }
 
-    let files = visit.count(
-        preview.forecast.changes.file_count(),
-        "file",
-        "個のファイル",
-    );
-    let button = match preview.blockers[..] {
+    let files = visit.count(preview.dry_run.changes.file_count(), "file", "個のファイル");
+    let button = match preview.blocked_files[..] {
         [] => visit.pick("Undo", "元に戻す"),
         _ => visit.pick("Undo the rest", "残りを元に戻す"),
     };
@@ -99,20 +95,20 @@ fn words(visit: &Visit<'_>, preview: &Preview) -> [String; 3] {
 
 fn in_the_way(visit: &Visit<'_>, preview: &Preview) -> Markup {
     html! {
-        @if !preview.blockers.is_empty() {
+        @if !preview.blocked_files.is_empty() {
             .problem.outdated {
                 (visit.pick(
                     "These cannot be undone, and stay as they are, with what depends on them.",
                     "次のファイルは元に戻せないため、関連する変更とともにそのまま残します。",
                 ))
-                .why { (refusal::blockers(visit, &preview.blockers)) }
+                .why { (refusal::blocked_files(visit, &preview.blocked_files)) }
             }
         }
     }
 }
 
 fn operations(visit: &Visit<'_>, preview: &Preview) -> Markup {
-    let undone = &preview.forecast.undone;
+    let undone = &preview.dry_run.undone;
     let Some(first) = undone.first() else {
         return html! {};
     };

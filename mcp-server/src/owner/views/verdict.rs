@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use maud::{Markup, html};
 use notes::Error;
 use notes::path::VaultPath;
-use vault::{Choice, Detailed, Drift, Refusal, Reviewer};
+use vault::{FileChoice, OperationDetails, OutdatedCause, Refusal, Reviewer};
 
 use super::{parts, refusal};
 use crate::owner::ticks::Ticks;
@@ -16,12 +16,12 @@ use crate::owner::visit::Visit;
 
 pub const APPROVAL_FORM: &str = "approve";
 /// Each costs a trial of the whole change.
-const MAX_OBSTACLES: usize = 5;
+const MAX_PROBLEMS: usize = 5;
 
 /// A waiting change, with what a trial of approving it has shown.
 pub struct Verdict<'a> {
     visit: &'a Visit<'a>,
-    waiting: &'a Detailed,
+    waiting: &'a OperationDetails,
     problems: Vec<Error>,
     /// The files that cannot take it.
     blocked: HashSet<VaultPath>,
@@ -48,7 +48,7 @@ pub fn reason_field(visit: &Visit<'_>) -> Markup {
 }
 
 impl<'a> Verdict<'a> {
-    pub fn on(visit: &'a Visit<'a>, waiting: &'a Detailed) -> Verdict<'a> {
+    pub fn on(visit: &'a Visit<'a>, waiting: &'a OperationDetails) -> Verdict<'a> {
         let mut verdict = Verdict {
             visit,
             waiting,
@@ -56,13 +56,13 @@ impl<'a> Verdict<'a> {
             blocked: HashSet::new(),
             is_open: true,
         };
-        while verdict.problems.len() < MAX_OBSTACLES
+        while verdict.problems.len() < MAX_PROBLEMS
             && let Err(cause) = verdict.trial()
         {
             let (is_news, can_go_on) = match cause.reason() {
                 Some(Refusal::AllSkipped) => (false, false),
                 Some(Refusal::OffLimits(path)) => (true, verdict.blocked.insert(path.clone())),
-                Some(Refusal::Outdated(_, Drift::Changed(it))) => {
+                Some(Refusal::Outdated(_, OutdatedCause::Changed(it))) => {
                     (true, verdict.blocked.insert(it.path.clone()))
                 }
                 _ => (true, false),
@@ -79,14 +79,14 @@ impl<'a> Verdict<'a> {
 
     fn trial(&self) -> notes::Result<()> {
         let reader = self.visit.vault.reader(&self.visit.budget())?;
-        let op = self.waiting.logged.operation.id();
+        let op = self.waiting.entry.operation.id();
         self.visit
             .history(&reader)
-            .check_approvable(op, Choice::Without(&self.blocked))
+            .check_approvable(op, FileChoice::Without(&self.blocked))
     }
 
     fn op(&self) -> &str {
-        self.waiting.logged.operation.id().as_str()
+        self.waiting.entry.operation.id().as_str()
     }
 
     /// Why it cannot be approved as it is, and the list of its files.

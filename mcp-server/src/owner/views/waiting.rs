@@ -1,7 +1,7 @@
 //! The changes that wait. `live.js` finds the parts of this view by their ids.
 
 use maud::{Markup, html};
-use vault::Detailed;
+use vault::OperationDetails;
 
 use super::diff::Diff;
 use super::parts;
@@ -97,8 +97,8 @@ fn lost_contact(visit: &Visit<'_>) -> Markup {
     }
 }
 
-fn change(visit: &Visit<'_>, waiting: &Detailed) -> Markup {
-    let operation = &waiting.logged.operation;
+fn change(visit: &Visit<'_>, waiting: &OperationDetails) -> Markup {
+    let operation = &waiting.entry.operation;
     let op = operation.id().as_str();
     let fields = [("op", op)];
     let verdict = Verdict::on(visit, waiting);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use maud::{Markup, html};
 
 use super::credentials::{OWNER_SECRET_VARIABLE, SecretSource, TOKEN_VARIABLE};
-use crate::oauth::{Consent, Earlier, GrantLimits, NotOwner, Refusal, Scope};
+use crate::oauth::{Consent, EarlierGrant, GrantLimits, GrantScope, NotOwner, OAuthError};
 use crate::page::{self, Extras, Forms, Language, Page, grant_limits, not_owner};
 
 /// What the page says about this server.
@@ -76,7 +76,7 @@ pub fn question(
 }
 
 /// Says why there is nothing to ask.
-pub fn refusal(language: Language, refusal: Refusal) -> Page {
+pub fn refusal(language: Language, refusal: OAuthError) -> Page {
     let title = language.pick("Nothing was granted", "アクセスは許可されていません");
     let content = html! {
         h1 { (title) }
@@ -112,18 +112,18 @@ fn parties(language: Language, about: &About, consent: &Consent) -> Markup {
 
 fn access_choice(language: Language, consent: &Consent) -> Markup {
     let chosen = consent.chosen();
-    let asks_only_to_read = consent.asked() == Scope::Read;
+    let asks_only_to_read = consent.asked() == GrantScope::Read;
     html! {
         fieldset {
             legend { (language.pick("Access", "権限")) }
             .row {
                 label.choice {
-                    input type="radio" name="access" value="read" checked[chosen == Scope::Read];
+                    input type="radio" name="access" value="read" checked[chosen == GrantScope::Read];
                     (language.pick("Read-only", "読み取りのみ"))
                 }
                 label.choice {
                     input type="radio" name="access" value="write"
-                        checked[chosen == Scope::ReadWrite] disabled[asks_only_to_read];
+                        checked[chosen == GrantScope::ReadWrite] disabled[asks_only_to_read];
                     (language.pick("Read and write", "読み書き"))
                 }
             }
@@ -131,13 +131,13 @@ fn access_choice(language: Language, consent: &Consent) -> Markup {
     }
 }
 
-fn earlier_grant(language: Language, earlier: Earlier) -> &'static str {
+fn earlier_grant(language: Language, earlier: EarlierGrant) -> &'static str {
     match earlier {
-        Earlier::Own => language.pick(
+        EarlierGrant::Own => language.pick(
             "This client already has access. Allowing replaces that grant, and keeps its limits.",
             "このクライアントはすでに許可されています。許可すると置き換わりますが、設定済みの制限は残ります。",
         ),
-        Earlier::Namesake => language.pick(
+        EarlierGrant::Namesake => language.pick(
             "A client of this name already has access, and keeps it. Its limits do not apply to this one.",
             "同じ名前のクライアントがすでに許可されており、その許可は残ります。そちらの制限は、このクライアントには適用されません。",
         ),
@@ -195,24 +195,24 @@ fn buttons(language: Language) -> Markup {
 }
 
 /// The owner can mend only some of these. The rest are faults of the client.
-fn refusal_in_japanese(refusal: Refusal) -> &'static str {
+fn refusal_in_japanese(refusal: OAuthError) -> &'static str {
     match refusal {
-        Refusal::UnknownClient => {
+        OAuthError::UnknownClient => {
             "このクライアントは登録されていません。コネクタを削除して、追加し直してください。"
         }
-        Refusal::UnknownRedirect => {
+        OAuthError::UnknownRedirect => {
             "クライアントが登録していないリダイレクト先のため、何も送信しません。"
         }
-        Refusal::ForeignResource => {
+        OAuthError::ForeignResource => {
             "要求されたリソースは、このサーバーの /mcp ではありません。コネクタの URL を確認してください。"
         }
-        Refusal::StoreFailed => {
+        OAuthError::StoreFailed => {
             "許可の記録を読み書きできません。サーバーのログを確認してください。"
         }
-        Refusal::OtherVaults => {
+        OAuthError::OtherVaults => {
             "サーバーの保管庫が、そのページの表示から変わりました。クライアントから接続をやり直してください。"
         }
-        Refusal::NoPkce => "クライアントは PKCE（S256）を使う必要があります。",
+        OAuthError::NoPkce => "クライアントは PKCE（S256）を使う必要があります。",
         _ => "クライアントの要求が正しくありません。クライアントから接続をやり直してください。",
     }
 }

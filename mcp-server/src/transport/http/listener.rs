@@ -37,8 +37,8 @@ pub trait Answer: Send + Sync + 'static {
 }
 
 /// Serves until `stop`, then lets the requests in progress finish.
-pub async fn run(socket: TcpListener, front: Arc<impl Answer>, stop: impl Future<Output = ()>) {
-    let connections = Connections::new(front);
+pub async fn run(socket: TcpListener, router: Arc<impl Answer>, stop: impl Future<Output = ()>) {
+    let connections = Connections::new(router);
     let mut stop = pin!(stop);
 
     loop {
@@ -62,21 +62,21 @@ pub async fn run(socket: TcpListener, front: Arc<impl Answer>, stop: impl Future
 }
 
 struct Connections<A> {
-    front: Arc<A>,
+    router: Arc<A>,
     http: http1::Builder,
     slots: Arc<Semaphore>,
     open: GracefulShutdown,
 }
 
 impl<A: Answer> Connections<A> {
-    fn new(front: Arc<A>) -> Connections<A> {
+    fn new(router: Arc<A>) -> Connections<A> {
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new())
             .header_read_timeout(HEADER_TIME)
             .max_buf_size(MAX_HEADER_BYTES);
 
         Connections {
-            front,
+            router,
             http,
             slots: Arc::new(Semaphore::new(MAX_CONNECTIONS)),
             open: GracefulShutdown::new(),
@@ -91,8 +91,8 @@ impl<A: Answer> Connections<A> {
         };
         _ = stream.set_nodelay(true);
 
-        let front = Arc::clone(&self.front);
-        let service = service_fn(move |request| answer(Arc::clone(&front), request));
+        let router = Arc::clone(&self.router);
+        let service = service_fn(move |request| answer(Arc::clone(&router), request));
         let connection = self.http.serve_connection(TokioIo::new(stream), service);
         let connection = self.open.watch(connection);
 
@@ -104,10 +104,10 @@ impl<A: Answer> Connections<A> {
 }
 
 async fn answer(
-    front: Arc<impl Answer>,
+    router: Arc<impl Answer>,
     request: Request<Incoming>,
 ) -> Result<Response, Infallible> {
-    Ok(front.answer(request.map(Body::new)).await)
+    Ok(router.answer(request.map(Body::new)).await)
 }
 
 /// Tries once to say why, and waits for nothing.

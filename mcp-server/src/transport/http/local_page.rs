@@ -17,7 +17,7 @@ use super::listener::{self, Answer};
 use super::owner_route;
 use super::request::{Rejection, header_text};
 use crate::framework::Server;
-use crate::owner::{Door, OwnerPage};
+use crate::owner::{OwnerPage, SignIn};
 use crate::secret;
 
 /// The plugin starts this without a terminal, where nobody could interrupt it.
@@ -31,11 +31,11 @@ const FOREIGN: Rejection = Rejection {
 /// A page that has its port, and is not being served yet.
 pub struct LocalPage {
     socket: TcpListener,
-    front: Arc<LocalFront>,
+    router: Arc<LocalRouter>,
     address: String,
 }
 
-struct LocalFront {
+struct LocalRouter {
     /// With the port.
     host: String,
     page: Arc<OwnerPage>,
@@ -52,16 +52,16 @@ impl LocalPage {
 
         let key = secret::random();
         let address = format!("http://{bound}/?key={key}");
-        let door = Door::with_key(key, bound.port());
+        let sign_in = SignIn::with_key(key, bound.port());
 
-        let front = Arc::new(LocalFront {
+        let router = Arc::new(LocalRouter {
             host: bound.to_string(),
-            page: Arc::new(OwnerPage::new(server, state_dir, door)),
+            page: Arc::new(OwnerPage::new(server, state_dir, sign_in)),
             used: Notify::new(),
         });
         Ok(LocalPage {
             socket,
-            front,
+            router,
             address,
         })
     }
@@ -76,12 +76,12 @@ impl LocalPage {
         let end = async {
             tokio::select! {
                 () = stop => {}
-                () = unused_for(IDLE_TIME, &self.front.used) => {
+                () = unused_for(IDLE_TIME, &self.router.used) => {
                     tracing::info!("the page has gone unused for an hour, and is closed");
                 }
             }
         };
-        listener::run(self.socket, Arc::clone(&self.front), end).await;
+        listener::run(self.socket, Arc::clone(&self.router), end).await;
     }
 }
 
@@ -89,7 +89,7 @@ async fn unused_for(time: Duration, used: &Notify) {
     while timeout(time, used.notified()).await.is_ok() {}
 }
 
-impl LocalFront {
+impl LocalRouter {
     fn is_addressed_by(&self, headers: &HeaderMap) -> bool {
         let host = Some(self.host.as_str());
         let is_own = |origin: &str| origin.strip_prefix("http://") == host;
@@ -99,7 +99,7 @@ impl LocalFront {
     }
 }
 
-impl Answer for LocalFront {
+impl Answer for LocalRouter {
     async fn answer(&self, request: Request) -> Response {
         if !self.is_addressed_by(request.headers()) {
             return FOREIGN.into_response();

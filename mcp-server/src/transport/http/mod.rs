@@ -1,19 +1,19 @@
 //! Streamable HTTP. No request reaches a tool without a token, not even from this machine, because
 //! a reverse proxy makes the whole internet look like loopback.
 //!
-//! A request passes the `listener`, then the `front`, which checks it against the `site` and hands
+//! A request passes the `listener`, then the `router`, which checks it against the `site` and hands
 //! it to rmcp, the `oauth_routes` or the `owner_route`. `my-bridge review` has the `local_page` in
 //! place of the front.
 
 mod consent_page;
 mod credentials;
-mod front;
 mod instructions;
 mod listener;
 mod local_page;
 mod oauth_routes;
 mod owner_route;
 mod request;
+mod router;
 mod site;
 
 use std::path::Path;
@@ -28,8 +28,8 @@ use crate::oauth::Authority;
 use crate::owner::OwnerPage;
 use consent_page::About;
 use credentials::{Credentials, SecretSource};
-use front::Front;
 use oauth_routes::OAuthRoutes;
+use router::Router;
 
 pub use credentials::bearer_token;
 pub use local_page::LocalPage;
@@ -76,15 +76,15 @@ pub async fn serve(
     let owner = match credentials.secret_for_page() {
         Some(secret) => {
             eprintln!("{}", instructions::owner_page(&site, bound));
-            let door = owner_route::door(secret, &site, bound);
-            let page = OwnerPage::new(handler.server(), state_dir.to_owned(), door);
+            let sign_in = owner_route::sign_in(secret, &site, bound);
+            let page = OwnerPage::new(handler.server(), state_dir.to_owned(), sign_in);
             Some(page.granting_for(oauth.as_ref().map(|it| it.authority.resource().to_owned())))
         }
         None => None,
     };
 
-    let front = Arc::new(Front::new(handler, site, credentials.token, oauth, owner));
-    listener::run(socket, front, stop).await;
+    let router = Arc::new(Router::new(handler, site, credentials.token, oauth, owner));
+    listener::run(socket, router, stop).await;
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use hyper::{Method, StatusCode};
 use serde_json::json;
 
 use super::consent_page::{self, About, Problem};
-use crate::oauth::{Authority, Decision, Fields, Now, Refusal};
+use crate::oauth::{Authority, Decision, Fields, Now, OAuthError};
 use crate::page::{Language, grant_limits, not_owner};
 
 /// The routes of a server that has a public address.
@@ -45,18 +45,18 @@ impl OAuthRoutes {
         }
     }
 
-    fn register(&self, json: &[u8]) -> Result<Response, Refusal> {
+    fn register(&self, json: &[u8]) -> Result<Response, OAuthError> {
         let client = self.authority.register(json, Now::read())?;
         Ok((StatusCode::CREATED, Json(client)).into_response())
     }
 
-    fn ask_owner(&self, query: &[u8], language: Language) -> Result<Response, Refusal> {
+    fn ask_owner(&self, query: &[u8], language: Language) -> Result<Response, OAuthError> {
         let fields = Fields::parse(query)?;
         let consent = self.authority.consent(&fields, Now::read())?;
         Ok(consent_page::question(language, &self.about, &consent, None).into_response())
     }
 
-    fn take_answer(&self, form: &[u8], language: Language) -> Result<Response, Refusal> {
+    fn take_answer(&self, form: &[u8], language: Language) -> Result<Response, OAuthError> {
         let now = Now::read();
         let fields = Fields::parse(form)?;
         let consent = self.authority.consent(&fields, now)?;
@@ -70,7 +70,7 @@ impl OAuthRoutes {
         }
 
         match self.authority.decide(&consent, now)? {
-            Decision::SendBack(way_back) => Ok(Redirect::to(way_back.as_str()).into_response()),
+            Decision::SendBack(url) => Ok(Redirect::to(url.as_str()).into_response()),
             Decision::AskAgain(problem) => {
                 let status = not_owner::status(problem);
                 let page = consent_page::question(
@@ -84,7 +84,7 @@ impl OAuthRoutes {
         }
     }
 
-    fn issue_tokens(&self, form: &[u8]) -> Result<Response, Refusal> {
+    fn issue_tokens(&self, form: &[u8]) -> Result<Response, OAuthError> {
         let fields = Fields::parse(form)?;
         let tokens = self.authority.issue(&fields, Now::read())?;
         Ok(Json(tokens).into_response())
@@ -101,17 +101,17 @@ fn well_known_name(route: &str) -> Option<&str> {
     route.strip_prefix("/.well-known/")?.split('/').next()
 }
 
-fn tell_client(refusal: Refusal) -> Response {
+fn tell_client(refusal: OAuthError) -> Response {
     tracing::debug!("refused an OAuth request: {}", refusal.description());
     let error = json!({ "error": refusal.code(), "error_description": refusal.description() });
     (status_of(refusal), Json(error)).into_response()
 }
 
-fn status_of(refusal: Refusal) -> StatusCode {
+fn status_of(refusal: OAuthError) -> StatusCode {
     match refusal {
-        Refusal::MustRegisterAgain => StatusCode::UNAUTHORIZED,
-        Refusal::TooManyRegistrations => StatusCode::TOO_MANY_REQUESTS,
-        Refusal::StoreFailed => StatusCode::INTERNAL_SERVER_ERROR,
+        OAuthError::MustRegisterAgain => StatusCode::UNAUTHORIZED,
+        OAuthError::TooManyRegistrations => StatusCode::TOO_MANY_REQUESTS,
+        OAuthError::StoreFailed => StatusCode::INTERNAL_SERVER_ERROR,
         _ => StatusCode::BAD_REQUEST,
     }
 }

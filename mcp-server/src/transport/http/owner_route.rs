@@ -10,7 +10,7 @@ use tokio::task::spawn_blocking;
 
 use super::request::{BodyLimit, FAILED, Rejection, read_body};
 use super::site::Site;
-use crate::owner::{Door, OwnerPage};
+use crate::owner::{OwnerPage, SignIn};
 
 /// Where the page is under `--http`.
 pub const PATH: &str = "/owner";
@@ -22,12 +22,12 @@ const FORM_BODY: BodyLimit = BodyLimit {
 };
 
 /// The way in under `--http`. A browser may see the page with the proxy's prefix or without.
-pub fn door(secret: &str, site: &Site, bound: SocketAddr) -> Door {
+pub fn sign_in(secret: &str, site: &Site, bound: SocketAddr) -> SignIn {
     let mut paths = vec![PATH.to_owned()];
     if let Some(url) = site.public_url().filter(|url| !url.prefix.is_empty()) {
         paths.push(format!("{}{PATH}", url.prefix));
     }
-    Door::with_secret(secret.to_owned(), bound.port(), paths)
+    SignIn::with_secret(secret.to_owned(), bound.port(), paths)
 }
 
 /// The caller has checked `Host` and `Origin`.

@@ -23,4 +23,3 @@ impl fmt::Display for Refusal {
         }
     }
 }
-

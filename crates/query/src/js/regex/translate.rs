@@ -255,7 +255,9 @@ impl Translator<'_> {
             self.groups.numbers.get(&name).copied()
         } else if escaped.starts_with(|c| matches!(c, '1'..='9')) {
             self.rest = escaped;
-            take_while(&mut self.rest, |c| c.is_ascii_digit()).parse().ok()
+            take_while(&mut self.rest, |c| c.is_ascii_digit())
+                .parse()
+                .ok()
         } else {
             return Ok(None);
         };
@@ -324,4 +326,3 @@ fn quantifier<'a>(rest: &mut &'a str) -> Result<Option<&'a str>, Refusal> {
     *rest = ahead;
     Ok(Some(quantifier))
 }
-

@@ -79,7 +79,7 @@ pub(in crate::changes) fn remark_on_deleted(draft: &mut Draft<'_>, file: &VaultP
             "queries, scripts or properties in {users} may still name {file}; check them"
         ));
     }
-    remark_on_settings(draft, Name::Place(file), file);
+    remark_on_settings(draft, Name::Path(file), file);
     Ok(())
 }
 

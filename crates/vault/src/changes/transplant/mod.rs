@@ -48,7 +48,7 @@ pub fn merge(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
         note: find_note(draft, request.to)?,
         heading: None,
     };
-    remark_on_settings(draft, Name::Place(source.path()), source.path());
+    remark_on_settings(draft, Name::Path(source.path()), source.path());
 
     let job = Job {
         source: &source,

@@ -9,15 +9,15 @@ use notes::Result;
 use notes::path::VaultPath;
 
 use crate::history::{Operation, Record};
-use crate::plan::{DiskId, Edit, Fit, Fitting, Step, Today, Via};
+use crate::plan::{CurrentFiles, DiskId, Edit, RebaseContext, Rebased, Step, Via};
 
 /// Each trial is two merges.
 const MAX_TRIALS: usize = 50;
 
 /// A file's bytes in a trial, whichever path is asked for.
-struct Trial(Arc<[u8]>);
+struct TrialFile(Arc<[u8]>);
 
-impl Today for Trial {
+impl CurrentFiles for TrialFile {
     fn bytes(&self, _: &VaultPath) -> Result<Option<Arc<[u8]>>> {
         Ok(Some(Arc::clone(&self.0)))
     }
@@ -34,18 +34,18 @@ impl Today for Trial {
         None
     }
 
-    fn obstacle<'p>(&self, _: &'p VaultPath, to: &'p VaultPath) -> Result<Option<&'p VaultPath>> {
+    fn conflict<'p>(&self, _: &'p VaultPath, to: &'p VaultPath) -> Result<Option<&'p VaultPath>> {
         Ok(Some(to))
     }
 }
 
-impl Trial {
-    fn take_back(&mut self, edit: &Edit, fitting: Fitting<'_>) -> Result<()> {
+impl TrialFile {
+    fn take_back(&mut self, edit: &Edit, context: RebaseContext<'_>) -> Result<()> {
         let inverse = Step::Edit {
             edit: edit.inverse(),
             via: Via::Whole,
         };
-        if let Fit::Fits(Step::Edit { edit, .. }) = inverse.fitted_to(self, fitting)? {
+        if let Rebased::Fits(Step::Edit { edit, .. }) = inverse.rebased_on(self, context)? {
             self.0 = edit.apply(Some(&self.0))?.into_bytes().into();
         }
         Ok(())
@@ -59,7 +59,7 @@ pub(super) fn in_the_way<'r>(
     path: &VaultPath,
     bytes: Option<Arc<[u8]>>,
     later: &[&'r Record],
-    fitting: Fitting<'_>,
+    context: RebaseContext<'_>,
 ) -> Result<Option<&'r Operation>> {
     let steps = later.iter().flat_map(|record| {
         let own = record.steps().rev();
@@ -80,7 +80,7 @@ pub(super) fn in_the_way<'r>(
             .map(|(operation, _)| operation));
     };
 
-    let mut trial = Trial(bytes);
+    let mut trial = TrialFile(bytes);
     let mut path = path.clone();
     let mut trials = 0;
     for (operation, step) in steps {
@@ -88,8 +88,8 @@ pub(super) fn in_the_way<'r>(
             Step::Move { from, to, .. } => path = path.after_move(to, from),
             Step::Edit { edit, .. } if edit.path == path && trials < MAX_TRIALS => {
                 trials += 1;
-                trial.take_back(edit, fitting)?;
-                if !matches!(inverse.fitted_to(&trial, fitting)?, Fit::Blocked(_)) {
+                trial.take_back(edit, context)?;
+                if !matches!(inverse.rebased_on(&trial, context)?, Rebased::Blocked(_)) {
                     return Ok(Some(operation));
                 }
             }

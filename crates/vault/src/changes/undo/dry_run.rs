@@ -3,24 +3,24 @@
 use notes::Result;
 
 use crate::draft::{Draft, Outcome};
-use crate::history::{Changes, History, Operation, Record};
+use crate::history::{ChangeSet, History, Operation, Record};
 use crate::op_id::OpId;
 
 /// What one of the owner's own writes would do.
-pub struct Forecast {
+pub struct DryRun {
     /// What the write would report.
     pub outcome: Outcome,
     /// The operations that it would reverse, newest first.
     pub undone: Vec<Operation>,
     /// What it would do.
-    pub changes: Changes,
+    pub changes: ChangeSet,
 }
 
 /// Makes a plan with `plan`, and applies nothing. An owner's plan depends on no waiting change.
-pub fn forecast(
+pub fn dry_run(
     history: &History<'_>,
     plan: impl Fn(&mut Draft<'_>) -> Result<()>,
-) -> Result<Forecast> {
+) -> Result<DryRun> {
     let History {
         reader,
         journal,
@@ -30,17 +30,17 @@ pub fn forecast(
     let mut draft = Draft::new(reader)?;
     plan(&mut draft)?;
 
-    let proposal = draft.finish()?;
-    let operation = proposal.operation(OpId::after(None), caller);
-    let record = Record::new(operation, proposal.plan);
-    let undone = proposal
+    let checked = draft.finish()?;
+    let operation = checked.operation(OpId::after(None), caller);
+    let record = Record::new(operation, checked.plan);
+    let undone = checked
         .undoes
         .iter()
         .filter_map(|op| journal.record(op).ok()?);
 
-    Ok(Forecast {
-        outcome: proposal.outcome,
+    Ok(DryRun {
+        outcome: checked.outcome,
         undone: undone.map(|record| record.operation).collect(),
-        changes: Changes::of_unapplied(&record, journal, proposal.texts),
+        changes: ChangeSet::of_unapplied(&record, journal, checked.texts),
     })
 }

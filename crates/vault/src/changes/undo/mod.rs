@@ -14,15 +14,15 @@ mod whereabouts;
 
 use std::collections::BTreeSet;
 
-pub use dry_run::{Forecast, forecast};
+pub use dry_run::{DryRun, dry_run};
 use notes::{Result, bail, error};
 pub use restore::restore;
 use reversal::reverse;
 
-use super::file_choice::Choice;
+use super::file_choice::FileChoice;
 use super::follow::queries_left_behind;
 use crate::draft::Draft;
-use crate::history::{History, HistoryFilter, Logged, Operation, Role, State};
+use crate::history::{History, HistoryEntry, HistoryFilter, Operation, OperationState, Role};
 use crate::moment::TimeRange;
 use crate::op_id::OpId;
 use crate::refusal::{Leftover, Refusal};
@@ -30,7 +30,7 @@ use crate::refusal::{Leftover, Refusal};
 /// Plans to reverse `op`. Without one, it is an agent's own newest operation, or for the owner the
 /// newest of anyone. A change that waits is left to [`Writer::withdraw`](crate::Writer::withdraw).
 pub fn undo(draft: &mut Draft<'_>, history: &History<'_>, op: Option<&OpId>) -> Result<()> {
-    undo_part(draft, history, op, Choice::All)
+    undo_part(draft, history, op, FileChoice::All)
 }
 
 /// As [`undo`], for the files of `choice`. The rest can be undone later.
@@ -38,25 +38,25 @@ pub fn undo_part(
     draft: &mut Draft<'_>,
     history: &History<'_>,
     op: Option<&OpId>,
-    choice: Choice<'_>,
+    choice: FileChoice<'_>,
 ) -> Result<()> {
-    let logged = match (op, choice) {
-        (None, Choice::Only(name)) => newest_on(history, name)?,
-        _ => meant_by_undo(history, op)?,
+    let entry = match (op, choice) {
+        (None, FileChoice::Only(name)) => newest_on(history, name)?,
+        _ => operation_to_undo(history, op)?,
     };
-    let id = logged.operation.id().clone();
-    let may_withdraw = history.is_own(&logged.operation) && matches!(choice, Choice::All);
+    let id = entry.operation.id().clone();
+    let may_withdraw = history.is_own(&entry.operation) && matches!(choice, FileChoice::All);
 
-    let refusal = match (logged.state, &logged.operation.command) {
-        (State::Done, None) => return take_back(history, draft, &[logged], choice),
-        (State::Waiting, _) if may_withdraw => {
+    let refusal = match (entry.state, &entry.operation.command) {
+        (OperationState::Done, None) => return take_back(history, draft, &[entry], choice),
+        (OperationState::Waiting, _) if may_withdraw => {
             draft.remark(format!("{id} is waiting, and would be withdrawn"));
             return Ok(());
         }
-        (State::Done, Some(command)) => Refusal::RanInObsidian(command.clone()),
-        (State::Undone, _) => Refusal::Undone(id),
-        (State::Waiting, _) => Refusal::StillWaiting(id),
-        (State::Rejected | State::Withdrawn, _) => Refusal::NeverApplied(id),
+        (OperationState::Done, Some(command)) => Refusal::RanInObsidian(command.clone()),
+        (OperationState::Undone, _) => Refusal::Undone(id),
+        (OperationState::Waiting, _) => Refusal::StillWaiting(id),
+        (OperationState::Rejected | OperationState::Withdrawn, _) => Refusal::NeverApplied(id),
     };
     Err(refusal.into())
 }
@@ -67,7 +67,7 @@ pub fn undo_run(
     history: &History<'_>,
     client: &str,
     time: TimeRange,
-    choice: Choice<'_>,
+    choice: FileChoice<'_>,
 ) -> Result<()> {
     let is_in_run =
         |operation: &Operation| operation.is_by(client) && time.contains(operation.time);
@@ -79,15 +79,17 @@ pub fn undo_run(
         undone.any(|undone| is_in_run(&undone))
     };
 
-    let run = history.standing().filter(|Logged { operation, .. }| {
-        !history.names_hidden_path(operation) && is_in_run(operation) && !cancels_out(operation)
-    });
-    let (commands, writes): (Vec<Logged>, Vec<Logged>) =
-        run.partition(|logged| logged.operation.command.is_some());
+    let run = history
+        .not_undone()
+        .filter(|HistoryEntry { operation, .. }| {
+            !history.names_hidden_path(operation) && is_in_run(operation) && !cancels_out(operation)
+        });
+    let (commands, writes): (Vec<HistoryEntry>, Vec<HistoryEntry>) =
+        run.partition(|entry| entry.operation.command.is_some());
     if writes.is_empty() {
         return Err(Refusal::EmptyRun(client.to_owned()).into());
     }
-    check_in_sight(history, &writes)?;
+    check_visible(history, &writes)?;
 
     if !commands.is_empty() {
         let names = commands.into_iter().filter_map(|it| it.operation.command);
@@ -100,8 +102,8 @@ pub fn undo_run(
 fn take_back(
     history: &History<'_>,
     draft: &mut Draft<'_>,
-    ops: &[Logged],
-    choice: Choice<'_>,
+    ops: &[HistoryEntry],
+    choice: FileChoice<'_>,
 ) -> Result<()> {
     if history.caller.role == Role::Owner && ops.iter().any(|it| it.operation.observed.is_some()) {
         draft.allow_repair()?;
@@ -126,16 +128,17 @@ fn take_back(
 }
 
 /// The caller's newest operation on the note or folder `name`.
-fn newest_on(history: &History<'_>, name: &str) -> Result<Logged> {
+fn newest_on(history: &History<'_>, name: &str) -> Result<HistoryEntry> {
     let on_path = history.operations(&HistoryFilter {
         path: Some(name),
         ..HistoryFilter::default()
     })?;
-    let is_callers =
-        |logged: &Logged| history.caller.role == Role::Owner || history.is_own(&logged.operation);
+    let is_callers = |entry: &HistoryEntry| {
+        history.caller.role == Role::Owner || history.is_own(&entry.operation)
+    };
 
     let mut own = on_path.into_iter().filter(is_callers);
-    own.find(|logged| can_be_meant(history, logged)).ok_or_else(|| {
+    own.find(|entry| is_default_candidate(history, entry)).ok_or_else(|| {
         error!(
             NotFound,
             "you have no operation on {name:?} to undo; for another's, give its `op` from history"
@@ -144,16 +147,16 @@ fn newest_on(history: &History<'_>, name: &str) -> Result<Logged> {
 }
 
 /// The operation that [`undo`] is about.
-pub(crate) fn meant_by_undo(history: &History<'_>, op: Option<&OpId>) -> Result<Logged> {
+pub(crate) fn operation_to_undo(history: &History<'_>, op: Option<&OpId>) -> Result<HistoryEntry> {
     if let Some(op) = op {
-        return history.logged(op);
+        return history.entry(op);
     }
 
     let newest = match history.caller.role {
         Role::Agent => own_newest(history),
-        Role::Owner => history
-            .applied()
-            .find(|logged| can_be_meant(history, logged) && logged.operation.command.is_none()),
+        Role::Owner => history.applied().find(|entry| {
+            is_default_candidate(history, entry) && entry.operation.command.is_none()
+        }),
     };
     let newest = newest.ok_or_else(|| {
         error!(
@@ -161,24 +164,25 @@ pub(crate) fn meant_by_undo(history: &History<'_>, op: Option<&OpId>) -> Result<
             "you have no operation to undo; for another's, give its `op` from history"
         )
     })?;
-    check_in_sight(history, std::slice::from_ref(&newest))?;
+    check_visible(history, std::slice::from_ref(&newest))?;
     Ok(newest)
 }
 
 /// The last that the caller asked for. One that waited was applied later than it was asked for.
-fn own_newest(history: &History<'_>) -> Option<Logged> {
-    let is_meant =
-        |logged: &Logged| history.is_own(&logged.operation) && can_be_meant(history, logged);
+fn own_newest(history: &History<'_>) -> Option<HistoryEntry> {
+    let is_meant = |entry: &HistoryEntry| {
+        history.is_own(&entry.operation) && is_default_candidate(history, entry)
+    };
     let waiting = history.journal.waiting();
-    let mut newest = waiting.iter().map(|held| held.logged()).find(is_meant);
+    let mut newest = waiting.iter().map(|change| change.entry()).find(is_meant);
 
-    for logged in history.applied() {
+    for entry in history.applied() {
         let best = newest.as_ref().map(|newest| newest.operation.id());
-        if Some(&logged.operation.op) < best {
+        if Some(&entry.operation.op) < best {
             break;
         }
-        if Some(logged.operation.id()) > best && is_meant(&logged) {
-            newest = Some(logged);
+        if Some(entry.operation.id()) > best && is_meant(&entry) {
+            newest = Some(entry);
         }
     }
     newest
@@ -186,19 +190,20 @@ fn own_newest(history: &History<'_>) -> Option<Logged> {
 
 /// Repeated undo walks back, so it passes over the undos that have been applied. What was changed
 /// outside is taken back only by its id.
-fn can_be_meant(history: &History<'_>, logged: &Logged) -> bool {
-    let stands = logged.state == State::Done
-        && logged.operation.undoes.is_none()
-        && !logged.operation.is_outside();
-    (stands || logged.state == State::Waiting) && !history.names_hidden_path(&logged.operation)
+fn is_default_candidate(history: &History<'_>, entry: &HistoryEntry) -> bool {
+    let stands = entry.state == OperationState::Done
+        && entry.operation.undoes.is_none()
+        && !entry.operation.is_outside();
+    (stands || entry.state == OperationState::Waiting)
+        && !history.names_hidden_path(&entry.operation)
 }
 
 /// Passing over such an operation would undo another than the caller means. `operations` are newest first.
-fn check_in_sight(history: &History<'_>, operations: &[Logged]) -> Result<()> {
-    let sight = history.sight(operations.last().map(|oldest| &oldest.operation.op))?;
+fn check_visible(history: &History<'_>, operations: &[HistoryEntry]) -> Result<()> {
+    let visibility = history.visibility(operations.last().map(|oldest| &oldest.operation.op))?;
     if !operations
         .iter()
-        .all(|logged| sight.shows(&logged.operation))
+        .all(|entry| visibility.shows(&entry.operation))
     {
         bail!(
             Conflict,

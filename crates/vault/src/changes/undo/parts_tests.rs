@@ -7,7 +7,10 @@ use super::{undo_part, undo_run};
 use crate::changes::tests::{move_note, new_note, set_text};
 use crate::changes::{Force, Replacement, Selection, append, delete, replace_where};
 use crate::fixture::{Fixture, assert_refused, refusal};
-use crate::{Bond, Choice, Draft, HistoryFilter, Limits, Logged, OpId, Outcome, State, TimeRange};
+use crate::{
+    Draft, FileChoice, Grouping, HistoryEntry, HistoryFilter, Limits, OpId, OperationState,
+    Outcome, TimeRange,
+};
 
 const FILES: [(&str, &str); 4] = [
     ("A.md", "a\n"),
@@ -19,9 +22,9 @@ const FILES: [(&str, &str); 4] = [
 /// Three requests: two edits, and a move with its link update.
 fn three_requests(draft: &mut Draft<'_>) -> Result<()> {
     set_text(draft, "A", "1\n")?;
-    draft.begin_request(Bond::Together);
+    draft.begin_request(Grouping::Together);
     set_text(draft, "B", "2\n")?;
-    draft.begin_request(Bond::Together);
+    draft.begin_request(Grouping::Together);
     move_note(draft, "Sub/C", "Sub/D")
 }
 
@@ -29,12 +32,12 @@ fn done(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> OpId {
     vault.write(plan).unwrap().op.unwrap()
 }
 
-fn undo(vault: &Fixture, op: &OpId, choice: Choice<'_>) -> Result<Outcome> {
+fn undo(vault: &Fixture, op: &OpId, choice: FileChoice<'_>) -> Result<Outcome> {
     let reader = vault.reader();
     vault.write(|draft| undo_part(draft, &vault.vault.history(&reader), Some(op), choice))
 }
 
-fn listed(vault: &Fixture, path: Option<&str>) -> Vec<Logged> {
+fn listed(vault: &Fixture, path: Option<&str>) -> Vec<HistoryEntry> {
     let filter = HistoryFilter {
         path,
         ..HistoryFilter::default()
@@ -63,7 +66,7 @@ fn reviewed() -> Fixture {
 
 fn approve_without(vault: &Fixture, op: &OpId, glob: &str) -> Result<Outcome> {
     let reviewer = vault.vault.reviewer(&Budget::unlimited())?;
-    reviewer.approve(op, Choice::Skip(&[glob.to_owned()]))
+    reviewer.approve(op, FileChoice::Skip(&[glob.to_owned()]))
 }
 
 #[test]
@@ -73,30 +76,33 @@ fn an_operation_is_undone_part_by_part() {
     let state = || listed(&vault, None).pop().unwrap().state;
 
     assert_refused(
-        undo(&vault, &op, Choice::Only("In")),
+        undo(&vault, &op, FileChoice::Only("In")),
         "invalid: In.md and Sub/C.md depend",
     );
-    undo(&vault, &op, Choice::Only("D")).unwrap();
+    undo(&vault, &op, FileChoice::Only("D")).unwrap();
     assert_eq!(vault.changes(), "A.md: \"1\\n\"\nB.md: \"2\\n\"\n");
     assert_refused(
-        undo(&vault, &op, Choice::Only("Sub")),
+        undo(&vault, &op, FileChoice::Only("Sub")),
         "not_found: \"Sub\" names no file",
     );
 
-    let of_a = undo(&vault, &op, Choice::Skip(&["B".to_owned()])).unwrap();
+    let of_a = undo(&vault, &op, FileChoice::Skip(&["B".to_owned()])).unwrap();
     assert_eq!(
         (vault.changes().as_str(), state()),
-        ("B.md: \"2\\n\"\n", State::Done)
+        ("B.md: \"2\\n\"\n", OperationState::Done)
     );
-    undo(&vault, &op, Choice::All).unwrap();
-    assert_eq!((vault.changes().as_str(), state()), ("", State::Undone));
+    undo(&vault, &op, FileChoice::All).unwrap();
+    assert_eq!(
+        (vault.changes().as_str(), state()),
+        ("", OperationState::Undone)
+    );
 
     vault.undo(of_a.op.as_ref()).unwrap();
     assert_eq!(
         (vault.changes().as_str(), state()),
-        ("A.md: \"1\\n\"\n", State::Done)
+        ("A.md: \"1\\n\"\n", OperationState::Done)
     );
-    undo(&vault, &op, Choice::All).unwrap();
+    undo(&vault, &op, FileChoice::All).unwrap();
     assert_eq!(vault.changes(), "");
 }
 
@@ -130,15 +136,15 @@ fn one_note_of_a_deleted_folder_is_kept_or_brought_back() {
     let vault = Fixture::new(&files);
     let op = done(&vault, |draft| {
         for name in ["F/A", "F/B", "F"] {
-            draft.begin_request(Bond::Together);
+            draft.begin_request(Grouping::Together);
             delete(draft, name, Force::Off)?;
         }
         Ok(())
     });
 
-    undo(&vault, &op, Choice::Only("A")).unwrap();
+    undo(&vault, &op, FileChoice::Only("A")).unwrap();
     assert_eq!(vault.changes(), "F/B.md is gone\n");
-    undo(&vault, &op, Choice::All).unwrap();
+    undo(&vault, &op, FileChoice::All).unwrap();
     assert_eq!(vault.changes(), "");
 }
 
@@ -148,7 +154,7 @@ fn a_replaced_id_shows_its_successor_and_undoes_nothing() {
     let [first, _, last] =
         ["x", "y", "z"].map(|line| done(&vault, |draft| append(draft, "A", line)));
     let reviewer = vault.vault.reviewer(&Budget::unlimited()).unwrap();
-    reviewer.approve(&last, Choice::All).unwrap();
+    reviewer.approve(&last, FileChoice::All).unwrap();
     drop(reviewer);
 
     let reader = vault.reader();
@@ -171,7 +177,7 @@ fn a_run_leaves_the_owners_lines_in_a_note_that_it_made() {
     let reader = vault.reader();
     let history = vault.vault.history(&reader);
     let undone =
-        vault.write(|draft| undo_run(draft, &history, "", TimeRange::default(), Choice::All));
+        vault.write(|draft| undo_run(draft, &history, "", TimeRange::default(), FileChoice::All));
     assert_eq!(
         undone.unwrap().remarks,
         ["N.md stays, with only the lines added since"]
@@ -253,7 +259,7 @@ fn a_link_goes_with_the_heading_that_a_replacement_has_changed() {
         ("In.md", "[[A#kiwi]]\n"),
     ]);
     let op = done(&vault, |draft| {
-        draft.begin_request(Bond::Separate);
+        draft.begin_request(Grouping::Separate);
         replace_where(
             draft,
             &Selection::parse("*")?,
@@ -261,6 +267,6 @@ fn a_link_goes_with_the_heading_that_a_replacement_has_changed() {
         )
     });
 
-    undo(&vault, &op, Choice::Only("A")).unwrap();
+    undo(&vault, &op, FileChoice::Only("A")).unwrap();
     assert_eq!(vault.changes(), "B.md: \"fig\\n\"\n");
 }

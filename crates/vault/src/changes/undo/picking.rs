@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use notes::Result;
 use notes::path::VaultPath;
 
-use crate::changes::{Choice, Skips};
-use crate::history::{Fate, Part, Subject, Touch};
+use crate::changes::{FileChoice, Skips};
+use crate::history::{FileFate, PathFilter, PlanPart, Touch};
 use crate::plan::Step;
 use crate::reading::Reader;
 use crate::refusal::Refusal;
 
 /// What one step did to each of its files, and where those are today.
-pub(super) type StepFiles = Vec<(Touch, Fate)>;
+pub(super) type StepFiles = Vec<(Touch, FileFate)>;
 
 pub(super) struct Picker<'a> {
     rule: Rule<'a>,
@@ -23,18 +23,18 @@ pub(super) struct Picker<'a> {
 
 enum Rule<'a> {
     All,
-    Only(&'a str, Subject),
+    Only(&'a str, PathFilter),
     Skip(Skips<'a>),
     Without(&'a HashSet<VaultPath>),
 }
 
 impl<'a> Picker<'a> {
-    pub fn new(choice: Choice<'a>, reader: &Reader<'_>) -> Result<Picker<'a>> {
+    pub fn new(choice: FileChoice<'a>, reader: &Reader<'_>) -> Result<Picker<'a>> {
         let rule = match choice {
-            Choice::All | Choice::Skip([]) => Rule::All,
-            Choice::Only(name) => Rule::Only(name, Subject::only(reader, name)?),
-            Choice::Skip(globs) => Rule::Skip(Skips::new(globs, reader.parts.files.root())?),
-            Choice::Without(files) => Rule::Without(files),
+            FileChoice::All | FileChoice::Skip([]) => Rule::All,
+            FileChoice::Only(name) => Rule::Only(name, PathFilter::only(reader, name)?),
+            FileChoice::Skip(globs) => Rule::Skip(Skips::new(globs, reader.parts.files.root())?),
+            FileChoice::Without(files) => Rule::Without(files),
         };
         Ok(Picker {
             rule,
@@ -44,7 +44,7 @@ impl<'a> Picker<'a> {
     }
 
     /// `steps` and `files` are those of the whole operation.
-    pub fn picks(&mut self, part: &Part, steps: &[&Step], files: &[StepFiles]) -> Result<bool> {
+    pub fn picks(&mut self, part: &PlanPart, steps: &[&Step], files: &[StepFiles]) -> Result<bool> {
         let all_names = |at: usize| {
             files[at]
                 .iter()
@@ -109,7 +109,7 @@ impl<'a> Picker<'a> {
 }
 
 /// A file's paths before the step, after it, and today.
-fn names<'t>(touch: &'t Touch, fate: &'t Fate) -> impl Iterator<Item = &'t VaultPath> {
+fn names<'t>(touch: &'t Touch, fate: &'t FileFate) -> impl Iterator<Item = &'t VaultPath> {
     let then = touch.before.iter().chain(&touch.after);
-    then.map(|standing| &standing.path).chain(fate.path())
+    then.map(|state| &state.path).chain(fate.path())
 }

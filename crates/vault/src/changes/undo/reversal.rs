@@ -9,13 +9,15 @@ use super::blame::in_the_way;
 use super::picking::{Picker, StepFiles};
 use super::remainder::added_since;
 use super::whereabouts::{inverse_after, is_replaced};
-use crate::changes::Choice;
+use crate::changes::FileChoice;
 use crate::changes::replay::{Replayed, replay_step};
-use crate::draft::{Bond, Draft};
-use crate::history::{Fate, History, Known, Lineage, Logged, Record, Touch};
+use crate::draft::{Draft, Grouping};
+use crate::history::{FileFate, History, HistoryEntry, Lineage, Record, TextHistory, Touch};
 use crate::op_id::OpId;
-use crate::plan::{Edit, Fingerprint, Fitting, IfPresent, Share, Step, Today, Via};
-use crate::refusal::{Blocker, Hindrance, Leftover, Obstacle, Refusal};
+use crate::plan::{
+    CurrentFiles, Edit, FileFingerprint, IfPresent, PartialUndo, RebaseContext, Step, Via,
+};
+use crate::refusal::{BlockCause, BlockedFile, FileConflict, Leftover, Refusal};
 
 /// For so many files in the way, the operation behind it is looked for.
 const MAX_BLAMED: usize = 20;
@@ -24,8 +26,8 @@ const MAX_BLAMED: usize = 20;
 pub(super) fn reverse(
     history: &History<'_>,
     draft: &mut Draft<'_>,
-    wanted: &[Logged],
-    choice: Choice<'_>,
+    wanted: &[HistoryEntry],
+    choice: FileChoice<'_>,
 ) -> Result<()> {
     let ops: Vec<OpId> = wanted.iter().map(|it| it.operation.op.clone()).collect();
     let Some(oldest) = ops.last() else {
@@ -44,7 +46,7 @@ pub(super) fn reverse(
         Picker::new(choice, history.reader)?,
     );
     let mut lineage = Lineage::new(history.reader.parts);
-    draft.begin_request(Bond::Separate);
+    draft.begin_request(Grouping::Separate);
 
     for record in records.iter().rev() {
         history.reader.budget().check()?;
@@ -53,9 +55,9 @@ pub(super) fn reverse(
         let ids = history.journal.disk_ids().get(op);
         let fates = lineage.pass(&record.operation, &touches, ids.as_ref());
 
-        if let Some(logged) = wanted.iter().find(|logged| logged.operation.op == *op) {
+        if let Some(entry) = wanted.iter().find(|entry| entry.operation.op == *op) {
             let files = by_step(record, touches, fates);
-            reversal.take_back_record(draft, record, &files, &logged.undone_steps)?;
+            reversal.take_back_record(draft, record, &files, &entry.undone_steps)?;
         } else if !cancelled.contains(op) {
             record.steps().rev().for_each(|step| reversal.pass(step));
         }
@@ -63,7 +65,7 @@ pub(super) fn reverse(
     reversal.finish()
 }
 
-fn by_step(record: &Record, touches: Vec<Touch>, fates: Vec<Fate>) -> Vec<StepFiles> {
+fn by_step(record: &Record, touches: Vec<Touch>, fates: Vec<FileFate>) -> Vec<StepFiles> {
     let mut files: Vec<StepFiles> = record.steps().map(|_| Vec::new()).collect();
     for (touch, fate) in touches.into_iter().zip(fates) {
         if let Some(own) = files.get_mut(touch.step) {
@@ -101,13 +103,13 @@ fn cancelled_after<'r>(records: &'r [Record], ops: &[OpId]) -> HashSet<&'r OpId>
 }
 
 /// False if `inverse` would reach another file or folder, which has taken the name since.
-fn reaches_same_file(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, Fate)]) -> bool {
+fn reaches_same_file(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, FileFate)]) -> bool {
     let path = inverse.path();
-    let is_there = |fate: &Fate| match fate {
-        Fate::Kept(_) => true,
+    let is_there = |fate: &FileFate| match fate {
+        FileFate::Kept(_) => true,
         // Only this undo can have brought it back.
-        Fate::Trashed(_) => draft.overlay().has_touched_within(path),
-        Fate::MovedOutside(_) | Fate::Lost => false,
+        FileFate::Trashed(_) => draft.overlay().has_touched_within(path),
+        FileFate::MovedOutside(_) | FileFate::Lost => false,
     };
 
     match (inverse, files) {
@@ -115,17 +117,21 @@ fn reaches_same_file(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, Fate)])
             is_there(own) || (!carried.is_empty() && carried.iter().all(|(_, fate)| is_there(fate)))
         }
         // A note that was saved as a new file is lost too. The merge tells whether it is the same.
-        (Step::Edit { .. }, [(_, fate)]) => !matches!(fate, Fate::MovedOutside(_)),
+        (Step::Edit { .. }, [(_, fate)]) => !matches!(fate, FileFate::MovedOutside(_)),
         _ => true,
     }
 }
 
 /// In place of trashing a note that others have added to, the edit that takes out what it was made with.
-fn emptying(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, Fate)]) -> Result<Option<Step>> {
+fn emptying(
+    draft: &Draft<'_>,
+    inverse: &Step,
+    files: &[(Touch, FileFate)],
+) -> Result<Option<Step>> {
     let Step::Trash { path, content } = inverse else {
         return Ok(None);
     };
-    if path.kind() != Kind::Note || matches!(files, [(_, Fate::MovedOutside(_))]) {
+    if path.kind() != Kind::Note || matches!(files, [(_, FileFate::MovedOutside(_))]) {
         return Ok(None);
     }
 
@@ -149,12 +155,12 @@ struct Reversal<'a> {
     /// The operations to take back.
     ops: &'a [OpId],
     picker: Picker<'a>,
-    past: Known<'a>,
+    past: TextHistory<'a>,
     /// The steps passed so far that can change a file's whereabouts, latest first.
     later: Vec<&'a Step>,
     /// The steps of that kind that this undo has planned so far.
     planned: Vec<Step>,
-    blockers: Vec<Blocker>,
+    blocked_files: Vec<BlockedFile>,
     /// Whether some part has met nothing in its way.
     has_clear_part: bool,
 }
@@ -166,7 +172,7 @@ impl<'a> Reversal<'a> {
         ops: &'a [OpId],
         picker: Picker<'a>,
     ) -> Reversal<'a> {
-        let past = Known {
+        let past = TextHistory {
             texts: history.journal.texts(),
             steps: records.iter().flat_map(Record::steps).collect(),
         };
@@ -179,7 +185,7 @@ impl<'a> Reversal<'a> {
             past,
             later: Vec::new(),
             planned: Vec::new(),
-            blockers: Vec::new(),
+            blocked_files: Vec::new(),
             has_clear_part: false,
         }
     }
@@ -215,8 +221,8 @@ impl<'a> Reversal<'a> {
                 if let Some(paths) = part {
                     match self.take_back(draft, step, &files[index], record)? {
                         Ok(path) => paths.push(path),
-                        Err(blocker) => {
-                            self.block(blocker);
+                        Err(blocked_file) => {
+                            self.block(blocked_file);
                             *part = None;
                         }
                     }
@@ -235,7 +241,7 @@ impl<'a> Reversal<'a> {
             draft.undoes.push(op.clone());
         }
         if (1..steps.len()).contains(&part_of.len()) {
-            let mut share = Share {
+            let mut share = PartialUndo {
                 steps: part_of.into_keys().collect(),
                 of: steps.len(),
             };
@@ -246,23 +252,23 @@ impl<'a> Reversal<'a> {
     }
 
     fn is_blocked(&self, paths: &[VaultPath]) -> bool {
-        self.blockers
+        self.blocked_files
             .iter()
-            .any(|it| paths.contains(&it.obstacle.path))
+            .any(|it| paths.contains(&it.conflict.path))
     }
 
-    fn block(&mut self, blocker: Blocker) {
-        if !self.is_blocked(std::slice::from_ref(&blocker.obstacle.path)) {
-            self.blockers.push(blocker);
+    fn block(&mut self, blocked_file: BlockedFile) {
+        if !self.is_blocked(std::slice::from_ref(&blocked_file.conflict.path)) {
+            self.blocked_files.push(blocked_file);
         }
     }
 
     fn finish(self) -> Result<()> {
-        if self.blockers.is_empty() {
+        if self.blocked_files.is_empty() {
             return self.picker.finish();
         }
         Err(Refusal::Blocked {
-            files: self.blockers,
+            files: self.blocked_files,
             has_rest: self.has_clear_part,
         }
         .into())
@@ -273,15 +279,15 @@ impl<'a> Reversal<'a> {
         &mut self,
         draft: &mut Draft<'_>,
         step: &Step,
-        files: &[(Touch, Fate)],
+        files: &[(Touch, FileFate)],
         record: &Record,
-    ) -> Result<Result<VaultPath, Blocker>> {
+    ) -> Result<Result<VaultPath, BlockedFile>> {
         let since = self.later.iter().rev().copied().chain(&self.planned);
         let mut inverse = inverse_after(step, since.clone());
         let blocked = |path: &VaultPath, cause| {
             let (path, lines) = (path.clone(), None);
-            let obstacle = Obstacle { path, lines };
-            Ok(Err(Blocker { obstacle, cause }))
+            let conflict = FileConflict { path, lines };
+            Ok(Err(BlockedFile { conflict, cause }))
         };
 
         // A refusal must not tell where a note has gone.
@@ -291,22 +297,22 @@ impl<'a> Reversal<'a> {
             .into_iter()
             .any(|path| policy.is_hidden(path))
         {
-            return blocked(step.path(), Hindrance::Gone);
+            return blocked(step.path(), BlockCause::Gone);
         }
         if is_replaced(step, since) {
-            return blocked(step.path(), Hindrance::NameTaken);
+            return blocked(step.path(), BlockCause::NameTaken);
         }
         if !reaches_same_file(draft, &inverse, files) {
-            return blocked(inverse.path(), Hindrance::Untraceable);
+            return blocked(inverse.path(), BlockCause::Untraceable);
         }
         if let Step::Move { file, .. } = &mut inverse {
             // The history has told more than the step alone can.
-            *file = Fingerprint::default();
+            *file = FileFingerprint::default();
         }
 
         let path = inverse.path().clone();
         let if_present = self.if_present(&inverse, record);
-        let Replayed::Blocked(obstacle) = replay_step(draft, &inverse, &self.past, if_present)?
+        let Replayed::Blocked(conflict) = replay_step(draft, &inverse, &self.past, if_present)?
         else {
             if !inverse.is_edit() {
                 self.planned.push(inverse);
@@ -323,8 +329,8 @@ impl<'a> Reversal<'a> {
             return Ok(Ok(path));
         }
 
-        let cause = self.blame(draft, &inverse, &obstacle.path, record)?;
-        Ok(Err(Blocker { obstacle, cause }))
+        let cause = self.blame(draft, &inverse, &conflict.path, record)?;
+        Ok(Err(BlockedFile { conflict, cause }))
     }
 
     /// Two equal appends are two lines, and the undo of the first has taken the line of the second.
@@ -356,34 +362,34 @@ impl<'a> Reversal<'a> {
         inverse: &Step,
         path: &VaultPath,
         undone: &Record,
-    ) -> Result<Hindrance> {
-        if self.blockers.len() >= MAX_BLAMED {
-            return Ok(Hindrance::Unexamined);
+    ) -> Result<BlockCause> {
+        if self.blocked_files.len() >= MAX_BLAMED {
+            return Ok(BlockCause::Unexamined);
         }
 
         let op = &undone.operation.op;
-        let standing = self.history.standing().map(|logged| logged.operation.op);
-        let standing: HashSet<OpId> = standing.take_while(|later| later > op).collect();
+        let not_undone = self.history.not_undone().map(|entry| entry.operation.op);
+        let not_undone: HashSet<OpId> = not_undone.take_while(|later| later > op).collect();
         let is_candidate = |later: &&Record| {
             let operation = &later.operation;
             let cancels_out = operation.undone().any(|it| it > op) && operation.shares.is_empty();
-            standing.contains(&operation.op) && !self.ops.contains(&operation.op) && !cancels_out
+            not_undone.contains(&operation.op) && !self.ops.contains(&operation.op) && !cancels_out
         };
         let later: Vec<&Record> = self.records.iter().rev().filter(is_candidate).collect();
 
-        let fitting = Fitting {
+        let context = RebaseContext {
             past: &self.past,
             if_present: IfPresent::Skip,
             budget: self.history.reader.budget(),
         };
         let bytes = draft.bytes(path).unwrap_or_default();
-        Ok(match in_the_way(inverse, path, bytes, &later, fitting)? {
+        Ok(match in_the_way(inverse, path, bytes, &later, context)? {
             // An outside change is the owner's own work, which nobody should be told to undo.
-            Some(operation) if operation.is_outside() => Hindrance::Edited,
-            Some(operation) if self.history.sight(Some(op))?.shows(operation) => {
-                Hindrance::Operation(operation.id().clone())
+            Some(operation) if operation.is_outside() => BlockCause::Edited,
+            Some(operation) if self.history.visibility(Some(op))?.shows(operation) => {
+                BlockCause::Operation(operation.id().clone())
             }
-            _ => Hindrance::Edited,
+            _ => BlockCause::Edited,
         })
     }
 }

@@ -7,9 +7,9 @@ use query::Budget;
 
 use crate::changes::tests::{move_note, new_note, set_text};
 use crate::changes::{Force, append, delete, undo, undo_run};
-use crate::fixture::{Fixture, assert_refused, hiding, protecting, reader_of, undo_in};
-use crate::history::tests::{listed, op_of};
-use crate::{Author, Draft, HistoryFilter, Limits, OpId, Outcome, TimeRange, Vault};
+use crate::fixture::{Fixture, assert_refused, hiding, protecting, undo_in};
+use crate::history::tests::op_of;
+use crate::{Author, Draft, Limits, Outcome, TimeRange};
 
 #[test]
 fn undo_restores_every_byte_and_folder() {
@@ -350,7 +350,7 @@ z
             &history,
             "agent",
             TimeRange::default(),
-            crate::Choice::All,
+            crate::FileChoice::All,
         )
     });
     assert_eq!(vault.changes(), "A.md: \"a\\n\\nz\\nmine\\n\"\n");
@@ -361,7 +361,7 @@ z
                 &history,
                 "agent",
                 TimeRange::default(),
-                crate::Choice::All,
+                crate::FileChoice::All,
             )
         }),
         "not_found",

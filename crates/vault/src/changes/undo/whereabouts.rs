@@ -27,32 +27,32 @@ pub(super) fn inverse_after<'a>(
 
 /// Whether the file that `step` edited was trashed later, and another now has its name.
 pub(super) fn is_replaced<'a>(step: &Step, later: impl Iterator<Item = &'a Step>) -> bool {
-    step.is_edit() && Trail::follow(step.path(), later).is_name_taken
+    step.is_edit() && FollowedFile::follow(step.path(), later).is_name_taken
 }
 
 fn of_file<'a>(start: &VaultPath, later: impl Iterator<Item = &'a Step>) -> VaultPath {
-    Trail::follow(start, later).place
+    FollowedFile::follow(start, later).place
 }
 
 /// What has become of one file. While it is in the trash, another may have its name and be moved.
-struct Trail {
+struct FollowedFile {
     place: VaultPath,
     /// What it held, if it is in the trash.
     trashed: Option<Version>,
     is_name_taken: bool,
 }
 
-impl Trail {
-    fn follow<'a>(start: &VaultPath, later: impl Iterator<Item = &'a Step>) -> Trail {
-        let mut trail = Trail {
+impl FollowedFile {
+    fn follow<'a>(start: &VaultPath, later: impl Iterator<Item = &'a Step>) -> FollowedFile {
+        let mut file = FollowedFile {
             place: start.clone(),
             trashed: None,
             is_name_taken: false,
         };
         for step in later {
-            trail.take(step);
+            file.take(step);
         }
-        trail
+        file
     }
 
     fn take(&mut self, step: &Step) {

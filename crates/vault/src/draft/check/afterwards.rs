@@ -5,16 +5,16 @@ use notes::harm::Edited;
 use notes::text::cr_as_lf;
 use rayon::prelude::*;
 
-use super::differences::Difference;
-use super::strays;
+use super::affected_links;
+use super::differences::LinkDiff;
 use crate::draft::{BrokenLink, Draft};
-use crate::reading::{Happened, Overlay, Reader};
+use crate::reading::{ExternalChange, Overlay, Reader};
 
 impl Draft<'_> {
     /// The harm that `changes` have done to visible files, and the links in those that they broke.
     pub(crate) fn check_afterwards(
         reader: &Reader<'_>,
-        changes: Vec<Happened>,
+        changes: Vec<ExternalChange>,
     ) -> Result<(Vec<String>, Vec<BrokenLink>)> {
         let mut draft = Draft::new(reader)?;
         draft.overlay = Overlay::after_the_fact(reader.parts, changes);
@@ -29,17 +29,17 @@ impl Draft<'_> {
             let harm = edited.check().unwrap_or_else(|it| Some(it.message));
             let harm = harm.filter(|_| is_visible(file.path));
             let harm = harm.map(|harm| format!("{}: {harm}", file.path));
-            Ok((harm, Difference::of(file.path, edited)))
+            Ok((harm, LinkDiff::of(file.path, edited)))
         });
         let (harms, differences): (Vec<_>, Vec<_>) = judged.collect::<Result<_>>()?;
 
         // A hook starts without an index, so the vault is read only if a link is at stake.
-        let puts_link_at_stake = |file: &Difference<'_>| {
+        let puts_link_at_stake = |file: &LinkDiff<'_>| {
             file.may_lose_part || !(file.removed.is_empty() || file.added.is_empty())
         };
         let mut broken = Vec::new();
         if draft.overlay.vacated().next().is_some() || differences.iter().any(puts_link_at_stake) {
-            let strays = strays::find(&draft, &differences)?.into_iter();
+            let strays = affected_links::find(&draft, &differences)?.into_iter();
             broken.extend(strays.map(|it| it.link).filter(|it| is_visible(&it.path)));
         }
         Ok((harms.into_iter().flatten().collect(), broken))

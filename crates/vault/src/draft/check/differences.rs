@@ -7,11 +7,11 @@ use notes::links::{self, Link, Parsed};
 use notes::path::{Kind, VaultPath};
 
 /// One file that the plan edits or makes.
-pub(super) struct Difference<'a> {
+pub(super) struct LinkDiff<'a> {
     /// After the plan.
     pub path: &'a VaultPath,
     /// With those that only plugins show.
-    pub links: Links,
+    pub links: LinkLists,
     /// The targets of the links that Obsidian counts, as they are written.
     pub added: Vec<String>,
     pub removed: Vec<String>,
@@ -20,17 +20,17 @@ pub(super) struct Difference<'a> {
 }
 
 /// A file's links on either side of the plan.
-pub(super) struct Links {
+pub(super) struct LinkLists {
     pub old: Vec<Link>,
     pub new: Vec<Link>,
 }
 
-impl<'a> Difference<'a> {
-    pub fn of(path: &'a VaultPath, file: Edited<'_>) -> Difference<'a> {
+impl<'a> LinkDiff<'a> {
+    pub fn of(path: &'a VaultPath, file: Edited<'_>) -> LinkDiff<'a> {
         let (old_text, new_text) = (file.old.text, file.new.text);
         if path.kind() != Kind::Note {
             let [old, new] = [old_text, new_text].map(|text| links::in_file(path, text));
-            return Difference::new(path, [targets(&old), targets(&new)], Links { old, new });
+            return LinkDiff::new(path, [targets(&old), targets(&new)], LinkLists { old, new });
         }
 
         let (mut old, mut new) = (file.old.into_note(), file.new.into_note());
@@ -40,18 +40,18 @@ impl<'a> Difference<'a> {
             || links::may_displace(before, after);
 
         let counted = [targets(&old.links), targets(&new.links)];
-        let links = Links {
+        let links = LinkLists {
             old: links::in_note(old_text, &mut old),
             new: links::in_note(new_text, &mut new),
         };
-        Difference {
+        LinkDiff {
             may_lose_part,
-            ..Difference::new(path, counted, links)
+            ..LinkDiff::new(path, counted, links)
         }
     }
 
-    fn new(path: &'a VaultPath, [old, new]: [Vec<String>; 2], links: Links) -> Difference<'a> {
-        Difference {
+    fn new(path: &'a VaultPath, [old, new]: [Vec<String>; 2], links: LinkLists) -> LinkDiff<'a> {
+        LinkDiff {
             path,
             links,
             added: left_over(new.clone(), &old),

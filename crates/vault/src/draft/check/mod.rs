@@ -3,10 +3,10 @@
 //! Each file that the plan writes is compared before and after, for [`notes::harm`] and for what it
 //! does to links. Then the links of other files are compared, where the plan may have moved their targets.
 
+mod affected_links;
 mod afterwards;
 mod differences;
 mod long_notes;
-mod strays;
 mod switches;
 #[cfg(test)]
 mod tests;
@@ -22,8 +22,8 @@ use notes::text::cr_as_lf;
 use notes::{Error, Result, bail};
 use rayon::prelude::*;
 
-use self::differences::Difference;
-use self::strays::Stray;
+use self::affected_links::AffectedLink;
+use self::differences::LinkDiff;
 use super::Draft;
 use super::outcome::BrokenLink;
 use crate::reading::Rewrite;
@@ -33,11 +33,11 @@ use crate::reading::Rewrite;
 pub(super) struct LinkTerms {
     /// Whether a link may come to reach a namesake of its target.
     may_capture: bool,
-    guards: Vec<Guard>,
+    guards: Vec<HiddenLinkGuard>,
 }
 
 /// The refusal for a plan that breaks a hidden note's link to one of these names.
-struct Guard {
+struct HiddenLinkGuard {
     names: BTreeSet<u32>,
     refusal: Error,
 }
@@ -64,7 +64,9 @@ impl Draft<'_> {
     /// guess, with notes that are made and deleted again, which names a hidden note links to.
     pub(crate) fn guard_hidden_links(&mut self, files: &[VaultPath], refusal: Error) {
         let names = files.iter().map(|file| name_hash(file)).collect();
-        self.link_terms.guards.push(Guard { names, refusal });
+        self.link_terms
+            .guards
+            .push(HiddenLinkGuard { names, refusal });
     }
 
     pub(super) fn check(&self) -> Result<Findings> {
@@ -80,13 +82,13 @@ impl Draft<'_> {
         let judged = rewrites.par_iter().map(|file| self.check_file(file));
         let (remarks, differences): (Vec<_>, Vec<_>) = judged.collect::<Result<_>>()?;
 
-        let strays = strays::find(self, &differences)?;
-        for stray in &strays {
-            self.check_stray(stray)?;
+        let affected_links = affected_links::find(self, &differences)?;
+        for affected in &affected_links {
+            self.check_affected(affected)?;
         }
 
         let policy = &self.reader.policy;
-        let links = strays.into_iter().map(|stray| stray.link);
+        let links = affected_links.into_iter().map(|affected| affected.link);
         let is_guarded =
             |link: &BrokenLink| !policy.is_writable(&link.path) || policy.is_reviewed(&link.path);
         let mut broken: Vec<BrokenLink> = links.collect();
@@ -105,7 +107,7 @@ impl Draft<'_> {
         })
     }
 
-    fn check_file<'p>(&self, file: &Rewrite<'p>) -> Result<(Option<String>, Difference<'p>)> {
+    fn check_file<'p>(&self, file: &Rewrite<'p>) -> Result<(Option<String>, LinkDiff<'p>)> {
         self.reader.budget().check()?;
         let (old, new) = (file.old.map(cr_as_lf), cr_as_lf(file.new));
         let edited = Edited::new(file.path, old.as_deref(), &new);
@@ -116,18 +118,18 @@ impl Draft<'_> {
         } else {
             edited.check()?
         };
-        Ok((remark, Difference::of(file.path, edited)))
+        Ok((remark, LinkDiff::of(file.path, edited)))
     }
 
-    fn check_stray(&self, stray: &Stray) -> Result<()> {
-        let BrokenLink { path, target, .. } = &stray.link;
+    fn check_affected(&self, affected: &AffectedLink) -> Result<()> {
+        let BrokenLink { path, target, .. } = &affected.link;
         if self.reader.policy.is_hidden(path) {
             let mut guards = self.link_terms.guards.iter();
-            let guard = guards.find(|guard| guard.names.contains(&stray.name));
+            let guard = guards.find(|guard| guard.names.contains(&affected.name));
             return guard.map_or(Ok(()), |guard| Err(guard.refusal.clone()));
         }
 
-        if stray.is_captured && !self.link_terms.may_capture && !self.is_undo() {
+        if affected.is_captured && !self.link_terms.may_capture && !self.is_undo() {
             bail!(
                 Invalid,
                 "the link to {target} in {path} would lead to a namesake of its target; \

@@ -4,22 +4,22 @@ use std::collections::{HashMap, HashSet};
 
 use notes::links;
 
-use super::differences::{Difference, targets};
-use super::view::View;
+use super::differences::{LinkDiff, targets};
+use super::view::LinkView;
 use crate::draft::{BrokenLink, Draft};
 use crate::plan::Step;
 
 /// Their targets as written, each once. To the caller, a hidden file is nowhere.
 pub(super) fn find(
     draft: &Draft<'_>,
-    files: &[Difference<'_>],
+    files: &[LinkDiff<'_>],
     broken: &[BrokenLink],
 ) -> Vec<String> {
     if draft.is_undo() || files.iter().all(|file| file.added.is_empty()) {
         return Vec::new();
     }
     let overlay = draft.overlay();
-    let after = View::after(overlay, overlay.resolver_over(draft.reader.snapshot()));
+    let after = LinkView::after(overlay, overlay.resolver_over(draft.reader.snapshot()));
 
     let mut removed = Removed::by(draft, files);
     let mut told: HashSet<&str> = broken.iter().map(|link| link.target.as_str()).collect();
@@ -53,7 +53,7 @@ struct Removed {
 }
 
 impl Removed {
-    fn by(draft: &Draft<'_>, files: &[Difference<'_>]) -> Removed {
+    fn by(draft: &Draft<'_>, files: &[LinkDiff<'_>]) -> Removed {
         let mut all: Vec<String> = files.iter().flat_map(|file| file.removed.clone()).collect();
         for step in draft.plan.steps() {
             if let Step::Trash { path, content } = step {

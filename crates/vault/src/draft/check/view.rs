@@ -12,7 +12,7 @@ use crate::reading::Overlay;
 
 type ReadText<'a> = dyn Fn(&VaultPath) -> Option<String> + Sync + 'a;
 
-pub(super) struct View<'a> {
+pub(super) struct LinkView<'a> {
     pub files: Resolver,
     read: Box<ReadText<'a>>,
     /// The notes that links lead into, each parsed once.
@@ -33,18 +33,21 @@ impl ParsedNote {
     }
 }
 
-impl<'a> View<'a> {
-    pub fn before(overlay: &'a Overlay<'_>) -> View<'a> {
-        View::new(overlay.resolver_before(), |path| overlay.text_before(path))
+impl<'a> LinkView<'a> {
+    pub fn before(overlay: &'a Overlay<'_>) -> LinkView<'a> {
+        LinkView::new(overlay.resolver_before(), |path| overlay.text_before(path))
     }
 
     /// `files` are those that the plan leaves, or the visible ones among them.
-    pub fn after(overlay: &'a Overlay<'_>, files: Resolver) -> View<'a> {
-        View::new(files, |path| overlay.text(path))
+    pub fn after(overlay: &'a Overlay<'_>, files: Resolver) -> LinkView<'a> {
+        LinkView::new(files, |path| overlay.text(path))
     }
 
-    fn new(files: Resolver, read: impl Fn(&VaultPath) -> Option<String> + Sync + 'a) -> View<'a> {
-        View {
+    fn new(
+        files: Resolver,
+        read: impl Fn(&VaultPath) -> Option<String> + Sync + 'a,
+    ) -> LinkView<'a> {
+        LinkView {
             files,
             read: Box::new(read),
             notes: Mutex::default(),

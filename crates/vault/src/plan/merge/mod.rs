@@ -5,18 +5,17 @@
 //! as `- [ ] run` under every day. Here a change belongs to its headings, its parent list items and
 //! its neighbours. It lands there, wherever those have moved, or is refused.
 
-mod landing;
 mod line_numbers;
 mod outline;
 mod pairing;
 mod parents;
+mod placement;
 mod properties;
 #[cfg(test)]
 mod tests;
 
 use std::ops::RangeInclusive;
 
-use landing::{Lander, Landing};
 pub(super) use line_numbers::renumbered;
 use notes::canvas::Canvas;
 use notes::path::Kind;
@@ -25,6 +24,7 @@ use notes::{Result, yaml};
 use outline::{Outline, TOP};
 use pairing::Pairing;
 use parents::Numbers;
+use placement::{Placement, Placer};
 use query::Budget;
 
 use super::hunk::{self, Run};
@@ -45,7 +45,7 @@ pub(crate) enum IfPresent {
 
 /// The texts of one file.
 #[derive(Clone, Copy)]
-pub(super) struct Texts<'a> {
+pub(super) struct MergeTexts<'a> {
     /// What the stored edit started from.
     pub base: &'a str,
     /// What it made of that.
@@ -63,7 +63,7 @@ pub(super) enum Merged {
 
 /// The current text with the stored change made in it too. It fails only if the budget ends.
 pub(super) fn merge(
-    texts: Texts<'_>,
+    texts: MergeTexts<'_>,
     kind: Kind,
     if_present: IfPresent,
     budget: &Budget,
@@ -86,19 +86,19 @@ pub(super) fn merge(
     if let Err(lines) = parents::check_moved_are_unedited(&merge) {
         return refused(lines);
     }
-    let lander = Lander::new(&merge);
-    let mut landings = Vec::new();
+    let placer = Placer::new(&merge);
+    let mut placements = Vec::new();
     for run in &merge.runs {
         budget.check()?;
-        match lander.land(run) {
-            Ok(landing) => landings.push((landing, run)),
+        match placer.place_run(run) {
+            Ok(placement) => placements.push((placement, run)),
             Err(lines) => return refused(lines),
         }
     }
 
-    let (lines, numbers) = match merge.splice(landings) {
+    let (lines, numbers) = match merge.splice(placements) {
         Ok(spliced) => spliced,
-        Err(run) => return refused(lander.overlap(run)),
+        Err(run) => return refused(placer.overlap(run)),
     };
     budget.check()?;
     if let Err(number) = parents::check(&merge, &Outline::new(&lines, kind), &numbers) {
@@ -136,9 +136,9 @@ impl Merge<'_> {
     /// The current text with each run at its landing. The error is a run that meets another.
     fn splice<'r>(
         &self,
-        mut landings: Vec<(Landing, &'r Run)>,
+        mut placements: Vec<(Placement, &'r Run)>,
     ) -> Result<(String, Numbers), &'r Run> {
-        landings.sort_by_key(|(landing, _)| (landing.lines.start, landing.lines.end));
+        placements.sort_by_key(|(placement, _)| (placement.lines.start, placement.lines.end));
         let mut text = String::new();
         let mut numbers = Numbers {
             of_current: Vec::with_capacity(self.current.end()),
@@ -151,23 +151,23 @@ impl Merge<'_> {
             written += 1;
             Some(written - 1)
         };
-        for (landing, run) in landings {
+        for (placement, run) in placements {
             let passed = numbers.of_current.len();
-            if landing.lines.start < passed {
+            if placement.lines.start < passed {
                 return Err(run);
             }
-            let copied_to = if landing.is_done {
-                landing.lines.end
+            let copied_to = if placement.is_done {
+                placement.lines.end
             } else {
-                landing.lines.start
+                placement.lines.start
             };
             let copied = (passed..copied_to).map(|line| write(self.current[line].raw));
             numbers.of_current.extend(copied);
-            numbers.of_current.resize(landing.lines.end, None);
+            numbers.of_current.resize(placement.lines.end, None);
 
-            if landing.is_done {
+            if placement.is_done {
                 let own = self.changed.filled(run.new.clone());
-                for (line, copy) in own.zip(self.current.filled(landing.lines)) {
+                for (line, copy) in own.zip(self.current.filled(placement.lines)) {
                     numbers.of_changed[line] = numbers.of_current[copy];
                 }
             } else {
@@ -196,7 +196,7 @@ struct Sides {
 
 impl Sides {
     /// If a sync tool has turned all of the base's line endings into others, the stored change follows.
-    fn new(texts: Texts<'_>) -> Sides {
+    fn new(texts: MergeTexts<'_>) -> Sides {
         let [base, changed, current] = [texts.base, texts.changed, texts.current].map(cr_as_lf);
         let has_lines = |text: &str| text.contains('\n');
         let ending = line_ending(if has_lines(&current) {

@@ -16,7 +16,7 @@ const TAB_WIDTH: usize = 4;
 const MAX_FIELD_VALUE_CHARS: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum LineRole {
     Blank,
     /// The `---` that opens the properties.
     Properties,
@@ -29,7 +29,7 @@ pub(super) enum Role {
 pub(super) struct Line<'a> {
     /// With its ending.
     pub raw: &'a str,
-    pub role: Role,
+    pub role: LineRole,
     /// Lower for a line that stands further out.
     pub rank: usize,
     pub parent: usize,
@@ -43,16 +43,16 @@ impl<'a> Line<'a> {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.role == Role::Blank
+        self.role == LineRole::Blank
     }
 
     /// What stays the same when a task is ticked or a list is numbered anew.
     pub fn label(&self) -> &'a str {
         match self.role {
             // No line has this text, so a rule in the body is never taken for it.
-            Role::Properties => "\n",
-            Role::Item => without_marker(self.text()),
-            Role::Blank | Role::Heading | Role::Text => self.text().trim(),
+            LineRole::Properties => "\n",
+            LineRole::Item => without_marker(self.text()),
+            LineRole::Blank | LineRole::Heading | LineRole::Text => self.text().trim(),
         }
     }
 
@@ -61,7 +61,7 @@ impl<'a> Line<'a> {
         let label = self.label();
         let field = label.split_once(": ").or_else(|| label.split_once('：'));
         match field {
-            _ if self.role == Role::Heading => label,
+            _ if self.role == LineRole::Heading => label,
             Some((key, value)) if value.chars().nth(MAX_FIELD_VALUE_CHARS).is_none() => {
                 key.trim_end_matches(':')
             }
@@ -112,9 +112,9 @@ impl<'a> Outline<'a> {
         let line = |raw: &'a str| Line {
             raw,
             role: match kind {
-                _ if raw.trim().is_empty() => Role::Blank,
-                Kind::Canvas | Kind::Base => Role::Item,
-                Kind::Note | Kind::Attachment => Role::Text,
+                _ if raw.trim().is_empty() => LineRole::Blank,
+                Kind::Canvas | Kind::Base => LineRole::Item,
+                Kind::Note | Kind::Attachment => LineRole::Text,
             },
             rank: rank_by_indent(raw, kind != Kind::Note),
             parent: TOP,
@@ -126,7 +126,7 @@ impl<'a> Outline<'a> {
             body: 1,
         };
 
-        outline.lines[TOP].role = Role::Heading;
+        outline.lines[TOP].role = LineRole::Heading;
         outline.lines[TOP].rank = 0;
         if kind == Kind::Note {
             outline.mark_markdown(text);
@@ -143,18 +143,18 @@ impl<'a> Outline<'a> {
             self.body = numbers.number(last_byte) + 1;
             for line in self.lines[1..self.body].iter_mut() {
                 if !line.is_blank() {
-                    (line.role, line.rank) = (Role::Item, rank_by_indent(line.raw, true));
+                    (line.role, line.rank) = (LineRole::Item, rank_by_indent(line.raw, true));
                 }
             }
             self.lines[self.body - 1].rank = FENCE_RANK;
-            (self.lines[1].role, self.lines[1].rank) = (Role::Properties, 0);
+            (self.lines[1].role, self.lines[1].rank) = (LineRole::Properties, 0);
         }
         for item in &note.items {
-            self.lines[numbers.number(item.span.start)].role = Role::Item;
+            self.lines[numbers.number(item.span.start)].role = LineRole::Item;
         }
         for heading in &note.headings {
             let line = &mut self.lines[numbers.number(heading.span.start)];
-            (line.role, line.rank) = (Role::Heading, heading.level);
+            (line.role, line.rank) = (LineRole::Heading, heading.level);
         }
     }
 
@@ -175,7 +175,7 @@ impl<'a> Outline<'a> {
                 .is_some()
             {}
             let parent = open.last().copied().unwrap_or(TOP);
-            if kind != Kind::Note || line.role != Role::Text || opens_callout(line.raw) {
+            if kind != Kind::Note || line.role != LineRole::Text || opens_callout(line.raw) {
                 open.push(index);
             }
             self.lines[index].parent = parent;
@@ -232,7 +232,7 @@ impl<'a> Outline<'a> {
 
     /// Whether the line is the first of a paragraph, and so may be what the next lines are about.
     pub fn opens_paragraph(&self, index: usize) -> bool {
-        self[index].role == Role::Text && self[index - 1].role != Role::Text
+        self[index].role == LineRole::Text && self[index - 1].role != LineRole::Text
     }
 
     /// The lines without their endings, as far as there are any.
@@ -257,7 +257,7 @@ impl<'a> Index<usize> for Outline<'a> {
 /// A quote below a list is no part of it, though its marks count as indentation.
 fn holds(above: &Line<'_>, line: &Line<'_>) -> bool {
     let starts_quote =
-        above.role == Role::Item && line.raw.starts_with('>') && !above.raw.starts_with('>');
+        above.role == LineRole::Item && line.raw.starts_with('>') && !above.raw.starts_with('>');
     above.rank < line.rank && !starts_quote
 }
 

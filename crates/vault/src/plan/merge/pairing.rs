@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::outline::{Outline, Role, TOP, are_versions, extends};
+use super::outline::{LineRole, Outline, TOP, are_versions, extends};
 
 /// Which lines of two texts are the same lines. A paired line may have been ticked or edited.
 pub(super) struct Pairing {
@@ -83,9 +83,11 @@ impl Pairing {
 
 fn added_title(old: &Outline<'_>, new: &Outline<'_>) -> Option<usize> {
     let first = new.filled_from(new.body);
-    let title = new.get(first).filter(|line| line.role == Role::Heading)?;
+    let title = new
+        .get(first)
+        .filter(|line| line.role == LineRole::Heading)?;
     let has_rival = (old.body..old.end())
-        .any(|line| old[line].role == Role::Heading && old[line].rank <= title.rank);
+        .any(|line| old[line].role == LineRole::Heading && old[line].rank <= title.rank);
 
     (title.end == new[TOP].end && !has_rival).then_some(first)
 }
@@ -142,7 +144,7 @@ impl<'o, 'a> Siblings<'o, 'a> {
 
     /// Whether other lines belong to this one, which makes its label a name.
     fn is_parent(&self, line: usize) -> bool {
-        self.outline.has_children(line) || self.outline[line].role == Role::Heading
+        self.outline.has_children(line) || self.outline[line].role == LineRole::Heading
     }
 
     /// As [`Self::is_parent`], or the line opens a paragraph that goes on.
@@ -287,7 +289,8 @@ impl Family<'_, '_> {
             let (was, is) = (&old.outline[*old_line], &new.outline[*new_line]);
             let is_removed = !new_labels.contains(was.label());
             let is_added = !old_labels.contains(is.label());
-            let stands_alone = |role: Role| matches!(role, Role::Item | Role::Properties);
+            let stands_alone =
+                |role: LineRole| matches!(role, LineRole::Item | LineRole::Properties);
 
             if was.label() == is.label() {
                 if self.hold_the_same(*old_line, *new_line) {
@@ -331,6 +334,6 @@ impl Family<'_, '_> {
 
         // A name such as `Client: Ann` is no value, and in its place stands another record.
         let is_name = old.outline.opens_paragraph(old_line);
-        are_versions(was, is) || (was.role == Role::Text && was.key() == is.key() && !is_name)
+        are_versions(was, is) || (was.role == LineRole::Text && was.key() == is.key() && !is_name)
     }
 }

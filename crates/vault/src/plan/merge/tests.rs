@@ -3,10 +3,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use query::Budget;
 
-use super::{IfPresent, Merged, Texts, merge, renumbered};
+use super::{IfPresent, MergeTexts, Merged, merge, renumbered};
 
 fn merge_as(kind: Kind, if_present: IfPresent, [base, changed, current]: [&str; 3]) -> Merged {
-    let texts = Texts {
+    let texts = MergeTexts {
         base,
         changed,
         current,
@@ -171,7 +171,7 @@ fn an_overlap_names_its_lines_in_the_current_text() {
 fn a_cancelled_merge_stops() {
     let budget = Budget::unlimited();
     budget.cancel();
-    let texts = Texts {
+    let texts = MergeTexts {
         base: "a\n",
         changed: "b\n",
         current: "a\nc\n",

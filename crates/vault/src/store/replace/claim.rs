@@ -17,7 +17,7 @@ use crate::files::{Dir, flush};
 const MAX_WAIT: Duration = Duration::from_millis(200);
 /// A note that is in sight can be opened again and again, so waiting longer there may never end.
 #[cfg(unix)]
-const MAX_WAIT_IN_SIGHT: Duration = Duration::from_millis(10);
+const MAX_WAIT_FOR_NOTE: Duration = Duration::from_millis(10);
 const RETRY_INTERVAL: Duration = Duration::from_micros(500);
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -123,12 +123,12 @@ fn until_alone<T>(
 #[cfg(unix)]
 impl Claim {
     /// Claims a note. Programs that open it meanwhile wait until the claim ends.
-    pub fn in_sight(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
-        Ok(Claim::open(folder, name)?.leased(MAX_WAIT_IN_SIGHT))
+    pub fn on_note(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
+        Ok(Claim::open(folder, name)?.leased(MAX_WAIT_FOR_NOTE))
     }
 
     /// Claims a temporary file.
-    pub fn out_of_sight(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
+    pub fn on_temporary(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
         Ok(Claim::open(folder, name)?.leased(MAX_WAIT))
     }
 
@@ -153,7 +153,7 @@ impl Claim {
 impl Claim {
     /// Opens a note without shutting others out, whose own opening would fail instead of waiting.
     /// It fails if one of them would not let the note be replaced.
-    pub fn in_sight(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
+    pub fn on_note(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
         const GENERIC_READ: u32 = 0x8000_0000;
         const DELETE: u32 = 0x0001_0000;
 
@@ -167,14 +167,14 @@ impl Claim {
     }
 
     /// Claims a temporary file.
-    pub fn out_of_sight(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
+    pub fn on_temporary(folder: &Dir, name: &OsStr) -> io::Result<Claim> {
         let mut options = OpenOptions::new();
         cap_std::fs::OpenOptionsExt::share_mode(options.read(true).write(true), 0);
 
         match until_alone(
             MAX_WAIT,
             || folder.open_with(name, &options),
-            crate::files::is_held,
+            crate::files::is_open_elsewhere,
         ) {
             Ok(file) => Ok(Claim {
                 file: file.into_std(),

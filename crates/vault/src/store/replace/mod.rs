@@ -211,9 +211,9 @@ fn put_back(
 }
 
 fn claim_note(swapper: &Swapper) -> io::Result<Claim> {
-    Claim::in_sight(swapper.folder(), swapper.file().name())
+    Claim::on_note(swapper.folder(), swapper.file().name())
 }
 
 fn claim_slot(swapper: &Swapper, slot: Slot) -> io::Result<Claim> {
-    Claim::out_of_sight(swapper.folder(), OsStr::new(&swapper.name_of(slot)))
+    Claim::on_temporary(swapper.folder(), OsStr::new(&swapper.name_of(slot)))
 }

@@ -9,11 +9,11 @@ fn a_call_on_one_file_takes_no_other_change_along() {
     vault.put("B.md", "by hand\n");
     vault.put("A.md", "by the client\n");
 
-    let aftermath = after_call(&vault.vault, Scope::Files(&[path("a.md")]));
-    assert_eq!(aftermath.changed, [path("A.md")]);
-    assert_eq!(aftermath.report(), None);
+    let call_report = after_call(&vault.vault, ScanScope::Files(&[path("a.md")]));
+    assert_eq!(call_report.changed, [path("A.md")]);
+    assert_eq!(call_report.report(), None);
 
-    vault.undo(aftermath.op.as_ref()).unwrap();
+    vault.undo(call_report.op.as_ref()).unwrap();
     assert_eq!(vault.changes(), "B.md: \"by hand\\n\"\n");
 }
 
@@ -37,17 +37,20 @@ fn links_and_queries_follow_several_moves_within_the_same_operation() {
         mv(&vault, from, to);
     }
 
-    let aftermath = after_call(&vault.vault, Scope::Vault);
+    let call_report = after_call(&vault.vault, ScanScope::Vault);
     assert_eq!(
         vault.text("Home.md"),
         format!("[[Z]] ![[q.png]]\n{}", query("G"))
     );
     assert_eq!(vault.text("X/Z.md"), "[b](../Y/B.md)\n");
     assert_eq!(vault.text("Y/B.md"), "[a](../X/Z.md)\n");
-    assert_eq!((aftermath.rewritten.len(), aftermath.broken.len()), (3, 0));
+    assert_eq!(
+        (call_report.rewritten.len(), call_report.broken.len()),
+        (3, 0)
+    );
 
     assert_eq!(operations(&vault.vault).len(), 1);
-    vault.undo(aftermath.op.as_ref()).unwrap();
+    vault.undo(call_report.op.as_ref()).unwrap();
     assert_eq!(vault.changes(), "");
 }
 
@@ -57,7 +60,7 @@ fn links_do_not_follow_a_backup() {
     mv(&vault, "A.md", "A old.md");
     vault.put("A.md", "new\n");
 
-    assert_eq!(after_call(&vault.vault, Scope::Vault).report(), None);
+    assert_eq!(after_call(&vault.vault, ScanScope::Vault).report(), None);
     assert_eq!(vault.text("Home.md"), "[[A]]\n");
 }
 
@@ -73,7 +76,7 @@ fn the_client_hears_what_it_broke() {
     rm(&vault, "Gone.md");
     rm(&vault, "p.png");
 
-    let report = after_call(&vault.vault, Scope::Vault).report().unwrap();
+    let report = after_call(&vault.vault, ScanScope::Vault).report().unwrap();
     for told in [
         "In.md, line 1: N#Goals",
         "In.md, line 2: Gone",
@@ -100,7 +103,7 @@ fn passing_a_limit_marks_the_operation_and_names_nothing_hidden() {
     vault.put("Work/W.md", "newer\n");
     rm(&vault, "Keep/K.md");
 
-    let report = after_call(&vault.vault, Scope::Vault).report().unwrap();
+    let report = after_call(&vault.vault, ScanScope::Vault).report().unwrap();
     assert!(!report.contains("D.md"), "{report}");
     assert_eq!(
         operations(&vault.vault)[0]
@@ -132,13 +135,13 @@ fn link_updates_obey_the_limits() {
     let vault = tracked_with(&files, limits);
     mv(&vault, "A.md", "B.md");
 
-    let aftermath = after_call(&vault.vault, Scope::Vault);
+    let call_report = after_call(&vault.vault, ScanScope::Vault);
     assert_eq!(vault.changes(), "A.md is gone\nB.md: \"a\"\n");
-    assert_eq!(aftermath.broken.len(), 2);
+    assert_eq!(call_report.broken.len(), 2);
 
     let reviewer = vault.vault.reviewer(&Budget::unlimited()).unwrap();
     reviewer
-        .approve(&aftermath.waiting.unwrap(), crate::Choice::All)
+        .approve(&call_report.waiting.unwrap(), crate::FileChoice::All)
         .unwrap();
     assert_eq!(
         [vault.text("Keep/K.md"), vault.text("Work/W.md")],
@@ -154,7 +157,7 @@ fn only_the_owner_can_repair_a_protected_file() {
     );
     vault.put("Keep/A.md", "damaged");
     mv(&vault, "Keep/B.md", "B.md");
-    let op = after_call(&vault.vault, Scope::Vault).op;
+    let op = after_call(&vault.vault, ScanScope::Vault).op;
     assert_refused(vault.undo(op.as_ref()), "forbidden: the owner has put");
 
     let writer = vault
@@ -176,9 +179,9 @@ fn a_move_is_not_undone_without_its_link_updates() {
     let vault = tracked(&[("A.md", "a"), ("Home.md", "[[A]]"), ("C.md", "c")]);
     mv(&vault, "A.md", "B.md");
     vault.put("C.md", "edited");
-    let op = after_call(&vault.vault, Scope::Vault).op;
+    let op = after_call(&vault.vault, ScanScope::Vault).op;
 
-    let (reader, only) = (vault.reader(), crate::Choice::Only("B.md"));
+    let (reader, only) = (vault.reader(), crate::FileChoice::Only("B.md"));
     let history = vault.vault.history(&reader);
     vault
         .write(|draft| crate::changes::undo_part(draft, &history, op.as_ref(), only))

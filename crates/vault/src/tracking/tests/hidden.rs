@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::fixture::{DATA_JSON, assert_refused, hiding};
-use crate::tracking::file::{Copy, Place};
+use crate::tracking::file::{CopyLocation, StoredCopy};
 
 const SECRET: &str = "an okapi\n";
 
 /// Whether any file in the state folder holds the secret, plain or compressed.
 fn has_secret(vault: &Fixture) -> bool {
-    let Place::Unsaved(packed) = Copy::of(SECRET.as_bytes()).place else {
+    let CopyLocation::Unsaved(packed) = StoredCopy::of(SECRET.as_bytes()).place else {
         panic!("a new copy is not saved");
     };
 
@@ -134,7 +134,7 @@ fn only_what_the_owners_snapshots_have_been_within_is_copied() {
     let vault = tracked_with(&files, within("Work"));
     vault
         .other_server(Limits::default())
-        .record_outside(Scope::Vault, &Budget::unlimited())
+        .record_outside(ScanScope::Vault, &Budget::unlimited())
         .unwrap();
 
     let tracked = snapshot(&vault.other_server(within("Home")));

@@ -11,8 +11,8 @@ use query::Budget;
 
 use crate::fixture::{Fixture, reader_of};
 use crate::{
-    Aftermath, Author, ClientCall, HistoryFilter, Limits, Missing, OpId, Operation, Scope, Tracked,
-    Vault,
+    Author, CallReport, ClientCall, HistoryFilter, IfMissing, Limits, OpId, Operation, ScanScope,
+    TrackingStatus, Vault,
 };
 
 fn tracked(files: &[(&str, &str)]) -> Fixture {
@@ -25,17 +25,19 @@ fn tracked_with(files: &[(&str, &str)], limits: Limits) -> Fixture {
     vault
 }
 
-fn snapshot(vault: &Vault) -> Tracked {
+fn snapshot(vault: &Vault) -> TrackingStatus {
     let budget = Budget::unlimited();
-    vault.snapshot(Missing::Await, &|_, _| (), &budget).unwrap()
+    vault
+        .snapshot(IfMissing::Await, &|_, _| (), &budget)
+        .unwrap()
 }
 
 /// After a snapshot, newest first.
 fn operations(vault: &Vault) -> Vec<Operation> {
     snapshot(vault);
     let reader = reader_of(vault);
-    let logged = vault.history(&reader).operations(&HistoryFilter::default());
-    logged.unwrap().into_iter().map(|it| it.operation).collect()
+    let entry = vault.history(&reader).operations(&HistoryFilter::default());
+    entry.unwrap().into_iter().map(|it| it.operation).collect()
 }
 
 fn newest(vault: &Vault) -> OpId {
@@ -53,7 +55,7 @@ fn text_before(vault: &Vault, name: &str, before: impl ToString) -> Result<Strin
     past.map(|past| past.text)
 }
 
-fn after_call(vault: &Vault, scope: Scope<'_>) -> Aftermath {
+fn after_call(vault: &Vault, scope: ScanScope<'_>) -> CallReport {
     let call = ClientCall {
         author: Author {
             tool: "Bash".to_owned(),

@@ -124,7 +124,7 @@ fn most_of_a_vault_going_at_once_is_awaited() {
 
     mv(&vault, "F", ".away");
     assert_eq!(snapshot(&vault.vault).missing, 30);
-    assert!(after_call(&vault.vault, Scope::Vault).op.is_none());
+    assert!(after_call(&vault.vault, ScanScope::Vault).op.is_none());
     mv(&vault, ".away", "F");
     assert!(operations(&vault.vault).is_empty());
 
@@ -132,7 +132,7 @@ fn most_of_a_vault_going_at_once_is_awaited() {
     assert!(operations(&vault.vault).is_empty());
     let recorded = vault
         .vault
-        .snapshot(Missing::Deleted, &|_, _| (), &Budget::unlimited());
+        .snapshot(IfMissing::Deleted, &|_, _| (), &Budget::unlimited());
     assert_eq!(recorded.unwrap().changed, 30);
     vault.undo(Some(&newest(&vault.vault))).unwrap();
     assert_eq!(vault.changes(), "");
@@ -156,7 +156,7 @@ fn settled_files_are_passed_over_until_their_stamps_change() {
     rm(&vault, "B.md");
     let other = vault.other_server(Limits::default());
     other
-        .record_outside(Scope::Vault, &Budget::unlimited())
+        .record_outside(ScanScope::Vault, &Budget::unlimited())
         .unwrap();
 
     let recorded = other.journal().operations().next().unwrap();

@@ -65,13 +65,13 @@ fn a_damaged_or_newer_store_names_the_cure() {
 
 #[test]
 fn bytes_that_do_not_compress_are_copied_whole() {
-    use crate::tracking::file::{Copy, Place};
+    use crate::tracking::file::{CopyLocation, StoredCopy};
 
     let hashes = (0..20_000u32).map(|it| protocol::Version::of(it.to_le_bytes()).to_string());
     let noise = hex::decode(hashes.collect::<String>()).unwrap();
     for bytes in [&noise[..], &[]] {
-        let copy = Copy::of(bytes);
-        let Place::Unsaved(packed) = &copy.place else {
+        let copy = StoredCopy::of(bytes);
+        let CopyLocation::Unsaved(packed) = &copy.place else {
             panic!("a new copy is not saved");
         };
         assert_eq!(copy.unpack(packed).unwrap(), bytes);

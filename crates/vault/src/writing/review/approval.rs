@@ -5,14 +5,14 @@ use std::collections::{BTreeSet, HashSet};
 use notes::path::{self, VaultPath};
 use notes::{Result, links};
 
-use crate::changes::{Choice, Skips, queries_left_behind};
-use crate::draft::{Approval, Draft, Proposal};
-use crate::history::{Held, Journal, Subject};
+use crate::changes::{FileChoice, Skips, queries_left_behind};
+use crate::draft::{Approval, CheckedPlan, Draft};
+use crate::history::{Journal, PathFilter, WaitingChange};
 use crate::plan::{Arrival, Step};
 use crate::policy::Policy;
 use crate::reading::Reader;
-use crate::refusal::{Drift, Refusal};
-use crate::writing::proposal::{arrivals, replay_held};
+use crate::refusal::{OutdatedCause, Refusal};
+use crate::writing::planner::{arrivals, replay_waiting};
 
 /// What the owner leaves out.
 #[derive(Default)]
@@ -21,54 +21,58 @@ struct Skipped {
     files: BTreeSet<VaultPath>,
 }
 
-/// `reader` must have the limits that `held` was made under.
+/// `reader` must have the limits that `change` was made under.
 pub(super) fn plan(
     reader: &Reader<'_>,
     journal: &Journal,
-    held: &Held,
-    choice: Choice<'_>,
-) -> Result<Proposal> {
-    let skipped = skipped_by(choice, reader, held)?;
-    let check = |drift: Option<Drift>| match drift {
-        Some(drift) => Err(Refusal::Outdated(held.op().clone(), drift)),
+    change: &WaitingChange,
+    choice: FileChoice<'_>,
+) -> Result<CheckedPlan> {
+    let skipped = skipped_by(choice, reader, change)?;
+    let check = |cause: Option<OutdatedCause>| match cause {
+        Some(cause) => Err(Refusal::Outdated(change.op().clone(), cause)),
         None => Ok(()),
     };
 
     let mut draft = Draft::new(reader)?;
-    replay_held(&mut draft, journal, held, &skipped.steps)?;
+    replay_waiting(&mut draft, journal, change, &skipped.steps)?;
     check(caught_link(&draft))?;
-    check(newer_queries(&mut draft, held)?)?;
+    check(newer_queries(&mut draft, change)?)?;
     let arrivals = arrivals(&draft)?;
 
-    let mut proposal = draft.finish()?;
-    check(more_files(&proposal, held))?;
-    check(newer_links(&reader.policy, &proposal, held))?;
-    check(unseen_arrivals(&arrivals, held))?;
+    let mut checked = draft.finish()?;
+    check(more_files(&checked, change))?;
+    check(newer_links(&reader.policy, &checked, change))?;
+    check(unseen_arrivals(&arrivals, change))?;
 
-    proposal.outcome.skipped = Vec::from_iter(skipped.files);
-    proposal.approves = Some(Approval {
-        op: held.op().clone(),
-        includes: held.record.operation.includes.clone(),
-        skipped: proposal.outcome.skipped.clone(),
+    checked.outcome.skipped = Vec::from_iter(skipped.files);
+    checked.approves = Some(Approval {
+        op: change.op().clone(),
+        includes: change.record.operation.includes.clone(),
+        skipped: checked.outcome.skipped.clone(),
     });
-    Ok(proposal)
+    Ok(checked)
 }
 
-fn skipped_by(choice: Choice<'_>, reader: &Reader<'_>, held: &Held) -> Result<Skipped> {
-    let steps: Vec<&Step> = held.record.steps().collect();
-    let mut parts = held.record.parts();
+fn skipped_by(
+    choice: FileChoice<'_>,
+    reader: &Reader<'_>,
+    change: &WaitingChange,
+) -> Result<Skipped> {
+    let steps: Vec<&Step> = change.record.steps().collect();
+    let mut parts = change.record.parts();
     match choice {
-        Choice::All => parts.clear(),
-        Choice::Without(files) => {
+        FileChoice::All => parts.clear(),
+        FileChoice::Without(files) => {
             parts.retain(|it| it.files.iter().any(|file| files.contains(file)))
         }
-        Choice::Only(name) => {
-            let subject = Subject::only(reader, name)?;
+        FileChoice::Only(name) => {
+            let subject = PathFilter::only(reader, name)?;
             parts.retain(|part| !part.files.iter().any(|file| subject.covers(file)));
         }
-        Choice::Skip(globs) => {
+        FileChoice::Skip(globs) => {
             let skips = Skips::new(globs, reader.parts.files.root())?;
-            skips.check_each_covers_one_of(&held.record.operation.changed)?;
+            skips.check_each_covers_one_of(&change.record.operation.changed)?;
             let is_named = |at: usize| steps[at].paths().into_iter().any(|path| skips.cover(path));
 
             for part in std::mem::take(&mut parts) {
@@ -109,7 +113,7 @@ fn skipped_by(choice: Choice<'_>, reader: &Reader<'_>, held: &Held) -> Result<Sk
 }
 
 /// A file made since may have the new name too, and would catch the links that the plan rewrites.
-fn caught_link(draft: &Draft<'_>) -> Option<Drift> {
+fn caught_link(draft: &Draft<'_>) -> Option<OutdatedCause> {
     let overlay = draft.overlay();
     let destinations: HashSet<&str> = overlay.moves().map(|(_, to)| to.as_str()).collect();
     if destinations.is_empty() {
@@ -131,7 +135,7 @@ fn caught_link(draft: &Draft<'_>) -> Option<Drift> {
             // A path from the root may end another's, and is then right as it is.
             let is_bare = !link.path.contains('/');
             if is_bare && is_meant && !arrives && !old_paths.contains(link.path.as_str()) {
-                return Some(Drift::CaughtLink(file.path.clone(), link.path));
+                return Some(OutdatedCause::CaughtLink(file.path.clone(), link.path));
             }
         }
     }
@@ -144,32 +148,36 @@ fn any_of<'p>(paths: impl Iterator<Item = &'p VaultPath>) -> Option<Vec<VaultPat
     (!paths.is_empty()).then(|| Vec::from_iter(paths))
 }
 
-fn newer_queries(draft: &mut Draft<'_>, held: &Held) -> Result<Option<Drift>> {
+fn newer_queries(draft: &mut Draft<'_>, change: &WaitingChange) -> Result<Option<OutdatedCause>> {
     let mut stale = queries_left_behind(draft)?;
-    stale.retain(|query| !held.terms.breaks.contains(&query.id()));
-    Ok(any_of(stale.iter().map(|query| &query.path)).map(Drift::Queries))
+    stale.retain(|query| !change.terms.breaks.contains(&query.id()));
+    Ok(any_of(stale.iter().map(|query| &query.path)).map(OutdatedCause::Queries))
 }
 
-fn unseen_arrivals(arrivals: &[Arrival], held: &Held) -> Option<Drift> {
-    let shown = held.terms.arrivals.iter();
+fn unseen_arrivals(arrivals: &[Arrival], change: &WaitingChange) -> Option<OutdatedCause> {
+    let shown = change.terms.arrivals.iter();
     let shown: HashSet<_> = shown.map(|file| (&file.path, &file.version)).collect();
 
     let is_unseen = |file: &&Arrival| !shown.contains(&(&file.path, &file.version));
-    any_of(arrivals.iter().filter(is_unseen).map(|file| &file.path)).map(Drift::Arrivals)
+    any_of(arrivals.iter().filter(is_unseen).map(|file| &file.path)).map(OutdatedCause::Arrivals)
 }
 
 /// A folder may have gained files since the owner was shown the plan.
-fn more_files(proposal: &Proposal, held: &Held) -> Option<Drift> {
-    let shown = &held.record.operation.changed;
-    let changed = proposal.outcome.changed.iter();
-    any_of(changed.filter(|path| shown.binary_search(path).is_err())).map(Drift::MoreFiles)
+fn more_files(checked: &CheckedPlan, change: &WaitingChange) -> Option<OutdatedCause> {
+    let shown = &change.record.operation.changed;
+    let changed = checked.outcome.changed.iter();
+    any_of(changed.filter(|path| shown.binary_search(path).is_err())).map(OutdatedCause::MoreFiles)
 }
 
-fn newer_links(policy: &Policy, proposal: &Proposal, held: &Held) -> Option<Drift> {
-    let broken = proposal.outcome.broken.iter().chain(&proposal.guarded);
-    let newer = broken.filter(|link| !held.terms.breaks.contains(&link.id()));
+fn newer_links(
+    policy: &Policy,
+    checked: &CheckedPlan,
+    change: &WaitingChange,
+) -> Option<OutdatedCause> {
+    let broken = checked.outcome.broken.iter().chain(&checked.guarded);
+    let newer = broken.filter(|link| !change.terms.breaks.contains(&link.id()));
 
     let files = any_of(newer.map(|link| &link.path))?.into_iter();
     let (hidden, visible): (Vec<_>, Vec<_>) = files.partition(|file| policy.is_hidden(file));
-    Some(Drift::Links(visible, !hidden.is_empty()))
+    Some(OutdatedCause::Links(visible, !hidden.is_empty()))
 }

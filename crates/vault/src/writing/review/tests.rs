@@ -7,7 +7,7 @@ use query::Budget;
 use crate::changes::tests::{move_note, new_note, set_text};
 use crate::changes::{Force, append, delete, rename_tag};
 use crate::fixture::{DATA_JSON, Fixture, assert_refused, reader_of, undo_in, write_to};
-use crate::{Author, Draft, HistoryFilter, Limits, OpId, Outcome, State, Vault};
+use crate::{Author, Draft, HistoryFilter, Limits, OpId, OperationState, Outcome, Vault};
 
 pub(super) fn reviewing(glob: &str) -> Limits {
     Limits {
@@ -30,10 +30,10 @@ pub(super) fn owner(vault: &Fixture) -> Vault {
 pub(super) fn approve(vault: &Fixture, op: &OpId) -> Result<Outcome> {
     owner(vault)
         .reviewer(&Budget::unlimited())?
-        .approve(op, crate::Choice::All)
+        .approve(op, crate::FileChoice::All)
 }
 
-pub(super) fn states(vault: &Fixture) -> Vec<(OpId, State)> {
+pub(super) fn states(vault: &Fixture) -> Vec<(OpId, OperationState)> {
     let reader = reader_of(&vault.vault);
     let all = vault
         .vault
@@ -41,7 +41,7 @@ pub(super) fn states(vault: &Fixture) -> Vec<(OpId, State)> {
         .operations(&HistoryFilter::default())
         .unwrap();
     all.iter()
-        .map(|logged| (logged.operation.id().clone(), logged.state))
+        .map(|entry| (entry.operation.id().clone(), entry.state))
         .collect()
 }
 
@@ -79,7 +79,10 @@ fn a_write_on_top_of_a_waiting_undo_may_do_no_harm() {
     let op = waiting(&vault, |draft| append(draft, "N", "c\n"));
     approve(&vault, &op).unwrap();
     assert_eq!(vault.text("N.md"), "a\nc\n");
-    assert_eq!(states(&vault), [(op, State::Done), (done, State::Undone)]);
+    assert_eq!(
+        states(&vault),
+        [(op, OperationState::Done), (done, OperationState::Undone)]
+    );
 }
 
 #[test]
@@ -88,20 +91,20 @@ fn a_change_keeps_its_id_from_waiting_to_undone() {
     let op = waiting(&vault, |draft| append(draft, "N", "b"));
     assert_eq!(
         (vault.changes(), states(&vault)),
-        (String::new(), vec![(op.clone(), State::Waiting)])
+        (String::new(), vec![(op.clone(), OperationState::Waiting)])
     );
 
     approve(&vault, &op).unwrap();
     assert_eq!(
         (vault.text("Work/N.md"), states(&vault)),
-        ("a\nb".to_owned(), vec![(op.clone(), State::Done)])
+        ("a\nb".to_owned(), vec![(op.clone(), OperationState::Done)])
     );
     assert_refused(approve(&vault, &op), "conflict");
 
     undo_in(&owner(&vault), Some(&op)).unwrap();
     assert_eq!(
         (vault.changes(), states(&vault).pop()),
-        (String::new(), Some((op, State::Undone)))
+        (String::new(), Some((op, OperationState::Undone)))
     );
 }
 
@@ -140,7 +143,7 @@ fn an_agents_undo_waits_too() {
     approve(&vault, &undo.op.unwrap()).unwrap();
     assert_eq!(
         (vault.text("N.md").as_str(), states(&vault).pop()),
-        ("a", Some((done, State::Undone)))
+        ("a", Some((done, OperationState::Undone)))
     );
 }
 
@@ -163,7 +166,7 @@ fn a_later_write_replaces_only_what_waits_for_the_same_files() {
     );
     approve(&vault, &second).unwrap();
     assert_eq!(vault.text("Work/N.md"), "one\ntwo\n");
-    assert_eq!(states(&vault).pop(), Some((other, State::Waiting)));
+    assert_eq!(states(&vault).pop(), Some((other, OperationState::Waiting)));
 }
 
 #[test]
@@ -297,7 +300,7 @@ fn with_stored(folder: &str) -> (Fixture, OpId) {
 #[test]
 fn a_waiting_operation_of_version_1_is_approved() {
     let (vault, op) = with_stored("waiting");
-    assert_eq!(states(&vault), [(op.clone(), State::Waiting)]);
+    assert_eq!(states(&vault), [(op.clone(), OperationState::Waiting)]);
 
     approve(&vault, &op).unwrap();
 
@@ -306,7 +309,7 @@ fn a_waiting_operation_of_version_1_is_approved() {
     assert_eq!(vault.text("Made.md"), "m");
     assert!(!vault.file("Work/Old.md").exists());
     assert!(!vault.file("Work/Gone.md").exists());
-    assert_eq!(states(&vault), [(op, State::Done)]);
+    assert_eq!(states(&vault), [(op, OperationState::Done)]);
 }
 
 #[test]
@@ -317,7 +320,7 @@ fn a_rejected_operation_of_version_1_keeps_its_reason() {
     let history = vault.vault.history(&reader);
     let all = history.operations(&HistoryFilter::default()).unwrap();
 
-    assert_eq!(states(&vault), [(op.clone(), State::Rejected)]);
+    assert_eq!(states(&vault), [(op.clone(), OperationState::Rejected)]);
     assert_eq!(all[0].why.as_deref(), Some("まだ早い\nask next week"));
     assert_refused(approve(&vault, &op), "conflict");
     assert_eq!(vault.changes(), "");

@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::outline::{Line, Role, TOP};
+use super::outline::{Line, LineRole, TOP};
 use super::{IfPresent, Merge, Overlap};
 use crate::plan::hunk::Run;
 
 /// The lines of the current text that a run takes the place of.
-pub(super) struct Landing {
+pub(super) struct Placement {
     pub lines: Range<usize>,
     /// Whether those lines are the run's new ones already.
     pub is_done: bool,
@@ -46,7 +46,10 @@ impl<'m> Seam<'m> {
         let place = run.old.start;
         let (above, below) = (base.filled_before(place), base.filled_from(place));
         let ends_parent = base.get(below).is_none_or(|next| next.rank < first.rank);
-        let starts_apart = matches!(changed[run.new.start].role, Role::Blank | Role::Heading);
+        let starts_apart = matches!(
+            changed[run.new.start].role,
+            LineRole::Blank | LineRole::Heading
+        );
         Seam {
             first,
             place,
@@ -64,7 +67,7 @@ impl<'m> Seam<'m> {
     }
 }
 
-pub(super) struct Lander<'m, 'a> {
+pub(super) struct Placer<'m, 'a> {
     merge: &'m Merge<'a>,
     /// The labels of the current lines that the base does not have there.
     unpaired: OnceCell<HashSet<&'a str>>,
@@ -72,43 +75,43 @@ pub(super) struct Lander<'m, 'a> {
     paired_above: Vec<usize>,
 }
 
-impl<'m, 'a> Lander<'m, 'a> {
-    pub fn new(merge: &'m Merge<'a>) -> Lander<'m, 'a> {
+impl<'m, 'a> Placer<'m, 'a> {
+    pub fn new(merge: &'m Merge<'a>) -> Placer<'m, 'a> {
         let mut paired_above = vec![TOP];
         for line in TOP..merge.base.end() {
             let is_anchor = !merge.base[line].is_blank() && merge.pairing.new_of(line).is_some();
             paired_above.push(if is_anchor { line } else { paired_above[line] });
         }
 
-        Lander {
+        Placer {
             merge,
             unpaired: OnceCell::new(),
             paired_above,
         }
     }
 
-    pub fn land(&self, run: &Run) -> Result<Landing, Overlap> {
-        let landing = if run.old.is_empty() {
+    pub fn place_run(&self, run: &Run) -> Result<Placement, Overlap> {
+        let placement = if run.old.is_empty() {
             self.insert(run)
         } else {
             self.replace(run)
         };
-        landing.ok_or_else(|| self.overlap(run))
+        placement.ok_or_else(|| self.overlap(run))
     }
 
-    fn replace(&self, run: &Run) -> Option<Landing> {
+    fn replace(&self, run: &Run) -> Option<Placement> {
         let mut found = self.find(run.old.clone());
         if found.is_none() && run.new.is_empty() && self.merge.if_present == IfPresent::Repeat {
             found = self.find_copy_above(run.old.clone());
         }
 
         match found {
-            Some(lines) => Some(Landing {
+            Some(lines) => Some(Placement {
                 lines,
                 is_done: false,
             }),
             None if self.has_moved_away(run) => None,
-            None => Some(Landing {
+            None => Some(Placement {
                 lines: self.find_result(run)?,
                 is_done: true,
             }),
@@ -220,7 +223,7 @@ impl<'m, 'a> Lander<'m, 'a> {
         is_whole.then_some(lines)
     }
 
-    fn insert(&self, run: &Run) -> Option<Landing> {
+    fn insert(&self, run: &Run) -> Option<Placement> {
         let spot = self.spot_for(run)?;
 
         // A property can be there only once.
@@ -229,11 +232,11 @@ impl<'m, 'a> Lander<'m, 'a> {
         let copy = (!may_repeat).then(|| self.copy_in(spot.later_lines, run));
 
         Some(match copy.flatten() {
-            Some(lines) => Landing {
+            Some(lines) => Placement {
                 lines,
                 is_done: true,
             },
-            None => Landing {
+            None => Placement {
                 lines: spot.at..spot.at,
                 is_done: false,
             },
@@ -278,7 +281,7 @@ impl<'m, 'a> Lander<'m, 'a> {
             at,
             later_lines: at.saturating_sub(run.new.len()).max(1)..at + run.new.len(),
         };
-        if seam.first.role == Role::Properties {
+        if seam.first.role == LineRole::Properties {
             return Some(beside(1));
         }
 
@@ -320,11 +323,12 @@ impl<'m, 'a> Lander<'m, 'a> {
         let start = self.after_subtree(anchor, run, first.rank)?;
 
         // Past a blank line or the end of its list, the lines are about something else.
-        let stays = seam.continues(self.merge, anchor) && base[anchor].role != Role::Heading;
-        let is_in_list = stays && base[anchor].role == Role::Item && first.role == Role::Item;
+        let stays = seam.continues(self.merge, anchor) && base[anchor].role != LineRole::Heading;
+        let is_in_list =
+            stays && base[anchor].role == LineRole::Item && first.role == LineRole::Item;
         let may_pass = |&line: &usize| match &current[line] {
             own if own.is_blank() => !stays,
-            own if is_in_list && own.role == Role::Text && own.rank == first.rank => false,
+            own if is_in_list && own.role == LineRole::Text && own.rank == first.rank => false,
             own => pairing.old_of(line).is_none() && own.rank >= first.rank,
         };
 
@@ -350,11 +354,11 @@ impl<'m, 'a> Lander<'m, 'a> {
         let Merge { base, pairing, .. } = self.merge;
         let mut gone = self.paired_above[item] + 1..item;
 
-        base[item].role == Role::Item
+        base[item].role == LineRole::Item
             && gone.any(|line| {
-                base[line].role == Role::Text
+                base[line].role == LineRole::Text
                     && base[line].parent == base[item].parent
-                    && base[line + 1].role == Role::Item
+                    && base[line + 1].role == LineRole::Item
                     && pairing.new_of(line).is_none()
             })
     }

@@ -12,13 +12,13 @@ use super::writer::Writer;
 use crate::changes::follow_done_moves;
 use crate::draft::{BrokenLink, Draft};
 use crate::op_id::OpId;
-use crate::tracking::{ClientCall, Move, Scope};
+use crate::tracking::{ClientCall, DoneMove, ScanScope};
 
 const MAX_LINES_OF_A_KIND: usize = 10;
 
 /// What came of a call of a client's own tool. It names no hidden file.
 #[derive(Default)]
-pub struct Aftermath {
+pub struct CallReport {
     /// The operation, with the link updates. `None` if nothing changed.
     pub op: Option<OpId>,
     /// The files that the call changed.
@@ -38,11 +38,11 @@ pub struct Aftermath {
 }
 
 impl Writer<'_> {
-    pub(crate) fn record_call(&self, call: &ClientCall<'_>) -> Result<Aftermath> {
+    pub(crate) fn record_call(&self, call: &ClientCall<'_>) -> Result<CallReport> {
         let reader = &self.reader;
         let mut recorded = self.tracker.record_call(reader, self.journal, call)?;
         let Some(op) = recorded.op else {
-            return Ok(Aftermath::default());
+            return Ok(CallReport::default());
         };
         // The call has ended, so its files are whole.
         reader.parts.files.note_own_changes(recorded.changed.iter());
@@ -52,11 +52,11 @@ impl Writer<'_> {
         recorded
             .moves
             .retain(|it| is_visible(&it.from) && is_visible(&it.to));
-        let mut aftermath = Aftermath {
+        let mut call_report = CallReport {
             op: Some(op.clone()),
             changed: recorded.changed,
             passed_limits: recorded.observed.passed_limits,
-            ..Aftermath::default()
+            ..CallReport::default()
         };
 
         let mut lost = recorded.observed.uncopied;
@@ -66,45 +66,45 @@ impl Writer<'_> {
         if !lost.is_empty() {
             let lost = listing(lost);
             let remark = format!("no copy was kept of {lost}, so undo cannot bring that back");
-            aftermath.remarks.push(remark);
+            call_report.remarks.push(remark);
         }
 
         // The call is on record by now, so a failure is only something more to tell.
-        if let Err(cause) = self.follow(&op, &recorded.moves, call.scope, &mut aftermath) {
+        if let Err(cause) = self.follow(&op, &recorded.moves, call.scope, &mut call_report) {
             let remark = format!("links could not follow the move: {}", cause.message);
-            aftermath.remarks.push(remark);
+            call_report.remarks.push(remark);
         }
         match Draft::check_afterwards(reader, recorded.happened) {
-            Ok(found) => (aftermath.harms, aftermath.broken) = found,
+            Ok(found) => (call_report.harms, call_report.broken) = found,
             Err(cause) => {
                 let remark = format!("links were not checked: {}", cause.message);
-                aftermath.remarks.push(remark);
+                call_report.remarks.push(remark);
             }
         }
-        Ok(aftermath)
+        Ok(call_report)
     }
 
     fn follow(
         &self,
         op: &OpId,
-        moves: &[Move],
-        scope: Scope<'_>,
-        aftermath: &mut Aftermath,
+        moves: &[DoneMove],
+        scope: ScanScope<'_>,
+        call_report: &mut CallReport,
     ) -> Result<()> {
         if moves.is_empty() {
             return Ok(());
         }
-        if let Scope::Files(_) = scope {
+        if let ScanScope::Files(_) = scope {
             self.record_outside()?;
         }
 
         let outcome = self.write(|draft| follow_done_moves(draft, moves))?;
-        aftermath.remarks.extend(outcome.remarks);
+        call_report.remarks.extend(outcome.remarks);
         if outcome.is_waiting {
-            aftermath.waiting = outcome.op;
+            call_report.waiting = outcome.op;
             return Ok(());
         }
-        aftermath.rewritten = outcome.changed;
+        call_report.rewritten = outcome.changed;
 
         // As one operation, a move is never undone without its links.
         let mut newest = self.journal.operations().map(|operation| operation.op);
@@ -113,14 +113,14 @@ impl Writer<'_> {
         {
             // The copies learn of the updates from the journal, while those still stand alone there.
             self.tracker
-                .record_outside(&self.reader, self.journal, Scope::Files(&[]))?;
+                .record_outside(&self.reader, self.journal, ScanScope::Files(&[]))?;
             self.journal.join(&self.reader.parts.files, op, &updates)?;
         }
         Ok(())
     }
 }
 
-impl Aftermath {
+impl CallReport {
     /// What the agent should hear, if there is anything.
     pub fn report(&self) -> Option<String> {
         let mut report = String::new();

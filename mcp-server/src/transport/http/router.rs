@@ -41,7 +41,7 @@ const NO_SUCH_PAGE: Rejection = Rejection {
 };
 
 /// Answers every request.
-pub struct Front {
+pub struct Router {
     site: Site,
     token: String,
     /// Only a server with a public address has one.
@@ -51,7 +51,7 @@ pub struct Front {
     mcp: StreamableHttpService<Handler, NeverSessionManager>,
 }
 
-impl Answer for Front {
+impl Answer for Router {
     async fn answer(&self, request: Request) -> Response {
         let mut response = self.route(request).await.into_response();
         // The address is left out, since a client may put anything in it.
@@ -64,14 +64,14 @@ impl Answer for Front {
     }
 }
 
-impl Front {
+impl Router {
     pub fn new(
         handler: Handler,
         site: Site,
         token: String,
         oauth: Option<OAuthRoutes>,
         owner: Option<OwnerPage>,
-    ) -> Front {
+    ) -> Router {
         // Without sessions there is nothing for a client to leave behind. rmcp's check of the host
         // is off because `Site` checks Host and Origin, for the other routes too.
         let config = StreamableHttpServerConfig::default()
@@ -81,7 +81,7 @@ impl Front {
             .with_max_request_body_bytes(MCP_BODY.bytes);
         let mcp = StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config);
 
-        Front {
+        Router {
             site,
             token,
             oauth: oauth.map(Arc::new),

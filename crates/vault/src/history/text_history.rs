@@ -2,16 +2,16 @@
 
 use protocol::Version;
 
-use super::texts::Texts;
-use crate::plan::{Past, Step};
+use super::texts::TextCache;
+use crate::plan::{PastTexts, Step};
 
 /// Some steps in the order they happened, with the texts that the last of them left.
-pub(crate) struct Known<'a> {
-    pub texts: &'a Texts,
+pub(crate) struct TextHistory<'a> {
+    pub texts: &'a TextCache,
     pub steps: Vec<&'a Step>,
 }
 
-impl Past for Known<'_> {
+impl PastTexts for TextHistory<'_> {
     /// Follows the edits forward from `version` to a text that is at hand, and then takes them back.
     fn text_at(&self, version: &Version, current: &str) -> Option<String> {
         let current_version = Version::of(current);

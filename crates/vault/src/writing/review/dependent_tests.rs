@@ -10,7 +10,7 @@ use crate::changes::{
     Force, IfExists, NewNote, TaskEdit, append, create, delete, find_note, update_task,
 };
 use crate::fixture::{Fixture, assert_refused, hiding, protecting};
-use crate::{Author, Draft, Limits, OpId, Outcome, State};
+use crate::{Author, Draft, Limits, OpId, OperationState, Outcome};
 
 fn move_task(draft: &mut Draft<'_>, name: &str, line: usize) -> Result<()> {
     let note = find_note(draft, name)?;
@@ -116,7 +116,10 @@ fn undo_without_an_id_walks_back_through_the_callers_own_operations() {
     assert!(withdraw(&vault).is_some());
     assert_eq!(
         states(&vault)[..2],
-        [(others, State::Done), (regretted.clone(), State::Withdrawn)]
+        [
+            (others, OperationState::Done),
+            (regretted.clone(), OperationState::Withdrawn)
+        ]
     );
     assert_refused(
         approve(&vault, &regretted),

@@ -13,46 +13,46 @@ use super::params::Params;
 use super::session::{LIFE, Session, Sessions};
 use super::views::entrance;
 use super::visit::Host;
-use crate::oauth::{Gate, Now};
+use crate::oauth::{Now, SecretCheck};
 use crate::page::Language;
 use crate::secret;
 
 /// The way into the page, and the browsers that have taken it.
-pub struct Door {
-    lock: Lock,
+pub struct SignIn {
+    lock: SignInMethod,
     cookie_name: String,
     cookie_paths: Vec<String>,
     sessions: Sessions,
 }
 
-enum Lock {
+enum SignInMethod {
     Key {
         unused: Mutex<Option<String>>,
         /// The path that the key leads to.
         home: String,
     },
-    Secret(Gate),
+    Secret(SecretCheck),
 }
 
-impl Door {
+impl SignIn {
     /// A door that `key` opens once.
-    pub fn with_key(key: String, port: u16) -> Door {
+    pub fn with_key(key: String, port: u16) -> SignIn {
         // A browser sends a cookie to every port of its host. Under a path that nobody can guess,
         // it reaches no other server on this machine.
         let home = format!("/{}", secret::random());
         let paths = vec![home.clone()];
 
         let unused = Mutex::new(Some(key));
-        Door::new(Lock::Key { unused, home }, port, paths)
+        SignIn::new(SignInMethod::Key { unused, home }, port, paths)
     }
 
     /// A door that asks for `secret`, at each of `paths`.
-    pub fn with_secret(secret: String, port: u16, paths: Vec<String>) -> Door {
-        Door::new(Lock::Secret(Gate::new(secret)), port, paths)
+    pub fn with_secret(secret: String, port: u16, paths: Vec<String>) -> SignIn {
+        SignIn::new(SignInMethod::Secret(SecretCheck::new(secret)), port, paths)
     }
 
-    fn new(lock: Lock, port: u16, cookie_paths: Vec<String>) -> Door {
-        Door {
+    fn new(lock: SignInMethod, port: u16, cookie_paths: Vec<String>) -> SignIn {
+        SignIn {
             lock,
             cookie_name: format!("my-bridge-{port}"),
             cookie_paths,
@@ -62,8 +62,8 @@ impl Door {
 
     pub(super) fn host(&self) -> Host {
         match self.lock {
-            Lock::Key { .. } => Host::Review,
-            Lock::Secret(_) => Host::HttpServer,
+            SignInMethod::Key { .. } => Host::Review,
+            SignInMethod::Secret(_) => Host::HttpServer,
         }
     }
 
@@ -83,17 +83,22 @@ impl Door {
     }
 
     /// Answers a request that has no session.
-    pub(super) fn knock(&self, parts: &Parts, params: &Params, language: Language) -> Response {
+    pub(super) fn answer_without_session(
+        &self,
+        parts: &Parts,
+        params: &Params,
+        language: Language,
+    ) -> Response {
         let was_action = parts.method == Method::POST && params.get("token").is_some();
         match &self.lock {
-            Lock::Key { unused, home } => {
+            SignInMethod::Key { unused, home } => {
                 let given = params.get("key").unwrap_or_default();
                 match unused.lock().take_if(|key| protocol::is_secret(given, key)) {
                     Some(_) => self.let_in(parts, home),
                     None => entrance::spent_key(language, was_action),
                 }
             }
-            Lock::Secret(gate) => {
+            SignInMethod::Secret(gate) => {
                 let given = params
                     .get("secret")
                     .filter(|_| parts.method == Method::POST);
@@ -120,8 +125,8 @@ impl Door {
 
         // Without an age, a phone forgets the cookie whenever it closes its browser.
         let age = match self.lock {
-            Lock::Key { .. } => String::new(),
-            Lock::Secret(_) => format!("; Max-Age={}", LIFE.as_secs()),
+            SignInMethod::Key { .. } => String::new(),
+            SignInMethod::Secret(_) => format!("; Max-Age={}", LIFE.as_secs()),
         };
 
         let mut cookies = Vec::new();

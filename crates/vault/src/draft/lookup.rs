@@ -5,12 +5,12 @@ use notes::{Result, bail};
 use protocol::Version;
 
 use super::Draft;
-use crate::plan::{DiskId, Fingerprint};
-use crate::policy::{Target, Writable};
+use crate::plan::{DiskId, FileFingerprint};
+use crate::policy::{Writable, WriteTarget};
 use crate::reading::{Literal, Named};
 
 /// What a name to write to stands for.
-pub(crate) enum Found {
+pub(crate) enum WriteLookup {
     File(Writable),
     /// No file. A new note of that name would get this path, which the owner allows.
     Nothing(Literal),
@@ -29,7 +29,7 @@ impl Draft<'_> {
     pub(crate) fn check_version(&mut self, file: &Writable) -> Result<()> {
         if let Some(expected) = self.expected_version.take()
             && expected != Version::of_file(self.overlay.read(file.path())?)
-            && !(self.builds_on_waiting
+            && !(self.depends_on_waiting
                 && expected == self.reader.parts.files.version(file.path())?)
         {
             bail!(
@@ -46,7 +46,7 @@ impl Draft<'_> {
         self.check_version(file)?;
 
         if let Some(expected) = expected
-            && self.builds_on_waiting
+            && self.depends_on_waiting
             && expected != Version::of_file(self.overlay.read(file.path())?)
         {
             bail!(
@@ -78,13 +78,13 @@ impl Draft<'_> {
     }
 
     /// What tells the file at `path` from a later one of that name. A folder has nothing of the kind.
-    pub(super) fn fingerprint_of(&self, path: &VaultPath) -> Result<Fingerprint> {
+    pub(super) fn fingerprint_of(&self, path: &VaultPath) -> Result<FileFingerprint> {
         if !self.overlay.has_file(path)? {
-            return Ok(Fingerprint::default());
+            return Ok(FileFingerprint::default());
         }
 
         let on_disk = self.overlay.origin(path);
-        Ok(Fingerprint {
+        Ok(FileFingerprint {
             disk: on_disk.and_then(|origin| DiskId::at(&self.reader.parts.files, origin)),
             // A file that is too large to read can still be moved.
             version: self.overlay.read(path).ok().flatten().map(Version::of),
@@ -92,12 +92,12 @@ impl Draft<'_> {
     }
 
     /// The place at `wanted`. One that is off limits is refused whether or not it exists.
-    pub(crate) fn target(&self, wanted: &VaultPath) -> Result<Target> {
+    pub(crate) fn target(&self, wanted: &VaultPath) -> Result<WriteTarget> {
         self.policy.writable(&self.overlay, wanted)
     }
 
     /// Looks up a name to write to.
-    pub(crate) fn look_up(&mut self, name: &str) -> Result<Found> {
+    pub(crate) fn look_up(&mut self, name: &str) -> Result<WriteLookup> {
         let named = self.names().look_up(name)?;
         let target = match &named {
             Named::File(file) => self.target(file.path())?,
@@ -106,8 +106,8 @@ impl Draft<'_> {
         self.check_version(&target.path)?;
 
         Ok(match named {
-            Named::File(_) => Found::File(target.path),
-            Named::Nothing(missing) => Found::Nothing(missing),
+            Named::File(_) => WriteLookup::File(target.path),
+            Named::Nothing(missing) => WriteLookup::Nothing(missing),
         })
     }
 
@@ -120,7 +120,7 @@ impl Draft<'_> {
 
     /// As [`Self::place_for_new_name`], for a file that keeps the name it has.
     pub(crate) fn free_place(&self, wanted: &VaultPath) -> Result<Writable> {
-        let Target {
+        let WriteTarget {
             path: place,
             is_file,
         } = self.target(wanted)?;

@@ -8,38 +8,38 @@ use std::collections::BTreeSet;
 use notes::Result;
 use notes::path::{self, Kind, VaultPath};
 
-use super::Session;
+use super::TrackingSession;
 use super::file::KnownFile;
-use super::store::{Head, Store};
+use super::store::{CopyStore, Head};
 use crate::history::Journal;
 use crate::options::Limits;
 use crate::policy::Policy;
 use crate::reading::Reader;
 
-impl<'a> Session<'a> {
+impl<'a> TrackingSession<'a> {
     pub(super) fn new(
         reader: &'a Reader<'a>,
         journal: &'a Journal,
-        mut store: Store,
-    ) -> Result<Session<'a>> {
+        mut store: CopyStore,
+    ) -> Result<TrackingSession<'a>> {
         let settings = reader.policy.settings();
         let head = &mut store.head;
 
-        let mut has_new_secrecy = head.hidden != settings.hidden;
+        let mut has_new_copy_policy = head.hidden != settings.hidden;
         head.hidden.clone_from(&settings.hidden);
         for flag in &reader.parts.options.limits.hide {
             if !head.hide_flags.contains(flag) {
                 head.hide_flags.push(flag.clone());
-                has_new_secrecy = true;
+                has_new_copy_policy = true;
             }
         }
 
-        Ok(Session {
-            secrecy: secrecy(reader, head)?,
+        Ok(TrackingSession {
+            copy_policy: copy_policy(reader, head)?,
             reader,
             journal,
             store,
-            has_new_secrecy,
+            has_new_copy_policy,
         })
     }
 
@@ -52,19 +52,19 @@ impl<'a> Session<'a> {
 
         let globs: BTreeSet<String> = copied.iter().chain(within).flatten().cloned().collect();
         *copied = Vec::from_iter((!within.is_empty()).then(|| Vec::from_iter(globs)));
-        self.secrecy = secrecy(self.reader, &self.store.head)?;
-        self.has_new_secrecy = true;
+        self.copy_policy = copy_policy(self.reader, &self.store.head)?;
+        self.has_new_copy_policy = true;
         self.drop_hidden_copies()
     }
 
     pub(super) fn is_to_copy(&self, path: &VaultPath) -> bool {
-        is_text(path) && !self.secrecy.is_hidden(path)
+        is_text(path) && !self.copy_policy.is_hidden(path)
     }
 
     /// After the lists have changed, drops the copies that they now hide, and asks for those that
     /// they no longer do.
     pub(super) fn drop_hidden_copies(&mut self) -> Result<()> {
-        if !self.has_new_secrecy {
+        if !self.has_new_copy_policy {
             return Ok(());
         }
 
@@ -79,7 +79,7 @@ impl<'a> Session<'a> {
     }
 }
 
-fn secrecy(reader: &Reader<'_>, head: &Head) -> Result<Policy> {
+fn copy_policy(reader: &Reader<'_>, head: &Head) -> Result<Policy> {
     let limits = Limits {
         hide: head.hide_flags.clone(),
         within: head.within.clone(),

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use notes::links::Resolver;
 use notes::path::VaultPath;
 
-use super::{Original, Overlay, Slot};
+use super::{Original, Overlay, PlannedFile};
 use crate::reading::Parts;
 
 /// What another program has done to one file.
-pub(crate) struct Happened {
+pub(crate) struct ExternalChange {
     /// `None` if it made the file.
     pub from: Option<VaultPath>,
     /// `None` if it deleted the file.
@@ -19,22 +19,22 @@ pub(crate) struct Happened {
 }
 
 /// The files that have changed, by their old paths.
-pub(super) type Past = HashMap<VaultPath, Happened>;
+pub(super) type ChangesByOldPath = HashMap<VaultPath, ExternalChange>;
 
 impl<'a> Overlay<'a> {
-    pub fn after_the_fact(parts: &'a Parts, mut changes: Vec<Happened>) -> Overlay<'a> {
-        take_backups_for_edits(parts, &mut changes);
+    pub fn after_the_fact(parts: &'a Parts, mut changes: Vec<ExternalChange>) -> Overlay<'a> {
+        treat_backups_as_edits(parts, &mut changes);
         let mut overlay = Overlay::new(parts);
         for change in changes.iter().filter(|change| change.from != change.to) {
             change.from.iter().for_each(|from| overlay.remove(from));
         }
 
-        for Happened { from, to, old_text } in &changes {
+        for ExternalChange { from, to, old_text } in &changes {
             let Some(to) = to else { continue };
             let original = from.clone().zip(old_text.clone());
             let slot = match from {
-                Some(from) if original.is_none() => Slot::MovedFrom(from.clone()),
-                _ => Slot::Written {
+                Some(from) if original.is_none() => PlannedFile::MovedFrom(from.clone()),
+                _ => PlannedFile::Written {
                     bytes: text_on_disk(parts, to)
                         .unwrap_or_default()
                         .into_bytes()
@@ -45,7 +45,7 @@ impl<'a> Overlay<'a> {
             overlay.fill(to.clone(), slot);
         }
 
-        let by_old_path = |change: Happened| Some((change.from.clone()?, change));
+        let by_old_path = |change: ExternalChange| Some((change.from.clone()?, change));
         overlay.past = Some(changes.into_iter().filter_map(by_old_path).collect());
         overlay
     }
@@ -63,7 +63,7 @@ impl<'a> Overlay<'a> {
     /// As [`Self::text`], before the plan.
     pub fn text_before(&self, path: &VaultPath) -> Option<String> {
         match self.past.as_ref().and_then(|past| past.get(path)) {
-            Some(Happened { old_text, to, .. }) => old_text
+            Some(ExternalChange { old_text, to, .. }) => old_text
                 .clone()
                 .or_else(|| text_on_disk(self.parts, to.as_ref()?)),
             None => self.parts.files.text(path),
@@ -72,7 +72,7 @@ impl<'a> Overlay<'a> {
 }
 
 /// If a file was moved away and a new one has its name, links see an edit and a copy.
-fn take_backups_for_edits(parts: &Parts, changes: &mut [Happened]) {
+fn treat_backups_as_edits(parts: &Parts, changes: &mut [ExternalChange]) {
     let made = changes
         .iter()
         .enumerate()

@@ -11,11 +11,11 @@ use notes::summary::name_hash;
 use notes::text::Lines;
 use rayon::prelude::*;
 
-use super::differences::{Difference, Links, left_over, targets};
-use super::view::View;
+use super::differences::{LinkDiff, LinkLists, left_over, targets};
+use super::view::LinkView;
 use crate::draft::{BrokenLink, Draft};
 
-pub(super) struct Stray {
+pub(super) struct AffectedLink {
     pub link: BrokenLink,
     /// The [`name_hash`] of what it names.
     pub name: u32,
@@ -24,7 +24,7 @@ pub(super) struct Stray {
 }
 
 /// In order of path and line. Most edits lose no link, heading or block, and then the index is not needed.
-pub(super) fn find(draft: &Draft<'_>, files: &[Difference<'_>]) -> Result<Vec<Stray>> {
+pub(super) fn find(draft: &Draft<'_>, files: &[LinkDiff<'_>]) -> Result<Vec<AffectedLink>> {
     let overlay = draft.overlay();
     let names = names_at_stake(draft, files);
 
@@ -49,8 +49,8 @@ pub(super) fn find(draft: &Draft<'_>, files: &[Difference<'_>]) -> Result<Vec<St
         .map(|(from, to)| (from.as_str(), to.as_str()));
     let comparison = Comparison {
         draft,
-        before: View::before(overlay),
-        after: View::after(overlay, overlay.resolver()),
+        before: LinkView::before(overlay),
+        after: LinkView::after(overlay, overlay.resolver()),
         destinations: moves.collect(),
         names,
         edited: files
@@ -60,7 +60,7 @@ pub(super) fn find(draft: &Draft<'_>, files: &[Difference<'_>]) -> Result<Vec<St
     };
     let by_source = sources.into_par_iter().map(|source| {
         draft.reader.budget().check()?;
-        Ok(comparison.strays_in(source))
+        Ok(comparison.affected_in(source))
     });
     Ok(by_source
         .collect::<Result<Vec<_>>>()?
@@ -70,7 +70,7 @@ pub(super) fn find(draft: &Draft<'_>, files: &[Difference<'_>]) -> Result<Vec<St
 }
 
 /// The names whose links may lead elsewhere.
-fn names_at_stake(draft: &Draft<'_>, files: &[Difference<'_>]) -> BTreeSet<u32> {
+fn names_at_stake(draft: &Draft<'_>, files: &[LinkDiff<'_>]) -> BTreeSet<u32> {
     let overlay = draft.overlay();
     let moved_to = overlay.moves().map(|(_, to)| to);
     let with_lost_part = files.iter().filter(|file| file.may_lose_part);
@@ -88,25 +88,25 @@ fn names_at_stake(draft: &Draft<'_>, files: &[Difference<'_>]) -> BTreeSet<u32> 
 
 struct Comparison<'a> {
     draft: &'a Draft<'a>,
-    before: View<'a>,
-    after: View<'a>,
+    before: LinkView<'a>,
+    after: LinkView<'a>,
     /// Where each moved file ends up.
     destinations: HashMap<&'a str, &'a str>,
     names: BTreeSet<u32>,
-    edited: HashMap<&'a str, &'a Difference<'a>>,
+    edited: HashMap<&'a str, &'a LinkDiff<'a>>,
 }
 
 /// A file that holds links, by its paths before and after the plan.
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct LinkSource<'a> {
     old: &'a str,
     new: &'a str,
-    links: &'a Links,
+    links: &'a LinkLists,
 }
 
 impl Comparison<'_> {
     /// `path` is one after the plan. A file that the plan makes or removes gives nothing.
-    fn strays_in(&self, path: &VaultPath) -> Vec<Stray> {
+    fn affected_in(&self, path: &VaultPath) -> Vec<AffectedLink> {
         let overlay = self.draft.overlay();
         let Some(origin) = overlay.origin(path) else {
             return Vec::new();
@@ -116,7 +116,7 @@ impl Comparison<'_> {
             None => &unchanged_links(path, &overlay.text(path).unwrap_or_default()),
         };
 
-        let source = Source {
+        let source = LinkSource {
             old: origin,
             new: path,
             links,
@@ -128,7 +128,7 @@ impl Comparison<'_> {
 
         strays.sort_by_key(|(link, _)| link.span.start);
         let lines = Lines::new(&overlay.text(path).unwrap_or_default());
-        let describe = |(link, fate): (&Link, Fate)| Stray {
+        let describe = |(link, fate): (&Link, Fate)| AffectedLink {
             link: BrokenLink {
                 path: path.clone(),
                 line: lines.number(link.span.start),
@@ -140,8 +140,8 @@ impl Comparison<'_> {
         strays.into_iter().map(describe).collect()
     }
 
-    fn judge<'l>(&self, source: Source<'l>) -> Vec<(&'l Link, Fate)> {
-        let Links { old, new } = source.links;
+    fn judge<'l>(&self, source: LinkSource<'l>) -> Vec<(&'l Link, Fate)> {
+        let LinkLists { old, new } = source.links;
         let old_targets: HashSet<String> = old.iter().map(Link::target).collect();
         let (kept, added): (Vec<&Link>, Vec<&Link>) = new
             .iter()
@@ -176,7 +176,7 @@ impl Comparison<'_> {
     }
 
     /// For a link that is spelled the same before and after.
-    fn fate_of(&self, link: &Link, source: Source<'_>) -> Fate {
+    fn fate_of(&self, link: &Link, source: LinkSource<'_>) -> Fate {
         let Some(was) = self.reach_before(link, source) else {
             return Fate::Reached;
         };
@@ -184,7 +184,7 @@ impl Comparison<'_> {
 
         // Between namesakes that are just as near, Obsidian may pick either.
         let is_sure =
-            |view: &View<'_>, source| view.files.resolve_surely(&link.path, source).is_some();
+            |view: &LinkView<'_>, source| view.files.resolve_surely(&link.path, source).is_some();
         let is_newly_tied =
             || is_sure(&self.before, source.old) && !is_sure(&self.after, source.new);
 
@@ -210,8 +210,8 @@ impl Comparison<'_> {
         links::fate(before.parsed(), after.parsed(), subpath)
     }
 
-    fn has_as_many_links(&self, source: Source<'_>, old_file: &str, new_file: &str) -> bool {
-        let count = |view: &View<'_>, links: &[Link], source, file| {
+    fn has_as_many_links(&self, source: LinkSource<'_>, old_file: &str, new_file: &str) -> bool {
+        let count = |view: &LinkView<'_>, links: &[Link], source, file| {
             let reaches = |link: &&Link| view.files.resolve(&link.path, source) == Some(file);
             links.iter().filter(reaches).count()
         };
@@ -221,7 +221,7 @@ impl Comparison<'_> {
                 >= count(&self.before, &source.links.old, source.old, old_file)
     }
 
-    fn good_links_lost(&self, source: Source<'_>) -> usize {
+    fn good_links_lost(&self, source: LinkSource<'_>) -> usize {
         let good = source.links.old.iter();
         let good = good.filter(|link| self.reach_before(link, source).is_some());
 
@@ -232,7 +232,7 @@ impl Comparison<'_> {
         .len()
     }
 
-    fn reach_before<'s>(&'s self, link: &Link, source: Source<'s>) -> Option<&'s str> {
+    fn reach_before<'s>(&'s self, link: &Link, source: LinkSource<'s>) -> Option<&'s str> {
         let file = self.before.files.resolve(&link.path, source.old)?;
         if self.draft.reader.policy.is_hidden(file) {
             return None;
@@ -241,7 +241,7 @@ impl Comparison<'_> {
             .reach(&link.path, link.subpath.as_deref(), source.old)
     }
 
-    fn reach_after<'s>(&'s self, link: &Link, source: Source<'s>) -> Option<&'s str> {
+    fn reach_after<'s>(&'s self, link: &Link, source: LinkSource<'s>) -> Option<&'s str> {
         let file = self
             .after
             .reach(&link.path, link.subpath.as_deref(), source.new);
@@ -249,9 +249,9 @@ impl Comparison<'_> {
     }
 }
 
-fn unchanged_links(path: &VaultPath, text: &str) -> Links {
+fn unchanged_links(path: &VaultPath, text: &str) -> LinkLists {
     let links = links::in_file(path, text);
-    Links {
+    LinkLists {
         old: links.clone(),
         new: links,
     }

@@ -3,46 +3,46 @@
 use anstyle::{AnsiColor, Style};
 use jiff::tz::TimeZone;
 use notes::text::listing;
-use vault::{Logged, OpId, State};
+use vault::{HistoryEntry, OpId, OperationState};
 
 use crate::printable::printable;
 
 /// The title, any reason for a rejection, the summary, the diff and an empty line.
-pub fn entry(logged: &Logged, diff: &str) -> String {
+pub fn render(entry: &HistoryEntry, diff: &str) -> String {
     let heading = AnsiColor::Yellow.on_default();
-    let mut entry = painted(heading, &title(logged));
+    let mut text = painted(heading, &title(entry));
 
-    if let Some(why) = &logged.why {
-        entry += &painted(heading, &format!("why: {why}"));
+    if let Some(why) = &entry.why {
+        text += &painted(heading, &format!("why: {why}"));
     }
-    entry += &painted(Style::new(), &logged.operation.summary().to_string());
-    if !logged.operation.skipped.is_empty() {
-        let skipped = listing(&logged.operation.skipped);
-        entry += &painted(heading, &format!("skipped: {skipped}"));
+    text += &painted(Style::new(), &entry.operation.summary().to_string());
+    if !entry.operation.skipped.is_empty() {
+        let skipped = listing(&entry.operation.skipped);
+        text += &painted(heading, &format!("skipped: {skipped}"));
     }
-    for passed in logged
+    for passed in entry
         .operation
         .observed
         .iter()
         .flat_map(|it| &it.passed_limits)
     {
-        entry += &painted(
+        text += &painted(
             AnsiColor::Red.on_default(),
             &format!("passed a limit: {passed}"),
         );
     }
-    if !logged.operation.uncopied().is_empty() {
-        let uncopied = listing(logged.operation.uncopied());
-        entry += &painted(heading, &format!("no copy was kept of: {uncopied}"));
+    if !entry.operation.uncopied().is_empty() {
+        let uncopied = listing(entry.operation.uncopied());
+        text += &painted(heading, &format!("no copy was kept of: {uncopied}"));
     }
     for line in diff.lines() {
-        entry += &painted(style_of(line), line);
+        text += &painted(style_of(line), line);
     }
-    entry + "\n"
+    text + "\n"
 }
 
-fn title(logged: &Logged) -> String {
-    let operation = &logged.operation;
+fn title(entry: &HistoryEntry) -> String {
+    let operation = &entry.operation;
     let local = operation.time.to_zoned_datetime(TimeZone::system());
     let when = format!("{} {:.0}", local.date(), local.time());
 
@@ -54,13 +54,13 @@ fn title(logged: &Logged) -> String {
     };
 
     let client = &operation.author.client;
-    let state = match logged.state {
-        State::Done if !logged.undone_by.is_empty() => "  (partly undone)",
-        State::Done => "",
-        State::Undone => "  (undone)",
-        State::Waiting => "  (waiting)",
-        State::Rejected => "  (rejected)",
-        State::Withdrawn => "  (withdrawn)",
+    let state = match entry.state {
+        OperationState::Done if !entry.undone_by.is_empty() => "  (partly undone)",
+        OperationState::Done => "",
+        OperationState::Undone => "  (undone)",
+        OperationState::Waiting => "  (waiting)",
+        OperationState::Rejected => "  (rejected)",
+        OperationState::Withdrawn => "  (withdrawn)",
     };
     format!("{}  {when}  {what}  by {client}{state}", operation.id())
 }

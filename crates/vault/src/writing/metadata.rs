@@ -6,16 +6,16 @@ use std::collections::BTreeSet;
 use notes::path::{self, VaultPath};
 
 use crate::files::{DiskPath, Files, Identity};
-use crate::history::Traces;
+use crate::history::UndoMetadata;
 use crate::plan::{Plan, Step};
 use crate::reading::Parts;
 use crate::store::{folders, trash};
 
 /// What `plan` is about to change besides bytes.
-pub(super) fn left_by(files: &Files, plan: &Plan) -> Traces {
-    let mut traces = Traces {
+pub(super) fn left_by(files: &Files, plan: &Plan) -> UndoMetadata {
+    let mut metadata = UndoMetadata {
         new_folders: missing_folders(files, plan),
-        ..Traces::default()
+        ..UndoMetadata::default()
     };
 
     for step in plan.steps() {
@@ -29,19 +29,21 @@ pub(super) fn left_by(files: &Files, plan: &Plan) -> Traces {
         if let Some(name) = place.disk.name().to_str()
             && name != path.name()
         {
-            traces.spellings.push(path::join(path::parent(path), name));
+            metadata
+                .spellings
+                .push(path::join(path::parent(path), name));
         }
         if let Step::Trash { .. } = step {
             let inode = Identity::of(&place.disk.full()).ok().map(|it| it.inode);
-            traces
+            metadata
                 .inodes
                 .extend(inode.map(|inode| (path.clone(), inode)));
-            traces
+            metadata
                 .modes
                 .extend(mode_of(&place.disk).map(|mode| (path.clone(), mode)));
         }
     }
-    traces
+    metadata
 }
 
 /// The outermost folders that the plan will have to make.
@@ -60,20 +62,20 @@ fn missing_folders(files: &Files, plan: &Plan) -> Vec<VaultPath> {
 }
 
 /// Follows the reversal of an operation's steps. None of it is worth failing for.
-pub(super) fn remove(parts: &Parts, traces: &Traces) {
-    for folder in &traces.new_folders {
+pub(super) fn restore(parts: &Parts, metadata: &UndoMetadata) {
+    for folder in &metadata.new_folders {
         if let Ok(place) = parts.files.locate(folder) {
             folders::remove_if_empty(&place.disk);
         }
     }
-    trash::reinstate(&parts.files, &traces.inodes);
-    for path in traces.inodes.keys() {
+    trash::reinstate(&parts.files, &metadata.inodes);
+    for path in metadata.inodes.keys() {
         parts.index.mark_stale(path);
     }
-    for spelled in &traces.spellings {
+    for spelled in &metadata.spellings {
         restore_spelling(parts, spelled);
     }
-    for (path, &mode) in &traces.modes {
+    for (path, &mode) in &metadata.modes {
         if let Some(file) = parts.files.exactly(path) {
             set_mode(&file, mode);
         }

@@ -8,19 +8,19 @@ use std::collections::HashSet;
 
 use notes::Result;
 
-use super::lineage::{Fate, Lineage};
+use super::lineage::{FileFate, Lineage};
 use super::operation::{Operation, Role};
 use super::view::History;
 use crate::op_id::OpId;
 
 /// What a caller may know of the operations from some point on.
-pub(crate) struct Sight<'a> {
+pub(crate) struct Visibility<'a> {
     history: &'a History<'a>,
     /// `None` while nothing is hidden.
     traced: Option<HashSet<OpId>>,
 }
 
-impl Sight<'_> {
+impl Visibility<'_> {
     pub fn shows(&self, operation: &Operation) -> bool {
         let is_traced = |traced: &HashSet<OpId>| traced.contains(&operation.op);
         !self.history.names_hidden_path(operation) && self.traced.as_ref().is_none_or(is_traced)
@@ -29,10 +29,10 @@ impl Sight<'_> {
 
 impl History<'_> {
     /// For the operation `oldest` and all after it, or else for the whole history.
-    pub(crate) fn sight(&self, oldest: Option<&OpId>) -> Result<Sight<'_>> {
+    pub(crate) fn visibility(&self, oldest: Option<&OpId>) -> Result<Visibility<'_>> {
         let must_trace = self.reader.policy.hides_anything();
 
-        Ok(Sight {
+        Ok(Visibility {
             history: self,
             traced: must_trace.then(|| self.traced_from(oldest)).transpose()?,
         })
@@ -46,16 +46,16 @@ impl History<'_> {
     fn traced_from(&self, oldest: Option<&OpId>) -> Result<HashSet<OpId>> {
         let journal = self.journal;
         let is_wanted = |operation: &Operation| Some(&operation.op) >= oldest;
-        let is_visible = |fate: &Fate| match fate.path() {
+        let is_visible = |fate: &FileFate| match fate.path() {
             Some(path) => !self.reader.policy.is_hidden(path),
             // The owner may need the history of a note that is gone.
             None => self.caller.role == Role::Owner,
         };
 
-        let mut held = journal.waiting();
-        held.extend(journal.rejected());
-        held.retain(|held| is_wanted(&held.record.operation));
-        held.sort_by(|one, other| one.op().cmp(other.op()));
+        let mut change = journal.waiting();
+        change.extend(journal.rejected());
+        change.retain(|change| is_wanted(&change.record.operation));
+        change.sort_by(|one, other| one.op().cmp(other.op()));
 
         let mut lineage = Lineage::new(self.reader.parts);
         let mut traced = HashSet::new();
@@ -68,12 +68,15 @@ impl History<'_> {
             self.reader.budget().check()?;
 
             let op = applied.as_ref().map(|operation| &operation.op);
-            while let Some(held) = held.pop_if(|held| Some(held.op()) > op) {
-                let ids = journal.disk_ids().get(held.op());
-                let fates =
-                    lineage.look_at(&held.record.operation, &held.record.touches(), ids.as_ref());
+            while let Some(change) = change.pop_if(|change| Some(change.op()) > op) {
+                let ids = journal.disk_ids().get(change.op());
+                let fates = lineage.look_at(
+                    &change.record.operation,
+                    &change.record.touches(),
+                    ids.as_ref(),
+                );
                 if fates.iter().all(is_visible) {
-                    traced.insert(held.op().clone());
+                    traced.insert(change.op().clone());
                 }
             }
 

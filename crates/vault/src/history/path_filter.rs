@@ -5,17 +5,17 @@ use std::collections::{HashMap, HashSet};
 use notes::path::{self, VaultPath};
 use notes::{Code, Result};
 
-use super::known::Known;
-use super::lineage::{Fate, Lineage};
+use super::lineage::{FileFate, Lineage};
 use super::operation::Operation;
 use super::record::Record;
-use super::view::{History, Logged, State};
+use super::text_history::TextHistory;
+use super::view::{History, HistoryEntry, OperationState};
 use crate::op_id::OpId;
-use crate::plan::{Past, Step};
+use crate::plan::{PastTexts, Step};
 use crate::reading::{Literal, Reader};
 
 /// The paths that a name stands for. A note that is gone cannot be looked up, but has a history.
-pub(crate) struct Subject {
+pub(crate) struct PathFilter {
     /// The path that the name spells, in the form of [`path::key`]. A note may lack its `.md`.
     written: String,
     /// The file that it names today.
@@ -26,37 +26,37 @@ pub(crate) struct Subject {
 
 /// The operations on a subject, and the paths under which they know its files.
 #[derive(Default)]
-pub(super) struct Trail {
+pub(super) struct PathHistory {
     pub ops: HashSet<OpId>,
     keys: HashSet<String>,
 }
 
 /// One file, through the moves that the operations made.
 #[derive(Default)]
-struct Thread<'a> {
+struct RenameChain<'a> {
     /// Oldest first.
     names: Vec<&'a VaultPath>,
     ops: Vec<&'a OpId>,
 }
 
-impl Subject {
-    pub fn new(reader: &Reader<'_>, name: &str) -> Result<Subject> {
+impl PathFilter {
+    pub fn new(reader: &Reader<'_>, name: &str) -> Result<PathFilter> {
         let written = path::key(&Literal::parse(reader, name)?.path);
         let found = reader.find(name).ok().map(|file| path::key(file.path()));
         let mut files = reader.snapshot().files().iter();
         let is_there =
             found.is_some() || files.any(|file| path::is_within(&path::key(&file.path), &written));
 
-        Ok(Subject {
+        Ok(PathFilter {
             written,
             found,
             is_there,
         })
     }
 
-    /// As [`Subject::new`], for a write, which must not guess between namesakes.
-    pub fn only(reader: &Reader<'_>, name: &str) -> Result<Subject> {
-        let subject = Subject::new(reader, name)?;
+    /// As [`PathFilter::new`], for a write, which must not guess between namesakes.
+    pub fn only(reader: &Reader<'_>, name: &str) -> Result<PathFilter> {
+        let subject = PathFilter::new(reader, name)?;
         match reader.find(name) {
             Err(cause) if cause.code == Code::Ambiguous && !subject.is_there => Err(cause),
             _ => Ok(subject),
@@ -74,7 +74,7 @@ impl Subject {
     }
 }
 
-impl Trail {
+impl PathHistory {
     /// The move of a folder names none of the files in it.
     pub fn is_touched_by(&self, step: &Step) -> bool {
         step.paths().into_iter().any(|named| {
@@ -89,36 +89,36 @@ impl Trail {
         self.keys.insert(path::key(file));
     }
 
-    fn add_all(&mut self, thread: &Thread<'_>) {
-        self.ops.extend(thread.ops.iter().copied().cloned());
+    fn add_all(&mut self, chain: &RenameChain<'_>) {
+        self.ops.extend(chain.ops.iter().copied().cloned());
         self.keys
-            .extend(thread.names.iter().map(|name| path::key(name)));
+            .extend(chain.names.iter().map(|name| path::key(name)));
     }
 }
 
 impl History<'_> {
     /// What `name` means in `visible`, which are newest first. Part of a name will do if nothing
     /// else fits. No hidden operation is followed, since that would tell where a note came from.
-    pub(super) fn trail(&self, name: &str, visible: &[Logged]) -> Result<Trail> {
-        let subject = Subject::new(self.reader, name)?;
-        let threads = self.threads(visible)?;
+    pub(super) fn trail(&self, name: &str, visible: &[HistoryEntry]) -> Result<PathHistory> {
+        let subject = PathFilter::new(self.reader, name)?;
+        let rename_chains = self.rename_chains(visible)?;
         let moved_outside = self.moved_outside(visible)?;
 
         let follow = |covers: &dyn Fn(&VaultPath) -> bool| {
-            let mut trail = Trail::default();
-            for Logged { operation, .. } in visible {
+            let mut trail = PathHistory::default();
+            for HistoryEntry { operation, .. } in visible {
                 for file in operation.changed.iter().filter(|file| covers(file)) {
                     trail.add(&operation.op, file);
                 }
             }
 
-            for thread in &threads {
-                let last = thread.names.last().copied();
+            for chain in &rename_chains {
+                let last = chain.names.last().copied();
                 let today = last.map(|last| moved_outside.get(last).unwrap_or(last));
                 // A name that is in use means its present bearer, and not all that once had it.
-                let once_had_it = !subject.is_there && thread.names.iter().any(|name| covers(name));
+                let once_had_it = !subject.is_there && chain.names.iter().any(|name| covers(name));
                 if once_had_it || today.is_some_and(covers) {
-                    trail.add_all(thread);
+                    trail.add_all(chain);
                 }
             }
             trail
@@ -138,10 +138,10 @@ impl History<'_> {
         name: &str,
         current: &str,
     ) -> Result<Option<String>> {
-        let op = self.logged(op)?.operation.op;
+        let op = self.entry(op)?.operation.op;
         let trail = self.trail(name, &self.visible()?)?;
         let records = self.journal.records_from(&op, self.reader.budget())?;
-        let past = Known {
+        let past = TextHistory {
             texts: self.journal.texts(),
             steps: records.iter().flat_map(Record::steps).collect(),
         };
@@ -155,26 +155,26 @@ impl History<'_> {
         })
     }
 
-    fn threads<'l>(&self, visible: &'l [Logged]) -> Result<Vec<Thread<'l>>> {
+    fn rename_chains<'l>(&self, visible: &'l [HistoryEntry]) -> Result<Vec<RenameChain<'l>>> {
         let mut ended = Vec::new();
-        let mut at: HashMap<&VaultPath, Thread<'l>> = HashMap::new();
+        let mut at: HashMap<&VaultPath, RenameChain<'l>> = HashMap::new();
 
-        for logged in visible.iter().rev() {
+        for entry in visible.iter().rev() {
             self.reader.budget().check()?;
-            let operation = &logged.operation;
+            let operation = &entry.operation;
             for file in &operation.changed {
-                let thread = at.entry(file).or_default();
-                thread.ops.push(&operation.op);
-                if thread.names.is_empty() {
-                    thread.names.push(file);
+                let chain = at.entry(file).or_default();
+                chain.ops.push(&operation.op);
+                if chain.names.is_empty() {
+                    chain.names.push(file);
                 }
             }
 
-            if matches!(logged.state, State::Done | State::Undone) {
+            if matches!(entry.state, OperationState::Done | OperationState::Undone) {
                 for (from, to) in self.moves_of(operation) {
-                    let mut thread = at.remove(from).unwrap_or_default();
-                    thread.names.push(to);
-                    ended.extend(at.insert(to, thread));
+                    let mut chain = at.remove(from).unwrap_or_default();
+                    chain.names.push(to);
+                    ended.extend(at.insert(to, chain));
                 }
             }
         }
@@ -196,7 +196,7 @@ impl History<'_> {
     }
 
     /// Where the owner has moved files since the last operation on them.
-    fn moved_outside(&self, visible: &[Logged]) -> Result<HashMap<VaultPath, VaultPath>> {
+    fn moved_outside(&self, visible: &[HistoryEntry]) -> Result<HashMap<VaultPath, VaultPath>> {
         let visible: HashSet<&OpId> = visible.iter().map(|it| &it.operation.op).collect();
         let mut lineage = Lineage::new(self.reader.parts);
         let mut seen = HashSet::new();
@@ -212,7 +212,7 @@ impl History<'_> {
                 if let Some(left) = &touch.after
                     && seen.insert(left.path.clone())
                     && visible.contains(&operation.op)
-                    && let Fate::MovedOutside(today) = fate
+                    && let FileFate::MovedOutside(today) = fate
                 {
                     moved.insert(left.path.clone(), today);
                 }

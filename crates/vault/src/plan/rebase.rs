@@ -9,13 +9,13 @@ use protocol::Version;
 use query::Budget;
 
 use super::edit::Edit;
-use super::fingerprint::{DiskId, Fingerprint};
-use super::merge::{IfPresent, Merged, Overlap, Texts, merge};
+use super::fingerprint::{DiskId, FileFingerprint};
+use super::merge::{IfPresent, MergeTexts, Merged, Overlap, merge};
 use super::step::{Step, Via};
-use crate::refusal::Obstacle;
+use crate::refusal::FileConflict;
 
 /// The files that a step is to be applied to.
-pub(crate) trait Today {
+pub(crate) trait CurrentFiles {
     fn bytes(&self, path: &VaultPath) -> Result<Option<Arc<[u8]>>>;
 
     /// Whether a file is there, in any spelling.
@@ -26,37 +26,41 @@ pub(crate) trait Today {
     fn disk_id(&self, path: &VaultPath) -> Option<DiskId>;
 
     /// `from` if nothing is there to move, or `to` if something is in the way.
-    fn obstacle<'p>(&self, from: &'p VaultPath, to: &'p VaultPath)
+    fn conflict<'p>(&self, from: &'p VaultPath, to: &'p VaultPath)
     -> Result<Option<&'p VaultPath>>;
 }
 
 /// What the history knows of the texts that files have had.
-pub(crate) trait Past {
+pub(crate) trait PastTexts {
     /// The text at `version`. `current` is what its file holds now.
     fn text_at(&self, version: &Version, current: &str) -> Option<String>;
 }
 
 /// What a step is fitted with.
 #[derive(Clone, Copy)]
-pub(crate) struct Fitting<'a> {
-    pub past: &'a dyn Past,
+pub(crate) struct RebaseContext<'a> {
+    pub past: &'a dyn PastTexts,
     pub if_present: IfPresent,
     pub budget: &'a Budget,
 }
 
-pub(crate) enum Fit {
+pub(crate) enum Rebased {
     /// This step can be applied now.
     Fits(Step),
     /// The file has the change already.
     Done,
-    Blocked(Obstacle),
+    Blocked(FileConflict),
 }
 
 impl Step {
     /// The step that does the same to `today`'s files, and keeps what was written since.
-    pub fn fitted_to(&self, today: &impl Today, fitting: Fitting<'_>) -> Result<Fit> {
-        let obstacle = match self {
-            Step::Edit { edit, via } => return fit_edit(edit, via, today, fitting),
+    pub fn rebased_on(
+        &self,
+        today: &impl CurrentFiles,
+        context: RebaseContext<'_>,
+    ) -> Result<Rebased> {
+        let conflict = match self {
+            Step::Edit { edit, via } => return rebase_edit(edit, via, today, context),
             Step::Create { path, .. } | Step::MakeFolder { path } => {
                 today.is_taken(path)?.then_some(path)
             }
@@ -67,30 +71,35 @@ impl Step {
                 let has_changed = Version::of_file(today.bytes(path)?) != content.version();
                 has_changed.then_some(path)
             }
-            Step::Move { from, to, file } => match today.obstacle(from, to)? {
+            Step::Move { from, to, file } => match today.conflict(from, to)? {
                 None => is_another_file(from, file, today).then_some(from),
-                obstacle => obstacle,
+                conflict => conflict,
             },
         };
 
-        Ok(match obstacle {
+        Ok(match conflict {
             Some(path) => blocked(path, None),
-            None => Fit::Fits(self.clone()),
+            None => Rebased::Fits(self.clone()),
         })
     }
 }
 
-fn fit_edit(edit: &Edit, via: &Via, today: &impl Today, fitting: Fitting<'_>) -> Result<Fit> {
+fn rebase_edit(
+    edit: &Edit,
+    via: &Via,
+    today: &impl CurrentFiles,
+    context: RebaseContext<'_>,
+) -> Result<Rebased> {
     let bytes = today.bytes(&edit.path)?;
     let version = Version::of_file(bytes.as_ref());
     if version == edit.before {
-        return Ok(Fit::Fits(Step::Edit {
+        return Ok(Rebased::Fits(Step::Edit {
             edit: edit.clone(),
             via: via.clone(),
         }));
     }
-    if version == edit.after && fitting.if_present == IfPresent::Skip {
-        return Ok(Fit::Done);
+    if version == edit.after && context.if_present == IfPresent::Skip {
+        return Ok(Rebased::Done);
     }
     let Some(current) = bytes
         .as_deref()
@@ -100,20 +109,20 @@ fn fit_edit(edit: &Edit, via: &Via, today: &impl Today, fitting: Fitting<'_>) ->
     };
 
     // The first release kept no texts, and old ones are dropped.
-    let base = fitting.past.text_at(&edit.before, current);
+    let base = context.past.text_at(&edit.before, current);
     let Some(base) = base.as_deref().or_else(|| edit.base_within(current)) else {
         return Ok(blocked(&edit.path, None));
     };
-    let texts = Texts {
+    let texts = MergeTexts {
         base,
         changed: &edit.apply(Some(base.as_bytes()))?,
         current,
     };
 
-    let merged = merge(texts, edit.path.kind(), fitting.if_present, fitting.budget)?;
+    let merged = merge(texts, edit.path.kind(), context.if_present, context.budget)?;
     Ok(match merged {
-        Merged::Text(merged) if merged == current => Fit::Done,
-        Merged::Text(merged) => Fit::Fits(merged_step(&edit.path, via, current, &merged)),
+        Merged::Text(merged) if merged == current => Rebased::Done,
+        Merged::Text(merged) => Rebased::Fits(merged_step(&edit.path, via, current, &merged)),
         Merged::Refused(lines) => blocked(&edit.path, lines),
     })
 }
@@ -131,14 +140,14 @@ fn merged_step(path: &VaultPath, via: &Via, current: &str, merged: &str) -> Step
     }
 }
 
-fn is_another_file(path: &VaultPath, file: &Fingerprint, today: &impl Today) -> bool {
+fn is_another_file(path: &VaultPath, file: &FileFingerprint, today: &impl CurrentFiles) -> bool {
     let has_its_content =
-        || matches!(today.bytes(path), Ok(Some(bytes)) if file.is_held_in(&bytes));
+        || matches!(today.bytes(path), Ok(Some(bytes)) if file.matches_content(&bytes));
     !(file.is_unknown() || file.has_disk_id(today.disk_id(path)) || has_its_content())
 }
 
-fn blocked(path: &VaultPath, lines: Option<Overlap>) -> Fit {
-    Fit::Blocked(Obstacle {
+fn blocked(path: &VaultPath, lines: Option<Overlap>) -> Rebased {
+    Rebased::Blocked(FileConflict {
         path: path.clone(),
         lines,
     })

@@ -9,17 +9,17 @@ use notes::{Code, Error, Result, bail};
 use protocol::Version;
 
 use crate::changes::{Replayed, queries_left_behind, replay_step};
-use crate::draft::{Bond, BrokenLink, Draft, Proposal};
-use crate::history::{Author, Held, Journal, Known, Role};
+use crate::draft::{BrokenLink, CheckedPlan, Draft, Grouping};
+use crate::history::{Author, Journal, Role, TextHistory, WaitingChange};
 use crate::op_id::OpId;
 use crate::plan::{Arrival, DiskId, IfPresent};
 use crate::policy::Policy;
 use crate::reading::Reader;
-use crate::refusal::{Drift, Refusal};
+use crate::refusal::{OutdatedCause, Refusal};
 
 /// A plan, with the waiting plans that it includes.
-pub(super) struct Stacked {
-    pub proposal: Proposal,
+pub(super) struct PlannedWrite {
+    pub checked: CheckedPlan,
     pub replaces: Vec<OpId>,
     /// Those, and the plans that they had replaced.
     pub includes: Vec<OpId>,
@@ -28,15 +28,15 @@ pub(super) struct Stacked {
     pub stale_queries: Vec<BrokenLink>,
 }
 
-pub(super) struct Proposer<'a> {
+pub(super) struct WritePlanner<'a> {
     pub reader: &'a Reader<'a>,
     pub journal: &'a Journal,
     pub author: &'a Author,
 }
 
-impl Proposer<'_> {
+impl WritePlanner<'_> {
     /// Which files `plan` touches shows only once it is made, so it is first made on all that waits.
-    pub fn propose(&self, plan: &impl Fn(&mut Draft<'_>) -> Result<()>) -> Result<Stacked> {
+    pub fn make_plan(&self, plan: &impl Fn(&mut Draft<'_>) -> Result<()>) -> Result<PlannedWrite> {
         let mut unrelated = self.own_waiting();
         let mut included = Vec::new();
 
@@ -64,16 +64,16 @@ impl Proposer<'_> {
                 } else {
                     Vec::new()
                 };
-                let mut proposal = draft.finish()?;
-                self.check_guarded_links(&proposal, &included)?;
-                proposal.undoes = [undone_before, proposal.undoes].concat();
+                let mut checked = draft.finish()?;
+                self.check_guarded_links(&checked, &included)?;
+                checked.undoes = [undone_before, checked.undoes].concat();
 
-                let replaces = included.iter().map(|held| held.op().clone()).collect();
-                let earlier = included.iter().map(|held| &held.record.operation);
+                let replaces = included.iter().map(|change| change.op().clone()).collect();
+                let earlier = included.iter().map(|change| &change.record.operation);
                 let includes = earlier.flat_map(|it| it.includes.iter().chain([&it.op]));
-                return Ok(Stacked {
+                return Ok(PlannedWrite {
                     includes: includes.cloned().collect(),
-                    proposal,
+                    checked,
                     replaces,
                     arrivals,
                     stale_queries,
@@ -83,34 +83,37 @@ impl Proposer<'_> {
         }
     }
 
-    /// Whether the owner must see `stacked` before it lands.
-    pub fn must_wait(&self, stacked: &Stacked) -> bool {
+    /// Whether the owner must see `planned` before it lands.
+    pub fn must_wait(&self, planned: &PlannedWrite) -> bool {
         self.author.role == Role::Agent
-            && (self.reaches_reviewed(&stacked.proposal) || !stacked.replaces.is_empty())
+            && (self.reaches_reviewed(&planned.checked) || !planned.replaces.is_empty())
     }
 
-    fn reaches_reviewed(&self, proposal: &Proposal) -> bool {
-        let named = proposal.plan.steps().iter().flat_map(|step| step.paths());
+    fn reaches_reviewed(&self, checked: &CheckedPlan) -> bool {
+        let named = checked.plan.steps().iter().flat_map(|step| step.paths());
         named
-            .chain(&proposal.outcome.changed)
+            .chain(&checked.outcome.changed)
             .any(|path| self.reader.policy.is_reviewed(path))
     }
 
     /// A stored plan knows nothing of newer links, and has no `force` to break those that are guarded.
-    fn check_guarded_links(&self, proposal: &Proposal, included: &[Held]) -> Result<()> {
+    fn check_guarded_links(&self, checked: &CheckedPlan, included: &[WaitingChange]) -> Result<()> {
         let policy = &self.reader.policy;
-        let will_wait = !included.is_empty() || self.reaches_reviewed(proposal);
+        let will_wait = !included.is_empty() || self.reaches_reviewed(checked);
         let is_new = |link: &&BrokenLink| {
             let id = link.id();
             let is_shown_to_owner = will_wait && policy.is_writable(&link.path);
-            !is_shown_to_owner && !included.iter().any(|held| held.terms.breaks.contains(&id))
+            !is_shown_to_owner
+                && !included
+                    .iter()
+                    .any(|change| change.terms.breaks.contains(&id))
         };
 
-        let new: Vec<&BrokenLink> = proposal.guarded.iter().filter(is_new).collect();
+        let new: Vec<&BrokenLink> = checked.guarded.iter().filter(is_new).collect();
         if new.is_empty() || self.author.role == Role::Owner {
             return Ok(());
         }
-        if !proposal.undoes.is_empty() {
+        if !checked.undoes.is_empty() {
             bail!(
                 Linked,
                 "undoing this would break a newer link in {}; use rename_note or delete_note, or ask the owner to undo it",
@@ -134,22 +137,22 @@ impl Proposer<'_> {
     }
 
     /// Oldest first, without those that the vault has left behind.
-    fn own_waiting(&self) -> Vec<Held> {
+    fn own_waiting(&self) -> Vec<WaitingChange> {
         if self.author.role == Role::Owner {
             return Vec::new();
         }
 
         let all = self.journal.waiting().into_iter().rev();
-        let own = all.filter(|held| held.record.operation.author.client == self.author.client);
-        own.filter(|held| self.draft_on(std::slice::from_ref(held)).is_ok())
+        let own = all.filter(|change| change.record.operation.author.client == self.author.client);
+        own.filter(|change| self.draft_on(std::slice::from_ref(change)).is_ok())
             .collect()
     }
 
-    fn draft_on(&self, waiting: &[Held]) -> Result<Draft<'_>> {
+    fn draft_on(&self, waiting: &[WaitingChange]) -> Result<Draft<'_>> {
         let mut draft = Draft::new(self.reader)?;
-        for held in waiting {
-            replay_held(&mut draft, self.journal, held, &HashSet::new())?;
-            draft.builds_on_waiting = true;
+        for change in waiting {
+            replay_waiting(&mut draft, self.journal, change, &HashSet::new())?;
+            draft.depends_on_waiting = true;
         }
         Ok(draft)
     }
@@ -157,36 +160,38 @@ impl Proposer<'_> {
 
 /// Adds a waiting plan to a draft, merged with what has been written since, but for the steps at
 /// the places `skipped`.
-pub(super) fn replay_held(
+pub(super) fn replay_waiting(
     draft: &mut Draft<'_>,
     journal: &Journal,
-    held: &Held,
+    change: &WaitingChange,
     skipped: &HashSet<usize>,
 ) -> Result<()> {
-    check_not_undone_since(journal, held)?;
+    check_not_undone_since(journal, change)?;
 
     // The texts that the plan would leave are kept, so its own steps lead back to those it started from.
-    let past = Known {
+    let past = TextHistory {
         texts: journal.texts(),
-        steps: held.record.steps().collect(),
+        steps: change.record.steps().collect(),
     };
 
-    let if_present = match held.record.operation.undoes {
+    let if_present = match change.record.operation.undoes {
         Some(_) => IfPresent::Skip,
         None => IfPresent::Add,
     };
 
-    draft.begin_request(Bond::Separate);
-    for (index, step) in held.record.steps().enumerate() {
+    draft.begin_request(Grouping::Separate);
+    for (index, step) in change.record.steps().enumerate() {
         if !skipped.contains(&index)
-            && let Replayed::Blocked(obstacle) = replay_step(draft, step, &past, if_present)?
+            && let Replayed::Blocked(conflict) = replay_step(draft, step, &past, if_present)?
         {
-            return Err(Refusal::Outdated(held.op().clone(), Drift::Changed(obstacle)).into());
+            return Err(
+                Refusal::Outdated(change.op().clone(), OutdatedCause::Changed(conflict)).into(),
+            );
         }
     }
-    draft.begin_request(Bond::Together);
+    draft.begin_request(Grouping::Together);
 
-    let operation = &held.record.operation;
+    let operation = &change.record.operation;
     draft.tie(operation.tied_files());
     draft.undoes.extend(operation.undone().cloned());
     draft.shares.extend(operation.shares.clone());
@@ -240,8 +245,8 @@ fn sources(policy: &Policy, links: Vec<&BrokenLink>) -> String {
 }
 
 /// A waiting undo must not take an operation back twice.
-fn check_not_undone_since(journal: &Journal, held: &Held) -> Result<()> {
-    let operation = &held.record.operation;
+fn check_not_undone_since(journal: &Journal, change: &WaitingChange) -> Result<()> {
+    let operation = &change.record.operation;
     if operation.undoes.is_none() {
         return Ok(());
     }
@@ -251,23 +256,24 @@ fn check_not_undone_since(journal: &Journal, held: &Held) -> Result<()> {
         .operations()
         .take_while(|later| later.op > operation.op);
     if since.any(|later| later.undone().any(is_its_target)) {
-        return Err(Refusal::Outdated(held.op().clone(), Drift::Undone).into());
+        return Err(Refusal::Outdated(change.op().clone(), OutdatedCause::Undone).into());
     }
     Ok(())
 }
 
 /// Takes those plans out of `waiting` that touch any of `paths`.
 fn take_touching<'p>(
-    waiting: &mut Vec<Held>,
+    waiting: &mut Vec<WaitingChange>,
     paths: impl Iterator<Item = &'p VaultPath>,
-) -> Vec<Held> {
+) -> Vec<WaitingChange> {
     if waiting.is_empty() {
         return Vec::new();
     }
 
     let keys: HashSet<String> = paths.map(|path| path::key(path)).collect();
-    let touches = |held: &mut Held| {
-        held.record
+    let touches = |change: &mut WaitingChange| {
+        change
+            .record
             .operation
             .changed
             .iter()
