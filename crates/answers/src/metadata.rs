@@ -2,7 +2,7 @@
 
 use notes::fields::canonical;
 use notes::fold::fold;
-use notes::links::Link;
+pub(crate) use notes::links::comparable;
 use notes::{Result, bail};
 use rayon::prelude::*;
 use serde_json::Value;
@@ -141,13 +141,6 @@ impl WantedProperty {
                 .as_ref()
                 .is_none_or(|value| holds(&property.value, value))
     }
-}
-
-/// A value as people compare it: folded, and without the brackets of a link or the `#` of a tag.
-pub(crate) fn comparable(text: &str) -> String {
-    let link = Link::parse_whole(text.trim());
-    let plain = link.as_ref().map_or(text, |link| &link.path);
-    fold(plain.trim().trim_start_matches('#'))
 }
 
 fn holds(value: &Value, wanted: &str) -> bool {

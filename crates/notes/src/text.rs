@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::ops::Deref;
 
 use memchr::{memchr, memchr_iter, memrchr};
+use unicode_normalization::char::is_combining_mark;
 
 use crate::fold::fold;
 use crate::{Result, Span, bail};
@@ -24,6 +25,7 @@ const MIN_LIKENESS: f64 = 0.7;
 const CONTAINS_BONUS: f64 = 0.5;
 
 const MAX_LISTED_ITEMS: usize = 30;
+const MAX_EXAMPLES: usize = 5;
 const MAX_LISTED_CHARS: usize = 300;
 
 /// The bytes of the file at `path` as text, if they are UTF-8.
@@ -227,6 +229,18 @@ pub fn splice(text: &str, edits: impl IntoIterator<Item = (Span, String)>) -> St
     result + &text[done..]
 }
 
+/// Whether `span` starts or ends inside a word of Latin, Greek or Cyrillic. Scripts without spaces
+/// cannot show where a word ends.
+pub fn cuts_word(text: &str, span: &Span) -> bool {
+    let is_letter = |c: char| {
+        let is_in_those_scripts = matches!(c, '\0'..='\u{52f}' | '\u{1e00}'..='\u{1fff}');
+        is_in_those_scripts && (c.is_alphanumeric() || is_combining_mark(c))
+    };
+    let is_inside =
+        |at: usize| text[..at].ends_with(is_letter) && text[at..].starts_with(is_letter);
+    is_inside(span.start) || is_inside(span.end)
+}
+
 /// The first `count` characters.
 pub fn head(text: &str, count: usize) -> &str {
     match text.char_indices().nth(count) {
@@ -301,9 +315,28 @@ fn likeness(wanted: &str, label: &str) -> f64 {
 
 /// Lists the first few items for an error message.
 pub fn listing<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    list_up_to(MAX_LISTED_ITEMS, items)
+}
+
+/// A shorter [`listing`], for items that the caller need not visit one by one.
+pub fn examples<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    list_up_to(MAX_EXAMPLES, items)
+}
+
+/// As in `1 match` and `2 matches`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}
+
+fn list_up_to<T: Display>(most: usize, items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();
     let mut shown = Vec::new();
-    for item in items.by_ref().take(MAX_LISTED_ITEMS) {
+    for item in items.by_ref().take(most) {
         shown.push(head(&item.to_string(), MAX_LISTED_CHARS).to_owned());
     }
 

@@ -8,8 +8,8 @@ use vault::Folder;
 
 use crate::framework::{Call, Page, Reply, Tool};
 
-/// Find links to missing files, headings or blocks; notes that nothing links to; or attachments that no link or embed
-/// uses (HTML and plain paths do not count).
+/// Find links to missing files, headings or blocks (rename_note with merge repairs a misspelt name); notes that nothing
+/// links to; attachments that nothing uses; or PDFs that search cannot read.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     kind: Kind,

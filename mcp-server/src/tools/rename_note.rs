@@ -6,7 +6,7 @@ use vault::changes::{self, Links, Rename, Selection};
 
 use crate::framework::Tool;
 
-/// Rename or move a note, attachment or folder. Every link to it follows.
+/// Rename or move a note, attachment or folder. Every link to it follows. Also merges two notes, or repoints broken links.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     from: Option<String>,

@@ -10,6 +10,7 @@ use crate::framework::Tool;
 struct Args {
     from: String,
     to: Option<String>,
+    /// Instead of to. In a sentence, the word goes too
     #[serde(default)]
     remove: bool,
     /// Go on even if protected notes must keep the old tag

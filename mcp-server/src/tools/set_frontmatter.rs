@@ -9,11 +9,11 @@ use vault::changes::{self, PropertyEdit, Scope};
 
 use crate::framework::Tool;
 
-/// Set, delete or rename one property, or add, remove or replace list items. All else stays as it is.
+/// Set, delete or rename one property, add or remove list items, or replace one value. All else stays as it is.
 #[derive(Deserialize, JsonSchema)]
 struct Args {
     path: Option<String>,
-    /// Instead of path: a search query, or * for all notes (bases then follow a rename)
+    /// Instead of path: a search query, or * for all notes (queries then follow a rename)
     #[serde(rename = "where")]
     query: Option<String>,
     /// a.b if nested
@@ -26,7 +26,7 @@ struct Args {
     kind: Option<PropertyType>,
     #[serde(default)]
     action: Action,
-    /// For replace: the value or item, in any case
+    /// For replace: the value or item, in any case; a link with its brackets
     #[schemars(with = "Option<String>")]
     old: Option<Value>,
     /// Set or delete a key:: value field instead

@@ -12,7 +12,7 @@ use crate::framework::Tool;
 struct Args {
     path: Option<String>,
     /// Instead of path: a search query, or * for all notes. Replaces every match in prose, headings and
-    /// link labels, none in link targets, code, tags or properties
+    /// link labels, none in link targets, code, tags or properties. A new [[link]] goes on whole words only, and not in its own note
     #[serde(rename = "where")]
     query: Option<String>,
     /// Literal, case-sensitive, also inside words. It must occur once, unless replace_all
@@ -20,7 +20,7 @@ struct Args {
     new: String,
     #[serde(default)]
     replace_all: bool,
-    /// new can then use $1, and $$ for a $
+    /// old is a regular expression. new can use $1, $0 for the match, and $$ for a $
     #[serde(default)]
     regex: bool,
     /// Only on this line

@@ -22,6 +22,7 @@ struct Args {
     priority: Option<String>,
     /// Note or Note#Heading, such as daily:today. Subtasks go too. For several tasks, use transaction
     move_to: Option<String>,
+    /// Move even if links in protected notes must stay as they are
     #[serde(default)]
     force: bool,
 }

@@ -3,8 +3,8 @@
 //! Lines end in LF or CRLF; see [`Text`](crate::text::Text).
 //!
 //! In order: `commas`, `join`, `seam`, `table`, `definitions`, `matching`, [`body`], [`section`],
-//! [`block`], [`property`], [`property_type`], [`field`], [`prose`], [`tag`], [`task`], [`canvas`],
-//! `conform`.
+//! [`block`], [`property`], [`property_type`], [`field`], [`prose`], [`tag`], [`untag`], [`task`],
+//! [`canvas`], `conform`.
 
 pub mod block;
 pub mod body;
@@ -23,6 +23,7 @@ pub mod section;
 mod table;
 pub mod tag;
 pub mod task;
+pub mod untag;
 
 pub use conform::conform;
 pub use matching::edits_in_clean_form;

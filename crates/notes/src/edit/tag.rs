@@ -1,16 +1,15 @@
-//! Renaming or removing a tag in one file.
+//! Renaming a tag in one file.
 
 use std::collections::HashSet;
 
-use pulldown_cmark::{Event, Tag};
 use serde_json::Value;
 
 use super::property::{self, Action};
-use crate::parse::{Frontmatter, Note, events};
+use crate::parse::{Frontmatter, Note};
 use crate::path::Kind;
-use crate::text::{Edit, line_end, line_start, next_line, removal, splice};
+use crate::text::{Edit, line_end, splice};
 use crate::yaml::{Context, Node, Quoting, Shape, inline};
-use crate::{Result, Span, bail, nested, path, tags};
+use crate::{nested, path, tags};
 
 /// Renames `from` and the tags nested in it, in a note or on a canvas. Names are without `#`.
 pub fn rename(kind: Kind, text: &str, from: &str, to: &str) -> String {
@@ -19,93 +18,6 @@ pub fn rename(kind: Kind, text: &str, from: &str, to: &str) -> String {
 
     let edits = nested::visit_file(kind, text, &mut |text, note| renaming.edits(text, note));
     splice(text, edits)
-}
-
-/// Removes `name` and the tags nested in it, each with one space beside it. A list item that has
-/// nothing else goes too.
-pub fn remove(file: &str, text: &str, name: &str) -> Result<String> {
-    let mut listed = Frontmatter::parse(text).tags();
-    listed.retain(|tag| tags::matches(tag, name));
-    // A list that cannot be shortened safely keeps the tag, which the caller then still finds.
-    let text = &property::edit(text, "tags", Action::Remove, &listed.into())
-        .unwrap_or_else(|_| text.to_owned());
-
-    let edits = nested::visit_file(Kind::of(file), text, &mut |text, note| {
-        removals(text, note, name)
-    });
-    let new = splice(text, edits);
-
-    // A dash that is left alone on its line underlines the text above it.
-    if new != *text && count_headings(&new) > count_headings(text) {
-        bail!(
-            Invalid,
-            "without #{name}, a line of {file} would become a heading; edit that list first"
-        );
-    }
-    Ok(new)
-}
-
-/// Those in lists and quotes too, which start no section.
-fn count_headings(text: &str) -> usize {
-    let is_heading = |event: &Event<'_>| matches!(event, Event::Start(Tag::Heading { .. }));
-    events(text).filter(|(event, _)| is_heading(event)).count()
-}
-
-fn removals(text: &str, note: &Note, name: &str) -> Vec<Edit> {
-    let is_space = |c: char| matches!(c, ' ' | '\t' | '\u{3000}');
-
-    // Neighbours go as one, since they share the space between them.
-    let mut runs: Vec<Span> = Vec::new();
-    for tag in note
-        .tags
-        .iter()
-        .filter(|&tag| tags::matches(&text[tag.clone()], name))
-    {
-        let start = tag.start - "#".len();
-        match runs.last_mut() {
-            Some(run)
-                if text
-                    .get(run.end..start)
-                    .is_some_and(|gap| gap.chars().all(is_space)) =>
-            {
-                run.end = tag.end
-            }
-            _ => runs.push(start..tag.end),
-        }
-    }
-
-    let with_space = |run: Span| {
-        let before = &text[..run.start];
-        match text[run.end..].strip_prefix(is_space) {
-            Some(after) => run.start..text.len() - after.len(),
-            None => before.strip_suffix(is_space).unwrap_or(before).len()..run.end,
-        }
-    };
-    let whole_item = |run: &Span| {
-        let index = note
-            .items
-            .partition_point(|item| item.span.start < run.start)
-            .checked_sub(1)?;
-        let item = &note.items[index];
-        let start = line_start(text, item.span.start);
-
-        let is_only_tags = text
-            .get(item.marker(text).end..run.start)?
-            .trim()
-            .is_empty()
-            && item.span.end == run.end;
-        let has_own_line = text[start..item.span.start]
-            .chars()
-            .all(|c| is_space(c) || c == '>');
-        let has_children = note
-            .items
-            .get(index + 1)
-            .is_some_and(|next| next.parent == Some(index));
-        (is_only_tags && has_own_line && !has_children).then(|| start..next_line(text, run.end))
-    };
-    runs.into_iter()
-        .map(|run| removal(whole_item(&run).unwrap_or_else(|| with_space(run))))
-        .collect()
 }
 
 struct Renaming<'a> {

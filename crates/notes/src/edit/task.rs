@@ -81,20 +81,25 @@ pub struct Change<'a> {
 impl Change<'_> {
     /// Whether it asks for nothing.
     pub fn is_empty(&self) -> bool {
-        let asked = [
-            self.status,
-            self.due,
-            self.start,
-            self.scheduled,
-            self.priority,
+        self.status.is_none() && self.fields().next().is_none()
+    }
+
+    /// The fields that it sets or removes.
+    pub fn fields(&self) -> impl Iterator<Item = Field> {
+        let all = [
+            (Field::Priority, self.priority),
+            (Field::Start, self.start),
+            (Field::Scheduled, self.scheduled),
+            (Field::Due, self.due),
         ];
-        asked.iter().all(Option::is_none)
+        all.into_iter()
+            .filter_map(|(field, value)| value.and(Some(field)))
     }
 }
 
 /// The new text of the note that holds `task`, where no plugin has a say in it.
 pub fn update(text: &str, task: &Task<'_>, change: Change<'_>) -> Result<String> {
-    let rewrite = Rewrite::new(task, change, Reading::without_plugin(text))?;
+    let rewrite = Rewrite::new(task, change, Reading::without_plugin(text, task.text))?;
     Ok(rewrite.apply(text, task))
 }
 
@@ -210,16 +215,16 @@ fn set_date(text: &mut TaskText, field: Field, date: &str, board: Option<&Dates>
     }
 
     match date {
-        Some(date) => text.set(field, date),
-        None => text.remove(field),
+        Some(date) => text.overwrite(field, date),
+        None => text.erase(field),
     }
     Ok(())
 }
 
 fn set_priority(text: &mut TaskText, name: &str) -> Result<()> {
     match Priority::named(name) {
-        Some(priority) => text.set_priority(priority),
-        None if matches!(name, "none" | "normal") => text.remove(Field::Priority),
+        Some(priority) => text.overwrite_priority(priority),
+        None if matches!(name, "none" | "normal") => text.erase(Field::Priority),
         None => bail!(
             Invalid,
             "{name:?} is not a priority; give highest, high, medium, low, lowest or none"

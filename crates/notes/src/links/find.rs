@@ -2,6 +2,7 @@
 
 use crate::Span;
 use crate::canvas::Canvas;
+use crate::fold::fold;
 use crate::link::{Link, Style};
 use crate::parse::{Note, placed_in_scalar};
 use crate::path::Kind;
@@ -108,4 +109,11 @@ fn named_link(text: &str, name: Span, quoting: Quoting) -> Link {
         link.subpath = link.subpath.map(|subpath| subpath.replace("''", "'"));
     }
     link
+}
+
+/// A property's value as people compare it: folded, and without the brackets of a link or the `#` of a tag.
+pub fn comparable(text: &str) -> String {
+    let link = Link::parse_whole(text.trim());
+    let plain = link.as_ref().map_or(text, |link| &link.path);
+    fold(plain.trim().trim_start_matches('#'))
 }

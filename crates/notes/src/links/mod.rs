@@ -12,7 +12,7 @@ mod rewrite;
 
 pub use crate::link::{Link, Style};
 pub use broken::{Missing, is_templated, missing_part};
-pub use find::{in_file, in_note};
+pub use find::{comparable, in_file, in_note};
 pub(crate) use moved::Place;
 pub use moved::{Move, Redirected};
 pub use parts::{Fate, Parsed, fate, may_displace};

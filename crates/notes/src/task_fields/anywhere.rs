@@ -49,6 +49,64 @@ pub(super) fn places(text: &str) -> Vec<Place> {
     places
 }
 
+/// Each place of `field`, from left to right. One in brackets counts whatever value it holds.
+pub(super) fn all_of(text: &str, field: Field) -> Vec<Place> {
+    let mut marks = marks(text);
+    marks.retain(|(marked, _)| *marked == field);
+    marks.sort_by_key(|(_, mark)| mark.start);
+    let literal = code_and_links(text);
+
+    let mut places: Vec<Place> = Vec::new();
+    for (_, mark) in marks {
+        let is_nested = places
+            .last()
+            .is_some_and(|last| mark.start < last.whole.end);
+        if !is_nested && !literal.overlaps(&(mark.start..mark.start)) {
+            places.extend(place_at(text, field, &mark));
+        }
+    }
+    places
+}
+
+fn place_at(text: &str, field: Field, mark: &Span) -> Option<Place> {
+    let value = value_after(text, field, mark);
+    let (value, end) = if text[mark.clone()].ends_with(':') {
+        let closer = closer_after(text, mark.end)?;
+        let inside = &text[mark.end..closer];
+        let start = closer - inside.trim_start().len();
+
+        // A date may have a link around it or a time after it, and those stay.
+        let date = value.filter(|_| field != Field::Priority);
+        (
+            date.unwrap_or(start..start + inside.trim().len()),
+            closer + 1,
+        )
+    } else {
+        let value = value?;
+        let end = end_of(text, mark.start, &value);
+        (value, end)
+    };
+
+    Some(Place {
+        field,
+        whole: mark.start..end,
+        value,
+    })
+}
+
+/// Where the bracket that is open at `from` closes.
+fn closer_after(text: &str, from: usize) -> Option<usize> {
+    let mut depth = 0;
+    for (offset, bracket) in text[from..].match_indices(['[', '(', ']', ')']) {
+        match bracket {
+            "[" | "(" => depth += 1,
+            _ if depth == 0 => return Some(from + offset),
+            _ => depth -= 1,
+        }
+    }
+    None
+}
+
 /// Each field's signs, then its keys with their opening brackets.
 fn marks(text: &str) -> Vec<(Field, Span)> {
     let lowercase = text.contains("::").then(|| text.to_ascii_lowercase());

@@ -2,6 +2,7 @@
 
 mod anywhere;
 mod field;
+mod overwrite;
 mod trailing;
 
 pub(crate) use self::anywhere::spans;
@@ -29,9 +30,14 @@ pub enum Reading {
 }
 
 impl Reading {
-    /// Without the plugin, new fields are written as the due dates that `note` has.
-    pub fn without_plugin(note: &str) -> Reading {
-        Reading::Anywhere(if note.contains("[due::") && !note.contains('📅') {
+    /// Without the plugin, new fields are written as those that `task` has, or else as the due dates
+    /// in its `note`.
+    pub fn without_plugin(note: &str, task: &str) -> Reading {
+        let is_dataview = match &anywhere::places(task)[..] {
+            [] => note.contains("[due::") && !note.contains('📅'),
+            own => own.iter().all(|place| place.is_in_brackets(task)),
+        };
+        Reading::Anywhere(if is_dataview {
             Format::Dataview
         } else {
             Format::Emoji
@@ -51,6 +57,13 @@ struct Place {
     whole: Span,
     /// The sign itself, for a priority that is an emoji.
     value: Span,
+}
+
+impl Place {
+    /// Whether the field is in Dataview's format.
+    fn is_in_brackets(&self, text: &str) -> bool {
+        text[self.whole.start..].starts_with(['[', '('])
+    }
 }
 
 /// What follows a task's checkbox on its first line, to be read and changed field by field.
@@ -126,10 +139,7 @@ impl TaskText {
         // A repeat of the field would count once the first is gone.
         let mut places = self.places();
         places.retain(|place| place.field == field);
-
-        for place in places.into_iter().rev() {
-            self.cut(place.whole);
-        }
+        self.cut_all(places);
     }
 
     /// Takes out the `^id` at the end, if there is one.
@@ -193,6 +203,13 @@ impl TaskText {
             written.push(' ');
         }
         self.text.insert_str(at, &written);
+    }
+
+    /// `places` run from left to right.
+    fn cut_all(&mut self, places: Vec<Place>) {
+        for place in places.into_iter().rev() {
+            self.cut(place.whole);
+        }
     }
 
     /// Removes `span` with the space before it.

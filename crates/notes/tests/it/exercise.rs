@@ -124,8 +124,8 @@ fn edit_whole_file(text: &str) {
     _ = body::prepend(text, "x");
     _ = body::append(text, "x");
     _ = body::replace(text, "a\n", "b", body::Occurrences::All);
-    _ = prose::replace(text, "a", "[[b|é]]");
-    _ = prose::replace(text, "é", "");
+    _ = prose::replace("b.md", text, "a", "[[b|é]]");
+    _ = prose::replace("b.md", text, "é", "");
     _ = canvas::remove(text, canvas::List::Nodes, "1");
 }
 

@@ -11,7 +11,7 @@ mod tag;
 mod tasks;
 
 use notes::Result;
-use notes::edit::tag as note_tags;
+use notes::edit::{tag as note_tags, untag};
 use notes::links::{self, Relinked, Retarget};
 use notes::path::{self, Kind};
 use notes::queries::{self, Language, Query, Syntax};
@@ -89,7 +89,7 @@ pub fn follow(
             without_new_links(note_tags::rename(kind, text, from, to))
         }
         (Parts::All, _, Renamed::RemovedTag(name)) => {
-            without_new_links(note_tags::remove(file, text, name)?)
+            without_new_links(untag::remove(file, text, name)?)
         }
         _ => without_new_links(text.to_owned()),
     };

@@ -37,7 +37,9 @@ pub fn set_field(draft: &mut Draft<'_>, scope: Scope<'_>, edit: &PropertyEdit<'_
             }
         }
         Scope::Many(selection) => {
-            let notes = selection.notes(draft)?;
+            let notes = selection.notes(draft, &|note| {
+                change.apply(&note.text).is_ok_and(|new| new != *note.text)
+            })?;
             let edited = edit_all(draft, notes, |note| {
                 change.apply(&note.text).map(NewText::whole)
             })?;

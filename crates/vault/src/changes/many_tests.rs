@@ -53,7 +53,8 @@ fn a_replacement_counts_what_it_left_and_links_follow_its_headings() {
 
     assert_eq!(vault.text("A.md"), "# fig\n`kiwi` #kiwi");
     assert_eq!(vault.text("B.md"), "[[A#fig]] kiwi");
-    assert_remark(&outcome, "2, in A.md");
+    assert_remark(&outcome, "left 1 match in code, maths or HTML: A.md");
+    assert_remark(&outcome, "left 1 match in tags: A.md");
     assert_refused(vault.write(|draft| replace(draft, "file:A")), "not_found");
 }
 
@@ -115,7 +116,10 @@ fn a_hidden_note_is_neither_changed_nor_named_nor_copied_from() {
         rekey(draft, "*")?;
         set(draft, "pages", "3")
     };
-    assert_eq!(vault.write(steps).unwrap().remarks, [""; 0]);
+    assert_eq!(
+        vault.write(steps).unwrap().remarks,
+        ["replaced 1 match in 1 note"]
+    );
     assert_eq!(vault.text("N.md"), "---\nstars: 1\npages: \"3\"\n---\nfig");
     assert_eq!(vault.text("Diary/D.md"), secret);
 }

@@ -15,11 +15,14 @@ mod habit;
 mod many;
 #[cfg(test)]
 mod many_tests;
+mod match_counts;
 mod move_part;
 mod moved_already;
 mod property;
 mod redirect;
 mod rekey;
+#[cfg(test)]
+mod remark_tests;
 mod rename;
 mod replace;
 mod replay;
@@ -27,6 +30,7 @@ mod retag;
 mod revalue;
 mod selection;
 mod source;
+mod spellings;
 mod task;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -12,7 +12,8 @@ use serde_json::Value;
 use super::habit::{Dots, Habit};
 use super::many::{NewText, edit_all};
 use super::selection::Selection;
-use crate::draft::Draft;
+use super::spellings::Spellings;
+use crate::draft::{Draft, FileText};
 use crate::plan::{PropertyChange, Via};
 use crate::policy::Writable;
 
@@ -40,6 +41,9 @@ pub fn set_property(draft: &mut Draft<'_>, note: &Writable, edit: &PropertyEdit<
     }
 
     let new = setter.apply(&old)?;
+    let spellings = setter.removed_spellings()?;
+    spellings.collect(note.path(), &new.text);
+    spellings.remark(draft);
     draft.replace(note, &old, &new.text, new.via)
 }
 
@@ -50,14 +54,26 @@ pub fn set_property_where(
     edit: &PropertyEdit<'_>,
 ) -> Result<()> {
     let mut setter = Setter::new(draft, edit)?;
-    let notes = selection.notes(draft)?;
     setter.learn_habit(draft);
     // A value that does not fit is the caller's mistake, and no note's.
     setter.typed_value(None)?;
 
-    let edited = edit_all(draft, notes, |note| setter.apply(&note.text))?;
+    let is_same = |note: &FileText| {
+        setter
+            .apply(&note.text)
+            .is_ok_and(|new| new.text == *note.text)
+    };
+    let notes = selection.notes(draft, &|note| !is_same(note))?;
+
+    let spellings = setter.removed_spellings()?;
+    let edited = edit_all(draft, notes, |note| {
+        let new = setter.apply(&note.text)?;
+        spellings.collect(&note.path, &new.text);
+        Ok(new)
+    })?;
     edited.check_not_all_failed()?;
     edited.remark_on_failed(draft);
+    spellings.remark(draft);
     Ok(())
 }
 
@@ -126,6 +142,15 @@ impl<'a> Setter<'a> {
             via,
             ..NewText::whole(text)
         })
+    }
+
+    /// Only the action that removes items looks for any.
+    fn removed_spellings(&self) -> Result<Spellings<'a>> {
+        let removed = match self.edit.action {
+            Action::Remove => self.typed_value(None)?,
+            _ => Value::Null,
+        };
+        Ok(Spellings::new(self.edit.key, &removed, &Value::Null))
     }
 
     fn key_among(&self, properties: &Properties) -> Key {

@@ -3,12 +3,31 @@
 use std::collections::BTreeMap;
 
 use notes::links::{Move, Redirected};
-use notes::{Error, Result};
+use notes::summary::name_hash;
+use notes::{Code, Error, Result};
+use rayon::prelude::*;
 
 use super::follow::{Job, place_of};
 use super::rename::{Links, Rename};
 use crate::draft::Draft;
 use crate::reading::Named;
+
+/// Adds to the refusal of a rename, if `from` is missing and links name it.
+pub(super) fn advise_redirect(draft: &Draft<'_>, from: &str, mut cause: Error) -> Error {
+    let is_linked = || {
+        let Ok(Named::Nothing(missing)) = draft.names().look_up(from) else {
+            return false;
+        };
+        let name = name_hash(&missing.path);
+        let files = draft.reader.snapshot().par_files();
+        files.any(|file| file.summary().all_links().any(|link| link.name == name))
+    };
+
+    if cause.code == Code::NotFound && is_linked() {
+        cause.message += ". To point the links to that name at `to`, set `merge`";
+    }
+    cause
+}
 
 /// Fails with `not_found` if nothing names `request.from` either.
 pub(super) fn redirect_links(

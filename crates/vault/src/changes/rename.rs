@@ -1,12 +1,14 @@
 //! Moving a file or folder, so that every link still reaches what it did.
 
 use notes::links::{Move, Resolver};
-use notes::path::{self, VaultPath};
-use notes::{Result, bail};
+use notes::path::{self, Kind, VaultPath};
+use notes::text::{counted, listing};
+use notes::{Code, Error, Result, bail};
 use query::follow::Parts;
 
 use super::follow::{Job, place_of, remark_on_settings};
 use super::force::Force;
+use super::redirect::advise_redirect;
 use super::selection::Selection;
 use super::source::{Source, names_folder};
 use crate::config::folder_notes::FolderNotes;
@@ -38,8 +40,10 @@ pub enum Links {
 
 /// Plans a move, and the edit of each link and query that it affects.
 pub fn rename(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
-    let source = Source::find(draft, request.from)?;
-    let destination = destination(draft, &source, request.to)?;
+    let source = Source::find(draft, request.from)
+        .map_err(|cause| advise_redirect(draft, request.from, cause))?;
+    let destination = destination(draft, &source, request.to)
+        .map_err(|cause| advise_merge(draft, &source, request.to, cause))?;
     move_and_follow(draft, source.place(), &destination, request)?;
 
     match source {
@@ -48,6 +52,25 @@ pub fn rename(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
             move_folder_note(draft, folder.path(), destination.path(), request)
         }
     }
+}
+
+/// Adds to a refusal, if its cause is another note at the path `to`.
+fn advise_merge(draft: &Draft<'_>, source: &Source, to: &str, mut cause: Error) -> Error {
+    let Source::File(from) = source else {
+        return cause;
+    };
+    let is_other_note = |to: Literal| {
+        let target = draft.target(&to.path.with_md());
+        target.is_ok_and(|target| target.is_file && target.path != *from)
+    };
+
+    if cause.code == Code::Exists
+        && from.kind() == Kind::Note
+        && Literal::parse(draft.reader, to).is_ok_and(is_other_note)
+    {
+        cause.message += ". To make the two notes one, set `merge`";
+    }
+    cause
 }
 
 /// Moves each selected note into the folder `to`. Those that are below it already stay.
@@ -71,13 +94,17 @@ pub fn move_where(
     };
 
     let mut notes: Vec<VaultPath> = selection
-        .notes(draft)?
+        .notes(draft, &|note| !is_there(&note.path))?
         .into_iter()
         .map(|note| note.path)
         .collect();
     notes.retain(|note| !is_there(note));
     if notes.is_empty() {
         draft.remark("all the notes that match are in that folder already");
+    } else {
+        // The reply's list of files also has those whose links changed.
+        let count = counted(notes.len(), "note");
+        draft.remark(format!("moved {count}: {}", listing(&notes)));
     }
 
     let to = &format!("{}/", folder.as_ref().map_or("", VaultPath::as_str));

@@ -1,11 +1,10 @@
 //! Replacing text in one file, or in the prose of many notes.
 
-use std::collections::BTreeMap;
-
 use notes::edit::body::{self, Occurrences};
-use notes::edit::{edits_in_clean_form, prose};
-use notes::path::{self, VaultPath};
-use notes::text::listing;
+use notes::edit::edits_in_clean_form;
+use notes::edit::prose::{self, Replaced};
+use notes::path;
+use notes::text::cuts_word;
 use notes::{Result, Span, bail, error};
 use parking_lot::Mutex;
 use query::Budget;
@@ -17,8 +16,9 @@ use search::{Case, grep_regex};
 use super::edit::edit;
 use super::follow::{OffLimits, follow_headings};
 use super::many::{NewText, edit_all};
+use super::match_counts::{MatchCounts, remark_on_parts_of_words};
 use super::selection::{Selection, with_remarks};
-use crate::draft::Draft;
+use crate::draft::{Draft, FileText};
 use crate::policy::Writable;
 
 const RENAME_FIRST: &str = "that link is to a heading which changes, so narrow `where`, \
@@ -65,6 +65,17 @@ impl<'a> Replacement<'a> {
             regex: Some(regex),
         })
     }
+
+    fn in_prose(&self, FileText { path, text }: &FileText, budget: &Budget) -> Result<Replaced> {
+        match &self.regex {
+            Some(regex) => Ok(prose::replace_matches(
+                path,
+                text,
+                matches_of(regex, text, budget)?,
+            )),
+            None => prose::replace(path, text, self.old, self.new),
+        }
+    }
 }
 
 fn matches_of(
@@ -98,6 +109,7 @@ pub fn replace_in(
         .transpose()?;
     let reader = draft.reader;
 
+    let mut in_words = 0;
     edit(draft, file, |text| {
         let matches = match regex {
             Some(regex) => matches_of(regex, text, reader.budget())?,
@@ -109,8 +121,18 @@ pub fn replace_in(
                 "the regular expression matches nothing in the note; try it with search_content"
             );
         }
+        // Whoever names one place has seen it, and a regular expression says where words end.
+        if which == Occurrences::All && line.is_none() && regex.is_none() {
+            in_words = matches
+                .iter()
+                .filter(|(span, _)| cuts_word(text, span))
+                .count();
+        }
         body::replace_matches(text, matches, which, line)
-    })
+    })?;
+
+    remark_on_parts_of_words(draft, in_words, [file.path()]);
+    Ok(())
 }
 
 /// Replaces every match in the prose of the selected notes. Links to changed headings follow.
@@ -122,29 +144,31 @@ pub fn replace_where(
     let Replacement { old, new, regex } = replacement;
     let reader = draft.reader;
 
-    let notes = selection.notes(draft)?;
-    let left = Mutex::new(BTreeMap::new());
+    let in_prose = |note: &FileText| replacement.in_prose(note, reader.budget());
+    let notes = selection.notes(draft, &|note| {
+        in_prose(note).is_ok_and(|it| it.replaced > 0)
+    })?;
+
+    let counts = Mutex::new(MatchCounts::default());
     let edited = edit_all(draft, notes, |note| {
-        let done = match regex {
-            Some(regex) => {
-                prose::replace_matches(&note.text, matches_of(regex, &note.text, reader.budget())?)
-            }
-            None => prose::replace(&note.text, old, new)?,
-        };
-        if done.left > 0 {
-            left.lock().insert(note.path.clone(), done.left);
-        }
+        let done = in_prose(note)?;
+        counts.lock().add(&note.path, &done);
         Ok(NewText::whole(done.text))
     })?;
 
     edited.check_not_all_failed()?;
     edited.remark_on_failed(draft);
-    let left = left.into_inner();
-    let has_any_match = !left.is_empty();
-    remark_on_left(draft, &left);
+    let counts = counts.into_inner();
+    counts.remark_on_replaced(draft, &edited.written);
+    if regex.is_none() {
+        counts.remark_on_words(draft, &edited.written);
+    }
+    counts.remark_on_left(draft, new);
+
     if edited.written.is_empty() && old != new {
         let advice = match near_miss(draft, selection, old)? {
-            Some(place) if !has_any_match => format!(", but in {place}; copy it from there"),
+            _ if counts.has_left() => String::new(),
+            Some(place) => format!(", but in {place}; copy it from there"),
             _ if regex.is_some() => "; try it with search_content".to_owned(),
             _ => "; copy it exactly from search_content".to_owned(),
         };
@@ -157,20 +181,9 @@ pub fn replace_where(
 
 /// The first note that has `old` with other quotes or spaces, and the place in it.
 fn near_miss(draft: &mut Draft<'_>, selection: &Selection, old: &str) -> Result<Option<String>> {
-    let notes = selection.notes(draft)?;
+    let notes = selection.notes(draft, &|_| false)?;
     Ok(notes.par_iter().find_map_first(|note| {
         let place = body::describe_near_miss(&note.text, old)?;
         Some(format!("{}, {place}", note.path))
     }))
-}
-
-/// `left` has the number of matches in each note that were not replaced.
-fn remark_on_left(draft: &mut Draft<'_>, left: &BTreeMap<VaultPath, usize>) {
-    let count: usize = left.values().sum();
-    if count > 0 {
-        draft.remark(format!(
-            "matches left in link targets, URLs, code, tags, properties, fields and the like: {count}, in {}",
-            listing(left.keys())
-        ));
-    }
 }

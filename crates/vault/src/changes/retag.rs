@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use notes::edit::untag;
 use notes::parse::Frontmatter;
-use notes::text::listing;
+use notes::text::{counted, listing};
 use notes::{Result, bail, tags};
 use query::follow::{Names, Renamed};
 
 use super::follow::{Job, remark_on_settings};
 use super::force::Force;
+use super::many::Rewritten;
 use crate::config::named::Name;
 use crate::draft::{Draft, FileText};
 
@@ -31,14 +33,34 @@ fn retag(draft: &mut Draft<'_>, from: &str, to: Option<&str>, force: Force) -> R
     let renamed = to.map_or(Renamed::RemovedTag(from), |to| {
         Renamed::Tag(Names { from, to })
     });
-    let was_named = Job::new(renamed, force.into()).plan(draft)?.was_named;
+    let following = Job::new(renamed, force.into()).plan(draft)?;
     let is_left = remark_on_aliases(draft, from, to)?;
-    if !was_named && !is_left {
+    if !following.was_named && !is_left {
         bail!(NotFound, "no note has the tag #{from}; see list_tags");
     }
 
+    if to.is_none() {
+        remark_on_sentences(draft, from, &following.written);
+    }
     remark_on_settings(draft, Name::Tag(from), &format!("#{from}"));
     Ok(())
+}
+
+/// A tag can stand for a word, which its sentence then lacks.
+fn remark_on_sentences(draft: &mut Draft<'_>, name: &str, written: &[Rewritten]) {
+    let mut places = Vec::new();
+    for Rewritten { path, old, .. } in written {
+        let quotes = untag::in_sentences(path, old, name);
+        places.extend(quotes.iter().map(|quote| format!("{path} {quote:?}")));
+    }
+
+    if !places.is_empty() {
+        draft.remark(format!(
+            "#{name} was a word of {}, so check how they read now: {}",
+            counted(places.len(), "sentence"),
+            listing(places)
+        ));
+    }
 }
 
 fn tag_name(written: &str) -> Result<&str> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use notes::path::{self, Kind, VaultPath};
 use notes::summary::Summary;
-use notes::text::listing;
+use notes::text::{counted, examples, listing};
 use notes::{Error, Result, bail, error};
 use rayon::prelude::*;
 use search::{Digest, FileId, Filter, Source, WantedPath};
@@ -14,7 +14,9 @@ use crate::draft::{Draft, FileText};
 use crate::index::Entry;
 
 const EVERY_NOTE: &str = "*";
-const MAX_TEMPLATES_NAMED: usize = 5;
+
+/// Whether the edit would change a note. The caller need not hear of others that are left out.
+type WouldChange<'a> = &'a (dyn Fn(&FileText) -> bool + Sync);
 
 /// What a change is for.
 pub enum Scope<'a> {
@@ -75,19 +77,28 @@ impl Selection {
     ///
     /// Templates are left out unless `path:` asks for them, since a change would overwrite their
     /// expressions, and then spread to every note that is made from them.
-    pub(super) fn notes(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
+    pub(super) fn notes(
+        &self,
+        draft: &mut Draft<'_>,
+        would_change: WouldChange<'_>,
+    ) -> Result<Vec<FileText>> {
         let filter = self.filter(draft)?;
-        let notes = picked_notes(draft, filter.as_ref())?;
+        let notes = picked_notes(draft, filter.as_ref(), would_change)?;
 
         let wanted_paths = filter.as_ref().map(Filter::wanted_paths);
-        let notes = without_templates(draft, notes, &wanted_paths.unwrap_or_default())?;
+        let notes = without_templates(
+            draft,
+            notes,
+            &wanted_paths.unwrap_or_default(),
+            would_change,
+        )?;
         at_least_one(draft, notes)
     }
 
     /// As [`Selection::notes`], for a change that templates must share, such as a renamed key.
     pub(super) fn notes_and_templates(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
         let filter = self.filter(draft)?;
-        let notes = picked_notes(draft, filter.as_ref())?;
+        let notes = picked_notes(draft, filter.as_ref(), &|_| true)?;
         at_least_one(draft, notes)
     }
 
@@ -154,7 +165,11 @@ pub(super) fn visible_texts(
 }
 
 /// The index only narrows the choice. Each note is judged by the text that would be changed.
-fn picked_notes(draft: &mut Draft<'_>, filter: Option<&Filter>) -> Result<Vec<FileText>> {
+fn picked_notes(
+    draft: &mut Draft<'_>,
+    filter: Option<&Filter>,
+    would_change: WouldChange<'_>,
+) -> Result<Vec<FileText>> {
     if draft.expects_version() {
         bail!(
             Invalid,
@@ -179,13 +194,14 @@ fn picked_notes(draft: &mut Draft<'_>, filter: Option<&Filter>) -> Result<Vec<Fi
         .filter_map(Result::transpose)
         .collect::<Result<_>>()?;
 
-    without_excluded(draft, notes)
+    without_excluded(draft, notes, would_change)
 }
 
 fn without_templates(
     draft: &mut Draft<'_>,
     notes: Vec<FileText>,
     wanted_paths: &[WantedPath<'_>],
+    would_change: WouldChange<'_>,
 ) -> Result<Vec<FileText>> {
     let folders = draft.reader.parts.config.template_folders()?;
     let folder_of = |file: &str| {
@@ -218,29 +234,30 @@ fn without_templates(
             })
         })
     };
-    let (meant, templates): (Vec<_>, Vec<_>) = notes.into_iter().partition(is_meant);
+    let (meant, mut templates): (Vec<_>, Vec<_>) = notes.into_iter().partition(is_meant);
+    templates.retain(|note| meant.is_empty() || would_change(note));
 
-    if templates.len() > MAX_TEMPLATES_NAMED {
+    if !templates.is_empty() {
         draft.remark(format!(
-            "{} templates were left out, such as {}, since no path: in `where` names their folder",
-            templates.len(),
-            templates[0].path
-        ));
-    } else if !templates.is_empty() {
-        draft.remark(format!(
-            "these templates were left out, since no path: in `where` names their folder: {}",
-            listing(templates.iter().map(|note| &note.path))
+            "left out {}: {}; to change templates, name their folder with path: in `where`",
+            counted(templates.len(), "template"),
+            examples(templates.iter().map(|note| &note.path))
         ));
     }
     Ok(meant)
 }
 
 /// A search shows no excluded file, so the caller cannot have seen that these match.
-fn without_excluded(draft: &mut Draft<'_>, notes: Vec<FileText>) -> Result<Vec<FileText>> {
+fn without_excluded(
+    draft: &mut Draft<'_>,
+    notes: Vec<FileText>,
+    would_change: WouldChange<'_>,
+) -> Result<Vec<FileText>> {
     let setting = draft.reader.parts.config.excluded()?;
-    let (excluded, included): (Vec<_>, Vec<_>) = notes
+    let (mut excluded, included): (Vec<_>, Vec<_>) = notes
         .into_iter()
         .partition(|note| setting.covers(&note.path));
+    excluded.retain(|note| included.is_empty() || would_change(note));
 
     if !excluded.is_empty() {
         draft.remark(format!(
@@ -305,6 +322,10 @@ mod tests {
 
     type Pick = fn(&Selection, &mut Draft<'_>) -> Result<Vec<FileText>>;
 
+    fn notes(selection: &Selection, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
+        selection.notes(draft, &|_| true)
+    }
+
     /// The paths, and whether a remark names templates.
     fn picked(query: &str, pick: Pick) -> Result<(String, bool)> {
         let vault = Fixture::new(&[
@@ -325,7 +346,7 @@ mod tests {
             paths.replace(notes.iter().map(|note| note.path.to_string()).collect());
             Ok(())
         })?;
-        let is_told = outcome.remarks.iter().any(|it| it.contains("templates"));
+        let is_told = outcome.remarks.iter().any(|it| it.contains("template"));
         Ok((paths.take().join(" "), is_told))
     }
 
@@ -343,14 +364,14 @@ mod tests {
             ("path:/^scr/", "Scripts/Call.md", false),
             ("tag:x OR path:Scripts", "Books/A.md Scripts/Call.md", true),
         ] {
-            let got = picked(query, Selection::notes).unwrap();
+            let got = picked(query, notes).unwrap();
             assert_eq!(got, (paths.to_owned(), is_told), "{query}");
         }
     }
 
     #[test]
     fn a_query_that_picks_only_templates_says_so() {
-        let outcome = picked("file:Call", Selection::notes);
+        let outcome = picked("file:Call", notes);
         assert!(
             outcome
                 .clone()

@@ -105,6 +105,12 @@ pub(super) fn change_task(
              in its chosen format, and with nothing but fields and tags after it",
         );
     }
+    for unread in change.fields().flat_map(|field| rewrite.text.unread(field)) {
+        draft.remark(format!(
+            "the Tasks plugin does not read {unread}, and nor does list_tasks: a field counts \
+             only in the plugin's chosen format, with nothing but fields and tags after it"
+        ));
+    }
 
     draft.replace(note, &old, &rewrite.apply(&old, task), Via::Whole)?;
     Ok(task.line + usize::from(rewrite.above.is_some()))

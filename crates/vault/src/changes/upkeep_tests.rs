@@ -188,7 +188,7 @@ fn a_removed_tag_takes_one_space_and_its_queries_are_named() {
         .unwrap();
     assert_eq!(
         vault.text("A.md"),
-        "---\ntags:\n  - tea\n---\n  a\r\nb, #newt\n"
+        "---\ntags:\n  - tea\n---\n  a\r\nb #newt\n"
     );
     assert_eq!(vault.text("Q.md"), query);
     assert_eq!(

@@ -1,4 +1,9 @@
-use super::replace;
+use super::Replaced;
+use crate::Result;
+
+fn replace(text: &str, old: &str, new: &str) -> Result<Replaced> {
+    super::replace("Note.md", text, old, new)
+}
 
 /// In `template`, `~` is a match in prose, and `Acme` is one that must be left.
 #[track_caller]
@@ -9,7 +14,7 @@ fn check(template: &str) {
 
         assert_eq!(done.text, template.replace('~', "Zenith"));
         assert_eq!(done.replaced, template.matches('~').count());
-        assert_eq!(done.left, template.matches("Acme").count());
+        assert_eq!(done.left.len(), template.matches("Acme").count());
     }
 }
 
@@ -61,7 +66,7 @@ fn a_mark_is_replaced_whole_or_not_at_all() {
 #[test]
 fn a_match_that_reaches_into_a_link_is_left() {
     let done = replace("see [[A]]\r\nsee\r\nit", "see [[", "").unwrap();
-    assert_eq!((done.replaced, done.left), (0, 1));
+    assert_eq!((done.replaced, done.left.len()), (0, 1));
 
     let done = replace("see\r\nit", "see\nit", "a\nb").unwrap();
     assert_eq!(done.text, "a\r\nb");
@@ -89,8 +94,14 @@ fn a_link_goes_into_no_label_and_splits_no_cell() {
         done.text,
         "[[A|Ann]] [[B|Ann]] [Ann](https://e.example)\n\n| a |\n|---|\n| [[A\\|Ann]] |\n"
     );
-    assert_eq!(done.left, 2);
-    assert_eq!(replace("Hi!Ann [Ann]", "Ann", "[[Ann]]").unwrap().left, 2);
+    assert_eq!(done.left.len(), 2);
+    assert_eq!(
+        replace("Hi!Ann [Ann]", "Ann", "[[Ann]]")
+            .unwrap()
+            .left
+            .len(),
+        2
+    );
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(super) use self::namesakes::add_file;
 pub(crate) use self::places::queries_left_behind;
 pub(super) use self::places::{place_of, remark_on_deleted};
 use super::force::Force;
-use super::many::{NewText, Tally, edit_all};
+use super::many::{NewText, Rewritten, Tally, edit_all};
 use crate::config::named::Name;
 use crate::draft::{Draft, FileText};
 use crate::plan::Via;
@@ -90,6 +90,8 @@ pub(super) struct Following {
     pub was_named: bool,
     /// The files whose queries, scripts or unread properties may still name it.
     pub in_doubt: BTreeSet<VaultPath>,
+    /// The files that changed.
+    pub written: Vec<Rewritten>,
 }
 
 impl<'a> Job<'a> {
@@ -113,17 +115,17 @@ impl<'a> Job<'a> {
         }
 
         let (tally, doubts) = self.rewrite(draft)?;
-        let following = Following {
-            was_named: !(tally.written.is_empty() && tally.left.is_empty() && doubts.is_empty()),
-            in_doubt: doubts.iter().map(|(_, path)| path.clone()).collect(),
-        };
         self.remark_on_rest(draft, &tally.left, &doubts);
 
         // A heading can hold a link or a tag, and then changes with it.
         if !matches!(self.renamed, Renamed::Heading(_)) {
             follow_headings(draft, &tally.written, self.off_limits)?;
         }
-        Ok(following)
+        Ok(Following {
+            was_named: !(tally.written.is_empty() && tally.left.is_empty() && doubts.is_empty()),
+            in_doubt: doubts.into_iter().map(|(_, path)| path).collect(),
+            written: tally.written,
+        })
     }
 
     /// The files that name it, or may. Nothing is planned.
