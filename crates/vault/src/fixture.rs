@@ -40,6 +40,20 @@ pub fn protecting(glob: &str) -> Limits {
     }
 }
 
+pub fn reviewing(glob: &str) -> Limits {
+    Limits {
+        review: vec![glob.to_owned()],
+        ..Limits::default()
+    }
+}
+
+pub fn within(entry: &str) -> Limits {
+    Limits {
+        within: vec![vec![entry.to_owned()]],
+        ..Limits::default()
+    }
+}
+
 /// The error of what must fail, as an agent reads it.
 #[track_caller]
 pub fn refusal<T>(outcome: Result<T>) -> String {

@@ -1,3 +1,5 @@
+mod limits;
+
 use super::Access::{Append, List, MoveFrom, MoveTo, Read, Remove, Search, Write};
 use super::*;
 use crate::Limits;

@@ -1,3 +1,5 @@
+mod entries;
+
 use serde_json::json;
 
 use super::*;
@@ -44,16 +46,6 @@ fn a_glob_covers_what_the_owner_meant() {
         assert!(
             !policy.is_hidden(not_covered),
             "{glob} should not cover {not_covered}"
-        );
-    }
-}
-
-#[test]
-fn a_glob_that_could_match_nothing_is_refused() {
-    for glob in ["../Diary", "C:\\Notes\\Diary", "a{b"] {
-        assert_refused(
-            Policy::new(&hiding(glob), Settings::default(), Path::new(ROOT)),
-            "invalid",
         );
     }
 }

@@ -3,6 +3,8 @@
 
 mod mention;
 mod record;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -1,3 +1,6 @@
+mod programs;
+mod syntax;
+
 use std::fs;
 
 use super::*;
@@ -24,9 +27,16 @@ fn read(line: &str) -> String {
     parts.join(",")
 }
 
+#[track_caller]
+fn assert_reads(rows: &[(&str, &str)]) {
+    for (line, expected) in rows {
+        assert_eq!(read(line), *expected, "{line}");
+    }
+}
+
 #[test]
 fn simple_commands_name_their_files() {
-    for (line, expected) in [
+    assert_reads(&[
         ("cat A.md 'B c.md'|wc -l", "Read A.md,Read B c.md"),
         (r#"cat B\ c.md "日"記 # Diary"#, "Read B c.md,Read 日記"),
         ("echo A.md >>N.md 2>&1 <A.md", "Append N.md,Read A.md"),
@@ -44,9 +54,7 @@ fn simple_commands_name_their_files() {
         ("cd D && rm -r -- -x", "Read D,Remove D/-x"),
         ("cd D; rm x", "Read D,Remove x,Remove D/x"),
         ("sudo sh -c 'rm A.md'", "Remove A.md,Read rm A.md,?"),
-    ] {
-        assert_eq!(read(line), expected, "{line}");
-    }
+    ]);
 }
 
 #[test]

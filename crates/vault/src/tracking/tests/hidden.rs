@@ -1,7 +1,7 @@
 //! Hidden files stay out of the record.
 
 use super::*;
-use crate::fixture::{DATA_JSON, assert_refused, hiding};
+use crate::fixture::{DATA_JSON, assert_refused, hiding, within};
 use crate::tracking::file::{CopyLocation, StoredCopy};
 
 const SECRET: &str = "an okapi\n";
@@ -126,10 +126,6 @@ fn forgetting_leaves_none_of_the_owners_text() {
 
 #[test]
 fn only_what_the_owners_snapshots_have_been_within_is_copied() {
-    let within = |folder: &str| Limits {
-        within: vec![vec![folder.to_owned()]],
-        ..Limits::default()
-    };
     let files = [("Work/A.md", "a"), ("Home/B.md", "b"), ("C.md", SECRET)];
     let vault = tracked_with(&files, within("Work"));
     vault

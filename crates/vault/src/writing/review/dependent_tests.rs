@@ -4,12 +4,12 @@ use notes::Result;
 use protocol::Version;
 use query::Budget;
 
-use super::tests::{approve, owner, reviewing, states, waiting};
+use super::tests::{approve, owner, states, waiting};
 use crate::changes::tests::{move_note, new_note, set_text};
 use crate::changes::{
     Force, IfExists, NewNote, TaskEdit, append, create, delete, find_note, update_task,
 };
-use crate::fixture::{Fixture, assert_refused, hiding, protecting};
+use crate::fixture::{Fixture, assert_refused, hiding, protecting, reviewing};
 use crate::{Author, Draft, Limits, OpId, OperationState, Outcome};
 
 fn move_task(draft: &mut Draft<'_>, name: &str, line: usize) -> Result<()> {

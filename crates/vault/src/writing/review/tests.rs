@@ -6,15 +6,8 @@ use query::Budget;
 
 use crate::changes::tests::{move_note, new_note, set_text};
 use crate::changes::{Force, append, delete, rename_tag};
-use crate::fixture::{DATA_JSON, Fixture, assert_refused, reader_of, undo_in, write_to};
+use crate::fixture::{DATA_JSON, Fixture, assert_refused, reader_of, reviewing, undo_in, write_to};
 use crate::{Author, Draft, HistoryFilter, Limits, OpId, OperationState, Outcome, Vault};
-
-pub(super) fn reviewing(glob: &str) -> Limits {
-    Limits {
-        review: vec![glob.to_owned()],
-        ..Limits::default()
-    }
-}
 
 pub(super) fn waiting(vault: &Fixture, plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> OpId {
     let outcome = vault.write(plan).unwrap();
