@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 use vault::MAX_FILE_BYTES;
-use vault::fixture::{Fixture, assert_refused, hiding, refusal};
+use vault::fixture::{Fixture, assert_refused, hiding};
 
 use super::*;
 
@@ -90,6 +90,8 @@ fn a_csv_file_is_read_up_to_the_limit_on_files() {
 #[cfg(unix)]
 #[test]
 fn a_csv_file_behind_a_symlink_out_of_the_vault_is_absent() {
+    use vault::fixture::refusal;
+
     let vault = Fixture::new(&SHOWN);
     let query = "LIST k FROM csv(\"out.csv\")";
     let absent = refusal(items(&vault, query));

@@ -4,10 +4,11 @@ use serde_json::json;
 
 use super::*;
 #[cfg(unix)]
-use crate::changes::{append, tests::move_note};
-use crate::fixture::{Fixture, assert_refused, hiding, path, protecting, refusal};
+use crate::changes::append;
+use crate::changes::tests::move_note;
+use crate::fixture::{Fixture, assert_refused, hiding, path, protecting};
 #[cfg(unix)]
-use crate::fixture::{reader_of, write_to};
+use crate::fixture::{reader_of, refusal, write_to};
 use crate::reading::Overlay;
 
 const ROOT: &str = "D:\\Vault";
