@@ -1,5 +1,7 @@
 //! Removing a tag from one file.
 
+use std::collections::BTreeMap;
+
 use pulldown_cmark::{Event, Tag};
 
 use super::property::{self, Action};
@@ -25,20 +27,37 @@ pub fn remove(file: &str, text: &str, name: &str) -> Result<String> {
     });
     let new = splice(text, edits);
 
-    // A dash that is left alone on its line underlines the text above it.
-    if new != *text && count_headings(&new) > count_headings(text) {
+    if new != *text
+        && let Some(block) = new_block(text, &new)
+    {
         bail!(
             Invalid,
-            "without #{name}, a line of {file} would become a heading; edit that list first"
+            "without #{name}, a line of {file} would become {block}; edit that line first"
         );
     }
     Ok(new)
 }
 
-/// Those in lists and quotes too, which start no section.
-fn count_headings(text: &str) -> usize {
-    let is_heading = |event: &Event<'_>| matches!(event, Event::Start(Tag::Heading { .. }));
-    events(text).filter(|(event, _)| is_heading(event)).count()
+/// What followed the tag may now start a block, and a dash that is left alone underlines the text above it.
+fn new_block(old: &str, new: &str) -> Option<&'static str> {
+    let (old, new) = (count_blocks(old), count_blocks(new));
+    let mut kinds = new.into_iter();
+    kinds.find_map(|(kind, count)| (Some(&count) > old.get(kind)).then_some(kind))
+}
+
+fn count_blocks(text: &str) -> BTreeMap<&'static str, usize> {
+    let mut counts = BTreeMap::new();
+    for (event, _) in events(text) {
+        let kind = match event {
+            Event::Start(Tag::Heading { .. }) => "a heading",
+            Event::Start(Tag::Item) => "a list item",
+            Event::Start(Tag::BlockQuote(_)) => "a quote",
+            Event::Start(Tag::CodeBlock(_)) => "code",
+            _ => continue,
+        };
+        *counts.entry(kind).or_default() += 1;
+    }
+    counts
 }
 
 /// Each place where the tag is a word of a sentence, quoted with the words beside it.
@@ -93,6 +112,7 @@ fn runs(text: &str, note: &Note, name: &str) -> Vec<Span> {
 fn extent(text: &str, note: &Note, run: Span) -> Span {
     whole_item(text, note, &run)
         .or_else(|| whole_line(text, &run))
+        .or_else(|| with_dash(text, &run))
         .unwrap_or_else(|| with_separator(text, run))
 }
 
@@ -125,6 +145,13 @@ fn whole_line(text: &str, run: &Span) -> Option<Span> {
     let above = text[..line.start].lines().next_back()?;
     let below = text[line.end..].lines().next()?;
     (!is_margin(above) && !is_margin(below)).then_some(line)
+}
+
+/// In `- #tag - text`, the second dash would start another list.
+fn with_dash(text: &str, run: &Span) -> Option<Span> {
+    let (before, after) = rest_of_line(text, run);
+    let is_first = !before.contains(char::is_alphabetic);
+    (is_first && after.starts_with(" - ")).then(|| run.start..run.end + " - ".len())
 }
 
 /// One space, and in a list with commas, one comma.

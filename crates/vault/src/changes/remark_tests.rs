@@ -146,6 +146,7 @@ fn a_removed_tag_leaves_no_stray_comma_or_empty_line() {
         ("topics:: #a, #x, #b", "topics:: #a, #b"),
         ("topics:: #a, #x, #x/y\n", "topics:: #a\n"),
         ("#x, #a", "#a"),
+        ("- #x - for drafts", "- for drafts"),
         ("[topics:: #a, #x]", "[topics:: #a]"),
         ("one\r\n#x\r\ntwo", "one\r\ntwo"),
         ("> one\n> #x #x/y\n> two", "> one\n> two"),
@@ -157,6 +158,18 @@ fn a_removed_tag_leaves_no_stray_comma_or_empty_line() {
         ),
     ] {
         assert_eq!(without_tag(before), (after.to_owned(), vec![]));
+    }
+}
+
+#[test]
+fn a_removed_tag_turns_no_line_into_another_block() {
+    for (note, block) in [("#x > 5", "a quote"), ("#x 1. Advent", "a list item")] {
+        let vault = Fixture::new(&[("N.md", note)]);
+        let refused = refusal(vault.write(|draft| remove_tag(draft, "x", Force::Off)));
+        assert!(
+            refused.contains(&format!("would become {block}")),
+            "{refused}"
+        );
     }
 }
 
@@ -334,6 +347,23 @@ fn a_rename_that_needs_merge_says_so() {
     assert!(!advises_merge("Oak", "Willow"));
     assert!(!advises_merge("Secret", "Willow"));
     assert!(!advises_merge("a.png", "b.png"));
+}
+
+#[test]
+fn a_merge_into_a_missing_note_advises_a_rename() {
+    let request = Rename {
+        from: "Elm",
+        to: "Oak",
+        links: Links::Update,
+        force: Force::Off,
+    };
+    let refused = refusal(Fixture::new(&[("Elm.md", "")]).write(|draft| merge(draft, &request)));
+
+    assert!(
+        refused.starts_with("not_found: there is no Oak.md"),
+        "{refused}"
+    );
+    assert!(refused.ends_with("leave out `merge`"), "{refused}");
 }
 
 #[test]

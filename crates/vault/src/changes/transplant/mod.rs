@@ -9,7 +9,7 @@ mod tests;
 use notes::links::{Move, Resolver};
 use notes::text::{Text, line_ending, with_line_ending};
 use notes::transplant::{Files, NoteText, Part, Redirect, Transplant};
-use notes::{Code, Result, bail};
+use notes::{Code, Error, Result, bail};
 use protocol::Switch;
 use query::follow::{Heading, Parts, Renamed};
 
@@ -45,7 +45,7 @@ pub fn merge(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
     require_note(source.path())?;
 
     let destination = Destination {
-        note: find_note(draft, request.to)?,
+        note: find_note(draft, request.to).map_err(advise_rename)?,
         heading: None,
     };
     remark_on_settings(draft, Name::Path(source.path()), source.path());
@@ -58,6 +58,13 @@ pub fn merge(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
         off_limits: request.force.into(),
     };
     job.plan(draft)
+}
+
+fn advise_rename(mut cause: Error) -> Error {
+    if cause.code == Code::NotFound {
+        cause.message += ". To give the note that name, leave out `merge`";
+    }
+    cause
 }
 
 /// Moves `part` of a note to the end of `destination`. A heading that is missing is made.
