@@ -12,13 +12,13 @@ const NOTES = {
   "Diary/Zoo.md": "Okapis eat sourdough.\n",
 };
 
-onBothStores("a mistyped word is mended from what the agent may see", async (start) => {
+onBothStores("a mistyped word is corrected from what the agent may see", async (start) => {
   const scene = await start(NOTES);
   const agent = await scene.server("--hide", "Diary");
 
-  const mended = await agent.ok("search_notes", { query: "feed sourdouhg" });
-  assert.equal(mended.corrected, "feed sourdough");
-  assert.equal(mended.total, 1);
+  const reply = await agent.ok("search_notes", { query: "feed sourdouhg" });
+  assert.equal(reply.corrected, "feed sourdough");
+  assert.equal(reply.total, 1);
 
   assert.deepEqual(await agent.ok("search_notes", { query: "okapiz" }), { total: 0, items: [] });
 

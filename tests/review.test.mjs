@@ -61,10 +61,10 @@ test("the agent and the log both learn why a change was rejected", async (t) => 
 
 test("an approval keeps what another server wrote, and refuses an overlap", async (t) => {
   const scene = await Scene.of(t, { "A.md": LINES, "B.md": LINES });
-  const held = await scene.server("--review", "**");
-  const edit = { old: "line 2\n", new: "held\n" };
-  const apart = await held.ok("str_replace_note", { path: "A", ...edit });
-  const overlapping = await held.ok("str_replace_note", { path: "B", ...edit });
+  const reviewed = await scene.server("--review", "**");
+  const edit = { old: "line 2\n", new: "waited\n" };
+  const apart = await reviewed.ok("str_replace_note", { path: "A", ...edit });
+  const overlapping = await reviewed.ok("str_replace_note", { path: "B", ...edit });
 
   owner(scene, "call", "str_replace_note", "path=A", "old=line 15", "new=free");
   owner(scene, "call", "str_replace_note", "path=B", "old=line 2", "new=free");
@@ -72,7 +72,7 @@ test("an approval keeps what another server wrote, and refuses an overlap", asyn
   owner(scene, "approve", apart.op);
   assert.match(refusal(scene, "approve", overlapping.op), /conflict: .*B\.md/);
   scene.changed({
-    "A.md": LINES.replace("line 2", "held").replace("line 15", "free"),
+    "A.md": LINES.replace("line 2", "waited").replace("line 15", "free"),
     "B.md": LINES.replace("line 2", "free"),
   });
 });

@@ -9,8 +9,8 @@ use wasm_bindgen::prelude::*;
 
 use crate::guard::{check_deadline, check_version};
 use crate::js::{self, Thrown, failed, finished, settled};
+use crate::lookup::{self, PathEntry};
 use crate::obsidian::{App, TFile, TextFileView, Vault, private};
-use crate::place::{self, Place};
 
 /// Thrown from inside Obsidian's `process`, to stop it from writing.
 const CALLED_OFF: &str = "my-bridge: changed meanwhile";
@@ -63,14 +63,14 @@ pub async fn read(app: &App, file: &TFile) -> Result<Vec<u8>> {
     Ok(Uint8Array::new(&buffer).to_vec())
 }
 
-/// If the guard names a version, checks that the file at `place` still has it.
-pub async fn check_unchanged(app: &App, place: &Place, guard: &Guard) -> Result<()> {
+/// If the guard names a version, checks that the file at `entry` still has it.
+pub async fn check_unchanged(app: &App, entry: &PathEntry, guard: &Guard) -> Result<()> {
     if guard.if_version.is_none() {
         return Ok(());
     }
 
-    let bytes = read(app, place.file()?).await?;
-    check_version(&place.path, Some(&bytes), guard)
+    let bytes = read(app, entry.file()?).await?;
+    check_version(&entry.path, Some(&bytes), guard)
 }
 
 /// Checks that something can be put at `path`, and makes its folder.
@@ -80,7 +80,7 @@ pub async fn make_way_for(app: &App, path: &VaultPath, guard: &Guard) -> Result<
     check_deadline(guard)?;
 
     if let Some(folder) = path.parent()
-        && !place::exists(app, &folder).await?
+        && !lookup::exists(app, &folder).await?
     {
         finished(vault.create_folder(&folder)).await?;
     }
@@ -105,26 +105,26 @@ fn check_names(vault: &Vault, path: &VaultPath, guard: &Guard) -> Result<()> {
 }
 
 /// Makes a file, and the folders above it, where there is none.
-pub async fn create(app: &App, place: &Place, bytes: &[u8], guard: &Guard) -> Result<TFile> {
-    check_absent(place)?;
-    check_version(&place.path, None, guard)?;
-    make_way_for(app, &place.path, guard).await?;
+pub async fn create(app: &App, entry: &PathEntry, bytes: &[u8], guard: &Guard) -> Result<TFile> {
+    check_absent(entry)?;
+    check_version(&entry.path, None, guard)?;
+    make_way_for(app, &entry.path, guard).await?;
 
     let buffer = Uint8Array::from(bytes).buffer();
-    match settled(app.vault().create_binary(&place.path, &buffer)).await {
+    match settled(app.vault().create_binary(&entry.path, &buffer)).await {
         Ok(file) => Ok(file.unchecked_into()),
-        // Someone else made it after the place was found empty.
+        // Someone else made it after the path was found free.
         Err(thrown) if js::message(&thrown).contains("already exists") => {
-            Err(already_exists(&place.path))
+            Err(already_exists(&entry.path))
         }
         Err(thrown) => Err(failed(thrown)),
     }
 }
 
-/// Refuses a place where there is something.
-pub fn check_absent(place: &Place) -> Result<()> {
-    if place.exists() {
-        return Err(already_exists(&place.path));
+/// Refuses a path that is taken.
+pub fn check_absent(entry: &PathEntry) -> Result<()> {
+    if entry.exists() {
+        return Err(already_exists(&entry.path));
     }
     Ok(())
 }
@@ -136,12 +136,17 @@ fn already_exists(path: &VaultPath) -> Error {
     )
 }
 
-/// Replaces the bytes of the file at `place`.
-pub async fn rewrite_bytes(app: &App, place: &Place, bytes: &[u8], guard: &Guard) -> Result<()> {
-    let file = place.file()?;
+/// Replaces the bytes of the file at `entry`.
+pub async fn rewrite_bytes(
+    app: &App,
+    entry: &PathEntry,
+    bytes: &[u8],
+    guard: &Guard,
+) -> Result<()> {
+    let file = entry.file()?;
     let buffer = Uint8Array::from(bytes).buffer();
 
-    check_unchanged(app, place, guard).await?;
+    check_unchanged(app, entry, guard).await?;
     check_deadline(guard)?;
 
     finished(app.vault().modify_binary(file, &buffer)).await?;

@@ -66,7 +66,7 @@ impl Input {
         serde_path_to_error::deserialize(Value::Object(object)).map_err(|cause| {
             error!(
                 Invalid,
-                "the body does not fit this endpoint ({cause}); mend that field"
+                "the body does not fit this endpoint ({cause}); correct that field"
             )
         })
     }

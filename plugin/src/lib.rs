@@ -2,7 +2,7 @@
 //! functions here.
 //!
 //! A request arrives at [`handle`]. `http` checks its token, and `endpoints` runs it. There,
-//! `place` finds what a path names and applies the owner's limits, and `files` reads or writes it.
+//! `lookup` finds what a path names and applies the owner's limits, and `files` reads or writes it.
 //! The calls into JavaScript are declared in `js`, `node` and `obsidian`.
 
 #![deny(missing_docs)]
@@ -16,9 +16,9 @@ mod input;
 mod installed;
 mod js;
 mod listener;
+mod lookup;
 mod node;
 mod obsidian;
-mod place;
 mod renames;
 mod review;
 mod settings_file;

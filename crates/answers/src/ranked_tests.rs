@@ -1,4 +1,4 @@
-//! Mended searches and related notes, on whole vaults.
+//! Corrected searches and related notes, on whole vaults.
 
 use search::{Mode, Options};
 use vault::Folder;

@@ -31,7 +31,7 @@ use crate::corpus::Corpus;
 use crate::download::DEFAULT_MODEL;
 use crate::embedder::Embedder;
 use crate::model::{Model, broken};
-pub use crate::search::{Found, Match};
+pub use crate::search::{Match, Ranking};
 
 /// Search by meaning, for all the vaults of a server. Costs nothing until it is first used.
 pub struct Meaning {
@@ -89,7 +89,7 @@ impl Meaning {
         reader: &'a Reader<'_>,
         query: &str,
         folder: &Folder,
-    ) -> notes::Result<Found<'a>> {
+    ) -> notes::Result<Ranking<'a>> {
         let corpus = Corpus::new(reader);
         let Some(embedder) = self.embedder(corpus).map_err(broken)? else {
             notes::bail!(
@@ -108,7 +108,7 @@ impl Meaning {
         reader: &'a Reader<'_>,
         note: &Entry,
         folder: &Folder,
-    ) -> notes::Result<Option<Found<'a>>> {
+    ) -> notes::Result<Option<Ranking<'a>>> {
         let corpus = Corpus::new(reader);
         let Some(embedder) = self.embedder(corpus).map_err(broken)? else {
             return Ok(None);

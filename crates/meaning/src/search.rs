@@ -30,7 +30,7 @@ const EXCERPT_CHARS: usize = 300;
 const LOCATED_CHARS: usize = 60;
 
 /// The result of a search by meaning.
-pub struct Found<'a> {
+pub struct Ranking<'a> {
     /// The best notes, from the best down.
     pub ranked: Vec<Match<'a>>,
     /// How many of the `notes` that were searched have all their vectors.
@@ -89,7 +89,7 @@ pub fn run<'a>(
     corpus: Corpus<'a>,
     query: &str,
     folder: &vault::Folder,
-) -> Result<Found<'a>> {
+) -> Result<Ranking<'a>> {
     check_length(query)?;
     let mut notes = corpus.notes(folder)?;
     embedder.keep_up(corpus, &notes).map_err(broken)?;
@@ -128,7 +128,7 @@ pub fn related<'a>(
     corpus: Corpus<'a>,
     note: &Entry,
     folder: &vault::Folder,
-) -> Result<Found<'a>> {
+) -> Result<Ranking<'a>> {
     let mut others = corpus.notes(folder)?;
     others.retain(|other| corpus::path(other) != corpus::path(note));
 
@@ -155,7 +155,7 @@ fn rank<'a>(
     vectors: &Vectors,
     query: &Packed,
     keyword_scores: &HashMap<&str, f32>,
-) -> Found<'a> {
+) -> Ranking<'a> {
     let mut ranked = Vec::new();
     let mut embedded = 0;
     for &note in notes {
@@ -177,7 +177,7 @@ fn rank<'a>(
 
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
     ranked.truncate(MAX_RESULTS);
-    Found {
+    Ranking {
         ranked,
         embedded,
         notes: notes.len(),

@@ -11,7 +11,7 @@ use serde_json::json;
 use tempfile::TempDir;
 use vault::{Backend, Folder, Limits, Options, Reader, Vault};
 
-use super::{Found, Meaning, choice};
+use super::{Meaning, Ranking, choice};
 
 /// The words of a group mean the same.
 const GROUPS: [&[&str]; 4] = [
@@ -80,7 +80,7 @@ impl Scene {
         reader: &'a Reader<'_>,
         path: &str,
         folder: Option<&str>,
-    ) -> Option<Found<'a>> {
+    ) -> Option<Ranking<'a>> {
         let note = reader.snapshot().get(path).unwrap();
         let folder = Folder::parse(folder).unwrap();
         self.meaning.related(reader, note, &folder).unwrap()
@@ -155,7 +155,7 @@ fn weights() -> Vec<u8> {
     safetensors::serialize(views, None).unwrap()
 }
 
-fn paths(found: &Found<'_>) -> Vec<String> {
+fn paths(found: &Ranking<'_>) -> Vec<String> {
     found
         .ranked
         .iter()

@@ -58,7 +58,7 @@ impl<'a> Canvas<'a> {
         Canvas::from_json(text).map_err(|cause| {
             error!(
                 Invalid,
-                "the canvas is not valid JSON Canvas ({cause}); mend it in an editor"
+                "the canvas is not valid JSON Canvas ({cause}); repair it in an editor"
             )
         })
     }

@@ -89,7 +89,7 @@ impl Settings {
             error!(
                 Forbidden,
                 "My Bridge's data.json cannot be parsed ({cause}), so the owner's limits are \
-                 unknown; mend or delete it"
+                 unknown; repair or delete it"
             )
         })?;
 

@@ -74,7 +74,7 @@ enum Command {
         #[arg(long)]
         strict: bool,
     },
-    /// Check each layer of the set-up, and say how to mend the first that fails
+    /// Check each layer of the set-up, and say how to repair the first that fails
     Doctor { vaults: Vec<PathBuf> },
     /// Run a tool, as in `call search_notes query=tea limit=3`
     Call {

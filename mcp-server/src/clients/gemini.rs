@@ -1,4 +1,4 @@
-//! Gemini CLI. Its hooks see a path as the model typed it, before the client has mended it.
+//! Gemini CLI. Its hooks see a path as the model typed it, before the client has corrected it.
 
 use std::path::{Path, PathBuf};
 

@@ -118,8 +118,8 @@ fn in_posix_shell(words: &[&str], guarded: &[PathBuf]) -> String {
         let in_json = posix(&[&in_json[1..in_json.len() - 1]]);
         patterns.push(format!("*{in_json}[!A-Za-z0-9._-]*"));
     }
-    let (patterns, cure) = (patterns.join("|"), posix(&[FAILURE_ADVICE]));
-    format!(r#"{run} || case "$(pwd -P)/$(cat)" in {patterns}) echo {cure} >&2; exit 2;; esac"#)
+    let (patterns, advice) = (patterns.join("|"), posix(&[FAILURE_ADVICE]));
+    format!(r#"{run} || case "$(pwd -P)/$(cat)" in {patterns}) echo {advice} >&2; exit 2;; esac"#)
 }
 
 fn in_powershell(words: &[&str], guarded: &[PathBuf]) -> String {
@@ -132,8 +132,8 @@ fn in_powershell(words: &[&str], guarded: &[PathBuf]) -> String {
     let mut fallback = String::new();
     if !guarded.is_empty() {
         let tests: Vec<String> = guarded.iter().map(is_in).collect();
-        let (tests, cure) = (tests.join(" -or "), text(FAILURE_ADVICE));
-        fallback = format!("if ({tests}) {{ [Console]::Error.WriteLine({cure}); exit 2 }}");
+        let (tests, advice) = (tests.join(" -or "), text(FAILURE_ADVICE));
+        fallback = format!("if ({tests}) {{ [Console]::Error.WriteLine({advice}); exit 2 }}");
     }
     let run = powershell(words);
     format!("try {{ {run}; if ($LASTEXITCODE) {{ throw }} }} catch {{ {fallback} }}; exit 0")

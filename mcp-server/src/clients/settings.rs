@@ -54,8 +54,8 @@ pub(super) fn parse(text: &str) -> Result<Value> {
         return Ok(json!({}));
     }
 
-    let value: Value = serde_json::from_str(text).context("it is not valid JSON; mend it")?;
-    ensure!(value.is_object(), "it is not a JSON object; mend it");
+    let value: Value = serde_json::from_str(text).context("it is not valid JSON; repair it")?;
+    ensure!(value.is_object(), "it is not a JSON object; repair it");
     Ok(value)
 }
 
@@ -73,7 +73,7 @@ pub(super) fn object_at<'a>(parent: &'a mut Value, key: &str) -> Result<&'a mut 
     if child.is_null() {
         *child = json!({});
     }
-    ensure!(child.is_object(), "its {key:?} is not an object; mend it");
+    ensure!(child.is_object(), "its {key:?} is not an object; repair it");
     Ok(child)
 }
 
@@ -88,7 +88,7 @@ pub(super) fn list_at<'a>(mut value: &'a mut Value, keys: &[&str]) -> Result<&'a
     if list.is_null() {
         *list = json!([]);
     }
-    let not_a_list = || format!("its {} is not a list; mend it", keys.join("."));
+    let not_a_list = || format!("its {} is not a list; repair it", keys.join("."));
     list.as_array_mut().with_context(not_a_list)
 }
 

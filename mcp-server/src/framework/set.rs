@@ -36,7 +36,7 @@ impl ToolChoice {
                 let near = listing(nearest(name, all.iter().map(Tool::name), |name| name, 3));
                 bail!(
                     Invalid,
-                    "there is no tool {name:?} (near names: {near}); mend --only or --disable"
+                    "there is no tool {name:?} (near names: {near}); correct --only or --disable"
                 );
             }
         }

@@ -159,8 +159,8 @@ impl Authority {
     /// Acts on the answer among the request's fields. Denying needs no secret.
     pub fn decide(&self, consent: &Consent, now: Now) -> Result<Decision, OAuthError> {
         if consent.fields.get("deny").is_some() {
-            let redirect_with = self.redirect_with(consent, "error", "access_denied");
-            return Ok(Decision::SendBack(redirect_with));
+            let url = self.redirect_with(consent, "error", "access_denied");
+            return Ok(Decision::SendBack(url));
         }
 
         let given = consent.fields.get("secret").unwrap_or_default();

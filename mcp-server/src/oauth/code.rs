@@ -40,11 +40,11 @@ impl Code {
         now.steady < self.issued + CODE_LIFE
     }
 
-    pub fn is_proved_by(&self, claim: &CodeProof) -> bool {
-        let knows_verifier = VERIFIER_CHARS.contains(&claim.verifier.len())
-            && protocol::is_secret(&secret::hash(claim.verifier), &self.challenge);
-        let redirect_uri = claim.redirect_uri.unwrap_or(&self.redirect_uri);
+    pub fn is_proved_by(&self, proof: &CodeProof) -> bool {
+        let knows_verifier = VERIFIER_CHARS.contains(&proof.verifier.len())
+            && protocol::is_secret(&secret::hash(proof.verifier), &self.challenge);
+        let redirect_uri = proof.redirect_uri.unwrap_or(&self.redirect_uri);
 
-        knows_verifier && claim.client_id == self.client_id && redirect_uri == self.redirect_uri
+        knows_verifier && proof.client_id == self.client_id && redirect_uri == self.redirect_uri
     }
 }

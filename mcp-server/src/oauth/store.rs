@@ -116,7 +116,7 @@ impl GrantStore {
     pub(super) fn read(&self, now: Now) -> Result<StoreContents> {
         let file = self.file.display();
         let mut stored = self.parse().with_context(|| {
-            format!("{file} cannot be read; mend it, or delete it to end every grant")
+            format!("{file} cannot be read; repair it, or delete it to end every grant")
         })?;
         ensure!(
             stored.version <= FORMAT_VERSION,

@@ -19,12 +19,12 @@ impl Authority {
 
         let tokens = match fields.require("grant_type")? {
             "authorization_code" => {
-                let claim = CodeProof {
+                let proof = CodeProof {
                     client_id,
                     verifier: fields.require("code_verifier")?,
                     redirect_uri: fields.get("redirect_uri"),
                 };
-                self.redeem(fields.require("code")?, &claim, now)
+                self.redeem(fields.require("code")?, &proof, now)
             }
             "refresh_token" => self.refresh(fields.require("refresh_token")?, client_id, now),
             _ => Err(OAuthError::UnknownGrantType),
@@ -37,7 +37,7 @@ impl Authority {
         tokens
     }
 
-    fn redeem(&self, code: &str, claim: &CodeProof, now: Now) -> Result<Tokens, OAuthError> {
+    fn redeem(&self, code: &str, proof: &CodeProof, now: Now) -> Result<Tokens, OAuthError> {
         // Held until the grant is stored, so that a second try finds the grant that it must end.
         let mut codes = self.codes.lock();
         let code = match codes.get_mut(&secret::hash(code)) {
@@ -54,7 +54,7 @@ impl Authority {
         // A failed try spends the code too.
         let grant_id = hex::encode(rand::random::<[u8; GRANT_ID_BYTES]>());
         code.spent_on = Some(grant_id.clone());
-        if !code.is_proved_by(claim) {
+        if !code.is_proved_by(proof) {
             return Err(OAuthError::DeadGrant);
         }
 

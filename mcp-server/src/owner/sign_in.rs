@@ -19,7 +19,7 @@ use crate::secret;
 
 /// The way into the page, and the browsers that have taken it.
 pub struct SignIn {
-    lock: SignInMethod,
+    method: SignInMethod,
     cookie_name: String,
     cookie_paths: Vec<String>,
     sessions: Sessions,
@@ -51,9 +51,9 @@ impl SignIn {
         SignIn::new(SignInMethod::Secret(SecretCheck::new(secret)), port, paths)
     }
 
-    fn new(lock: SignInMethod, port: u16, cookie_paths: Vec<String>) -> SignIn {
+    fn new(method: SignInMethod, port: u16, cookie_paths: Vec<String>) -> SignIn {
         SignIn {
-            lock,
+            method,
             cookie_name: format!("my-bridge-{port}"),
             cookie_paths,
             sessions: Sessions::default(),
@@ -61,7 +61,7 @@ impl SignIn {
     }
 
     pub(super) fn host(&self) -> Host {
-        match self.lock {
+        match self.method {
             SignInMethod::Key { .. } => Host::Review,
             SignInMethod::Secret(_) => Host::HttpServer,
         }
@@ -90,7 +90,7 @@ impl SignIn {
         language: Language,
     ) -> Response {
         let was_action = parts.method == Method::POST && params.get("token").is_some();
-        match &self.lock {
+        match &self.method {
             SignInMethod::Key { unused, home } => {
                 let given = params.get("key").unwrap_or_default();
                 match unused.lock().take_if(|key| protocol::is_secret(given, key)) {
@@ -98,11 +98,11 @@ impl SignIn {
                     None => entrance::spent_key(language, was_action),
                 }
             }
-            SignInMethod::Secret(gate) => {
+            SignInMethod::Secret(secret_check) => {
                 let given = params
                     .get("secret")
                     .filter(|_| parts.method == Method::POST);
-                match given.map(|given| gate.check(given, Now::read())) {
+                match given.map(|given| secret_check.check(given, Now::read())) {
                     Some(Ok(())) => self.let_in(
                         parts,
                         &format!("?{}", parts.uri.query().unwrap_or("view=waiting")),
@@ -124,7 +124,7 @@ impl SignIn {
         let secure = if is_https { "; Secure" } else { "" };
 
         // Without an age, a phone forgets the cookie whenever it closes its browser.
-        let age = match self.lock {
+        let age = match self.method {
             SignInMethod::Key { .. } => String::new(),
             SignInMethod::Secret(_) => format!("; Max-Age={}", LIFE.as_secs()),
         };

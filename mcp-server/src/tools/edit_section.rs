@@ -44,16 +44,16 @@ enum Action {
 }
 
 /// The part of the note that a call is about.
-enum Target<'a> {
+enum EditedPart<'a> {
     Heading(&'a str),
     Block(&'a str),
 }
 
 impl Args {
-    fn target(&self) -> Result<Target<'_>> {
+    fn target(&self) -> Result<EditedPart<'_>> {
         match (&self.heading, &self.block) {
-            (Some(heading), None) => Ok(Target::Heading(heading)),
-            (None, Some(id)) => Ok(Target::Block(id)),
+            (Some(heading), None) => Ok(EditedPart::Heading(heading)),
+            (None, Some(id)) => Ok(EditedPart::Block(id)),
             _ => bail!(
                 Invalid,
                 "the part to edit is not clear; give either `heading` or `block`"
@@ -87,14 +87,14 @@ fn plan(draft: &mut Draft<'_>, args: Args) -> Result<()> {
     };
 
     match args.target()? {
-        Target::Heading(heading) if args.action == Action::Rename => {
+        EditedPart::Heading(heading) if args.action == Action::Rename => {
             let index = find_heading(draft, &note, heading, &args)?;
             changes::rename_heading(draft, &note, index, content, args.force.into())
         }
-        Target::Heading(heading) => changes::edit(draft, &note, |text| {
+        EditedPart::Heading(heading) => changes::edit(draft, &note, |text| {
             edit_body(text, heading, action, content, &args)
         }),
-        Target::Block(id) => changes::edit(draft, &note, |text| {
+        EditedPart::Block(id) => changes::edit(draft, &note, |text| {
             block::edit(text, &Note::parse(text), id, action, content)
         }),
     }
@@ -112,8 +112,8 @@ fn move_part(draft: &mut Draft<'_>, note: &Writable, args: &Args) -> Result<()> 
     }
 
     let part = match args.target()? {
-        Target::Heading(heading) => Part::Section(find_heading(draft, note, heading, args)?),
-        Target::Block(id) => Part::Block(id),
+        EditedPart::Heading(heading) => Part::Section(find_heading(draft, note, heading, args)?),
+        EditedPart::Block(id) => Part::Block(id),
     };
     changes::move_part(draft, note, part, to, args.force.into())
 }

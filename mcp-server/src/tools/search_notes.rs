@@ -16,7 +16,7 @@ struct Args {
     /// In place of query: a note to find related ones for
     like: Option<String>,
     folder: Option<String>,
-    /// auto: mends typos; all words, else the best partial matches. meaning: also other wordings and languages
+    /// auto: corrects typos; all words, else the best partial matches. meaning: also other wordings and languages
     #[serde(rename = "match")]
     mode: Option<Mode>,
     scope: Option<Scope>,
@@ -162,7 +162,7 @@ fn by_meaning(call: &Call<'_>, query: &str, args: &Args, page: Page) -> Result<R
 }
 
 #[cfg(feature = "meaning")]
-fn reply_by_meaning(found: &meaning::Found<'_>, page: Page) -> Reply {
+fn reply_by_meaning(found: &meaning::Ranking<'_>, page: Page) -> Reply {
     let is_partial = found.embedded < found.notes;
     let progress =
         is_partial.then(|| format!("{} of {} notes so far", found.embedded, found.notes));

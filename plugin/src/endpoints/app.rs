@@ -11,9 +11,9 @@ use crate::bridge::Bridge;
 use crate::files;
 use crate::input::Input;
 use crate::js::{self, failed, finished};
+use crate::lookup;
 use crate::obsidian::templater::Templater;
 use crate::obsidian::{self, App, MarkdownFileInfo, TFile, Workspace, private};
-use crate::place;
 use crate::review;
 
 pub async fn commands(bridge: &Bridge, _: &Input) -> Result<Vec<Command>> {
@@ -139,14 +139,14 @@ fn selected_text(bridge: &Bridge, workspace: &Workspace) -> Result<Option<String
 
 pub async fn open(bridge: &Bridge, input: &Input) -> Result<Done> {
     let Open { path, heading } = input.body()?;
-    let place = place::readable(bridge, &path).await?;
-    let file = place.file()?;
+    let entry = lookup::readable(bridge, &path).await?;
+    let file = entry.file()?;
 
     if !private::can_show(&bridge.app, file)? {
         bail!(
             Invalid,
             "Obsidian cannot show {} itself, and the system might run it; ask the user to open it",
-            place.path
+            entry.path
         );
     }
 
@@ -171,7 +171,7 @@ pub async fn dataview(bridge: &Bridge, input: &Input) -> Result<String> {
 
     // Dataview reads from the disk, also what Obsidian does not list.
     for path in request.csv_files()? {
-        if !place::exists(&bridge.app, &path).await? {
+        if !lookup::exists(&bridge.app, &path).await? {
             bail!(
                 NotFound,
                 "there is no {path}; give csv() a path from the vault's root"

@@ -11,7 +11,7 @@ use crate::bridge::Bridge;
 use crate::input::Input;
 use crate::js::{self, Pacer, failed};
 use crate::obsidian::{self, App, private};
-use crate::{files, place};
+use crate::{files, lookup};
 
 /// The reply of `/notes`.
 #[derive(Serialize)]
@@ -46,19 +46,19 @@ fn details_of(visible: Visible) -> FileDetails {
 }
 
 pub async fn note(bridge: &Bridge, input: &Input) -> Result<NoteText> {
-    let place = place::readable(bridge, input.required("path")?).await?;
-    let bytes = files::read(&bridge.app, place.file()?).await?;
+    let entry = lookup::readable(bridge, input.required("path")?).await?;
+    let bytes = files::read(&bridge.app, entry.file()?).await?;
 
     Ok(NoteText {
-        content: text::decode(&place.path, &bytes)?,
+        content: text::decode(&entry.path, &bytes)?,
         version: Version::of(&bytes),
     })
 }
 
 pub async fn headings(bridge: &Bridge, input: &Input) -> Result<Vec<CachedHeading>> {
     let app = &bridge.app;
-    let place = place::readable(bridge, input.required("path")?).await?;
-    let file = place.file()?;
+    let entry = lookup::readable(bridge, input.required("path")?).await?;
+    let file = entry.file()?;
 
     files::save_editors_of(app, file).await?;
     require_clean_cache(app, input).await?;

@@ -10,8 +10,8 @@ use crate::bridge::Bridge;
 use crate::files;
 use crate::input::Input;
 use crate::js::{self, Pacer, field, finished};
+use crate::lookup::{self, Naming, PathEntry};
 use crate::obsidian::{TAbstractFile, TFolder, private};
-use crate::place::{self, Naming, Place};
 
 pub async fn rename(bridge: &Bridge, input: &Input) -> Result<Done> {
     let app = &bridge.app;
@@ -43,10 +43,10 @@ fn ends_in_slash(written: &str) -> bool {
 }
 
 /// What `from` names: a file or folder of exactly that name, else the note.
-async fn find_source(bridge: &Bridge, request: &Rename) -> Result<Place> {
-    let exact = place::writable(bridge, &request.from, Naming::Exact).await?;
+async fn find_source(bridge: &Bridge, request: &Rename) -> Result<PathEntry> {
+    let exact = lookup::writable(bridge, &request.from, Naming::Exact).await?;
     if !exact.exists() {
-        return place::writable(bridge, &request.from, Naming::MdOptional).await;
+        return lookup::writable(bridge, &request.from, Naming::MdOptional).await;
     }
 
     let is_clear = exact.is_file() || request.guard.restoring || ends_in_slash(&request.from);
@@ -54,7 +54,7 @@ async fn find_source(bridge: &Bridge, request: &Rename) -> Result<Place> {
         return Ok(exact);
     }
 
-    let note_of_that_name = place::readable(bridge, &request.from).await?;
+    let note_of_that_name = lookup::readable(bridge, &request.from).await?;
     if note_of_that_name.is_file() {
         bail!(
             Ambiguous,
@@ -66,14 +66,18 @@ async fn find_source(bridge: &Bridge, request: &Rename) -> Result<Place> {
 }
 
 /// The free path to move to: its folders as the vault spells them, its name as the caller does.
-async fn find_destination(bridge: &Bridge, request: &Rename, from: &Place) -> Result<VaultPath> {
+async fn find_destination(
+    bridge: &Bridge,
+    request: &Rename,
+    from: &PathEntry,
+) -> Result<VaultPath> {
     let wanted = wanted_path(request, from)?;
-    let place = place::writable(bridge, &wanted, Naming::Exact).await?;
-    let destination = place.path.with_name_of(&wanted);
+    let entry = lookup::writable(bridge, &wanted, Naming::Exact).await?;
+    let destination = entry.path.with_name_of(&wanted);
 
-    let changes_case_only = place.path == from.path && destination != from.path;
-    if place.exists() && !changes_case_only {
-        bail!(Exists, "{} already exists; choose another path", place.path);
+    let changes_case_only = entry.path == from.path && destination != from.path;
+    if entry.exists() && !changes_case_only {
+        bail!(Exists, "{} already exists; choose another path", entry.path);
     }
 
     if path::is_within(path::parent(&destination), &from.path) {
@@ -86,7 +90,7 @@ async fn find_destination(bridge: &Bridge, request: &Rename, from: &Place) -> Re
 }
 
 /// What `to` means. For a file it may name only the folder, or leave out the extension.
-fn wanted_path(request: &Rename, from: &Place) -> Result<VaultPath> {
+fn wanted_path(request: &Rename, from: &PathEntry) -> Result<VaultPath> {
     if request.guard.restoring || !from.is_file() {
         VaultPath::parse(&request.to)
     } else if ends_in_slash(&request.to) {

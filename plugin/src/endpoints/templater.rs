@@ -19,9 +19,9 @@ use crate::bridge::Bridge;
 use crate::files;
 use crate::input::Input;
 use crate::js::{self, failed, finished};
+use crate::lookup::{self, Naming};
 use crate::obsidian::templater::Templater;
 use crate::obsidian::{App, TFile};
-use crate::place::{self, Naming};
 use crate::words::notify;
 
 /// How long a request waits for its template.
@@ -87,14 +87,14 @@ impl Job {
         let templater = Templater::find(app)?;
 
         let _one_write_at_a_time = bridge.writing.lock().await;
-        let source = place::readable(bridge, &request.template).await?;
+        let source = lookup::readable(bridge, &request.template).await?;
         let template = source.file()?;
         let text = match request.text {
             Some(text) => text,
             None => decode(&source.path, &files::read(app, template).await?)?,
         };
 
-        let target = place::writable(bridge, &request.path, Naming::MdOptional).await?;
+        let target = lookup::writable(bridge, &request.path, Naming::MdOptional).await?;
         // An earlier template may be at work there, and its task must not be ended.
         files::check_absent(&target)?;
         let new_folders = missing_folders(app, &target.path).await?;
@@ -173,7 +173,7 @@ impl Job {
 async fn missing_folders(app: &App, note: &VaultPath) -> Result<Vec<VaultPath>> {
     let mut missing = Vec::new();
     for folder in note.folders_above() {
-        if !place::exists(app, &folder).await? {
+        if !lookup::exists(app, &folder).await? {
             missing.push(folder);
         }
     }

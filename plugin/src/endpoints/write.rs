@@ -12,15 +12,15 @@ use crate::files;
 use crate::guard::check_deadline;
 use crate::input::Input;
 use crate::js::finished;
+use crate::lookup::{self, Naming};
 use crate::obsidian::private;
-use crate::place::{self, Naming};
 
 pub async fn create(bridge: &Bridge, input: &Input) -> Result<Done> {
     let request: Write = input.body()?;
-    let place = place::writable(bridge, &request.path, naming_of(&request)).await?;
+    let entry = lookup::writable(bridge, &request.path, naming_of(&request)).await?;
     let bytes = bytes_of(&request)?;
 
-    files::create(&bridge.app, &place, &bytes, &request.guard).await?;
+    files::create(&bridge.app, &entry, &bytes, &request.guard).await?;
     Ok(DONE)
 }
 
@@ -29,26 +29,26 @@ pub async fn append(bridge: &Bridge, input: &Input) -> Result<Done> {
     if request.base64 {
         bail!(Invalid, "only text can be appended; leave out `base64`");
     }
-    let place = place::writable(bridge, &request.path, Naming::MdOptional).await?;
+    let entry = lookup::writable(bridge, &request.path, Naming::MdOptional).await?;
 
-    let is_new_note = !place.exists() && place.path.kind() == Kind::Note;
+    let is_new_note = !entry.exists() && entry.path.kind() == Kind::Note;
     if is_new_note {
         bridge.settings().check_on(Switch::Create)?;
         let bytes = request.content.as_bytes();
-        files::create(&bridge.app, &place, bytes, &request.guard).await?;
+        files::create(&bridge.app, &entry, bytes, &request.guard).await?;
     } else {
         let append = |old: &str| Ok([old, &request.content].concat());
-        files::rewrite_text(&bridge.app, place.note()?, &request.guard, append).await?;
+        files::rewrite_text(&bridge.app, entry.note()?, &request.guard, append).await?;
     }
     Ok(DONE)
 }
 
 pub async fn frontmatter(bridge: &Bridge, input: &Input) -> Result<Done> {
     let request: SetProperty = input.body()?;
-    let place = place::writable(bridge, &request.path, Naming::MdOptional).await?;
+    let entry = lookup::writable(bridge, &request.path, Naming::MdOptional).await?;
 
     let edit = |old: &str| property::edit(old, &request.key, request.action, &request.value);
-    files::rewrite_text(&bridge.app, place.note()?, &request.guard, edit).await?;
+    files::rewrite_text(&bridge.app, entry.note()?, &request.guard, edit).await?;
     Ok(DONE)
 }
 
@@ -60,14 +60,14 @@ pub async fn rewrite(bridge: &Bridge, input: &Input) -> Result<Done> {
             "`ifVersion` is missing; send the version that GET /note gave"
         );
     }
-    let place = place::writable(bridge, &request.path, naming_of(&request)).await?;
+    let entry = lookup::writable(bridge, &request.path, naming_of(&request)).await?;
 
     if request.base64 {
         let bytes = bytes_of(&request)?;
-        files::rewrite_bytes(&bridge.app, &place, &bytes, &request.guard).await?;
+        files::rewrite_bytes(&bridge.app, &entry, &bytes, &request.guard).await?;
     } else {
         let replace = |_: &str| Ok(request.content.clone());
-        files::rewrite_text(&bridge.app, place.file()?, &request.guard, replace).await?;
+        files::rewrite_text(&bridge.app, entry.file()?, &request.guard, replace).await?;
     }
     Ok(DONE)
 }
@@ -75,11 +75,11 @@ pub async fn rewrite(bridge: &Bridge, input: &Input) -> Result<Done> {
 pub async fn delete(bridge: &Bridge, input: &Input) -> Result<Done> {
     let app = &bridge.app;
     let request: Delete = input.body()?;
-    let place = place::writable(bridge, &request.path, Naming::MdOptional).await?;
-    let file = place.file()?;
+    let entry = lookup::writable(bridge, &request.path, Naming::MdOptional).await?;
+    let file = entry.file()?;
 
     files::save_editors_of(app, file).await?;
-    files::check_unchanged(app, &place, &request.guard).await?;
+    files::check_unchanged(app, &entry, &request.guard).await?;
     check_deadline(&request.guard)?;
 
     // `trashFile` would obey the setting that deletes for good.

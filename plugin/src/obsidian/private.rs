@@ -190,7 +190,7 @@ pub async fn query_dataview(app: &App, query: &str) -> Result<String> {
 
     let Some(markdown) = field(&result, "value").as_string() else {
         let reason = js::message(&field(&result, "error"));
-        bail!(Invalid, "Dataview refused the query ({reason}); mend it");
+        bail!(Invalid, "Dataview refused the query ({reason}); correct it");
     };
     Ok(markdown)
 }

@@ -58,7 +58,7 @@ impl Templater {
             Ok(output) => js::typed(output),
             Err(thrown) => Err(error!(
                 Invalid,
-                "the template {} failed ({}); mend it, or make the note without it",
+                "the template {} failed ({}); repair it, or make the note without it",
                 template.path(),
                 js::message(&thrown)
             )),

@@ -26,7 +26,7 @@ pub fn settings(reader: &Reader<'_>) -> Result<Settings> {
     serde_json::from_value(json).map_err(|cause| {
         error!(
             Invalid,
-            "the settings file plugins/dataview/data.json is not as Dataview saves it ({cause}); mend it"
+            "the settings file plugins/dataview/data.json is not as Dataview saves it ({cause}); repair it"
         )
     })
 }

@@ -20,7 +20,7 @@ pub fn find<'a>(text: &str, note: &'a Note, id: &str) -> Result<&'a Block> {
 
 /// Edits the block `id`. The id stays with its block, unless that is deleted.
 pub fn edit(text: &str, note: &Note, id: &str, action: Action, content: &str) -> Result<String> {
-    let target = Target::new(text, note, find(text, note, id)?);
+    let target = EditedBlock::new(text, note, find(text, note, id)?);
     let lines = fitted_lines(content, target.ending);
 
     let edit = match action {
@@ -51,7 +51,7 @@ pub fn edit(text: &str, note: &Note, id: &str, action: Action, content: &str) ->
 }
 
 /// The block that is being edited.
-struct Target<'a> {
+struct EditedBlock<'a> {
     text: &'a str,
     ending: &'static str,
     block: &'a Block,
@@ -68,8 +68,8 @@ enum Form<'a> {
     IdBelow,
 }
 
-impl<'a> Target<'a> {
-    fn new(text: &'a str, note: &'a Note, block: &'a Block) -> Target<'a> {
+impl<'a> EditedBlock<'a> {
+    fn new(text: &'a str, note: &'a Note, block: &'a Block) -> EditedBlock<'a> {
         let before_id = &text[block.content.end..block.marker().start];
         let is_block = |item: &ListItem| item.span.start == block.content.start;
 
@@ -82,7 +82,7 @@ impl<'a> Target<'a> {
         } else {
             Form::Paragraph
         };
-        Target {
+        EditedBlock {
             text,
             ending: line_ending(text),
             block,

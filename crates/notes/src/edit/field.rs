@@ -19,7 +19,7 @@ pub fn set(text: &str, key: &str, value: &str) -> Result<String> {
              leave it out, or use a property"
         );
     }
-    let target = Target::find(text, key)?;
+    let target = EditedField::find(text, key)?;
     let old = target.value();
 
     if target.is_in_table && value.replace("\\|", "").contains('|') {
@@ -47,7 +47,7 @@ pub fn set(text: &str, key: &str, value: &str) -> Result<String> {
 ///
 /// Fails as [`set`] does.
 pub fn delete(text: &str, key: &str) -> Result<String> {
-    let target = Target::find(text, key)?;
+    let target = EditedField::find(text, key)?;
     let mut edited = splice(text, [removal(target.to_delete(text))]);
     keep_out_of_properties(text, &mut edited);
 
@@ -65,7 +65,7 @@ pub fn delete(text: &str, key: &str) -> Result<String> {
 }
 
 /// The field that an edit is aimed at.
-struct Target {
+struct EditedField {
     all: Fields,
     index: usize,
     field: Field,
@@ -74,8 +74,8 @@ struct Target {
     is_in_table: bool,
 }
 
-impl Target {
-    fn find(text: &str, key: &str) -> Result<Target> {
+impl EditedField {
+    fn find(text: &str, key: &str) -> Result<EditedField> {
         let note = Note::parse(text);
         let all = Fields::read(text, &note);
 
@@ -123,7 +123,7 @@ impl Target {
             .fields
             .partition_point(|other| other.key.start < field.key.start);
 
-        Ok(Target {
+        Ok(EditedField {
             all,
             index,
             field,

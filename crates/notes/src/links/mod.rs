@@ -13,7 +13,7 @@ mod rewrite;
 pub use crate::link::{Link, Style};
 pub use broken::{Missing, is_templated, missing_part};
 pub use find::{comparable, in_file, in_note};
-pub(crate) use moved::Place;
+pub(crate) use moved::PathChange;
 pub use moved::{Move, Redirected};
 pub use parts::{Fate, Parsed, fate, may_displace};
 pub(crate) use resolve::NameId;

@@ -23,14 +23,14 @@ pub struct Move<'a> {
 
 /// A file's path on either side of the move. For most files the two are the same.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
+pub(crate) struct PathChange<'a> {
     pub old: &'a str,
     pub new: &'a str,
 }
 
 impl Retarget for Move<'_> {
     fn retarget(&self, source: &str, link: &Link) -> Result<Spelling> {
-        let source = Place {
+        let source = PathChange {
             old: &path::moved(source, self.to, self.from),
             new: source,
         };
@@ -66,7 +66,7 @@ impl Retarget for Redirected<'_> {
             None => Spelling::New {
                 path: moved.new_path(
                     link,
-                    Place {
+                    PathChange {
                         old: source,
                         new: source,
                     },
@@ -91,7 +91,7 @@ impl Move<'_> {
     }
 
     /// `None` if the link can stay.
-    pub(crate) fn new_path(&self, link: &Link, source: Place<'_>) -> Option<String> {
+    pub(crate) fn new_path(&self, link: &Link, source: PathChange<'_>) -> Option<String> {
         match link.style {
             Style::ExactPath => self
                 .new_exact_path(&link.path)
@@ -100,9 +100,9 @@ impl Move<'_> {
         }
     }
 
-    fn new_link_path(&self, written: &str, source: Place<'_>) -> Option<String> {
+    fn new_link_path(&self, written: &str, source: PathChange<'_>) -> Option<String> {
         let old_target = self.before.resolve(written, source.old)?;
-        let target = Place {
+        let target = PathChange {
             old: old_target,
             new: &path::moved(old_target, self.from, self.to),
         };
@@ -127,7 +127,7 @@ impl Move<'_> {
     }
 
     /// Whether the move has nothing to do with the link, which then stays even if it is ambiguous.
-    fn is_untouched(&self, written: &str, source: Place<'_>, target: Place<'_>) -> bool {
+    fn is_untouched(&self, written: &str, source: PathChange<'_>, target: PathChange<'_>) -> bool {
         // A namesake that has moved may now be just as near as the target.
         let is_newly_tied = || {
             self.before.resolve_surely(written, source.old).is_some()
@@ -143,18 +143,18 @@ impl Move<'_> {
 
     /// Whether the link reaches its target as it is. A name that changes only in case would, but
     /// links are to show the new spelling.
-    fn still_fits(&self, written: &str, source: Place<'_>, target: Place<'_>) -> bool {
+    fn still_fits(&self, written: &str, source: PathChange<'_>, target: PathChange<'_>) -> bool {
         let shows_old_name =
             !written.is_empty() && path::name(target.old) != path::name(target.new);
         !shows_old_name && self.reaches(written, source, target)
     }
 
-    fn reaches(&self, link: &str, source: Place<'_>, target: Place<'_>) -> bool {
+    fn reaches(&self, link: &str, source: PathChange<'_>, target: PathChange<'_>) -> bool {
         self.after.resolve_surely(link, source.new) == Some(target.new)
     }
 
     /// The spelling nearest to `written` that is sure to reach the target.
-    fn respell(&self, written: &str, source: Place<'_>, target: Place<'_>) -> String {
+    fn respell(&self, written: &str, source: PathChange<'_>, target: PathChange<'_>) -> String {
         let omits_md = path::without_md(written) == written;
         let full = if omits_md {
             path::without_md(target.new)

@@ -67,7 +67,7 @@ impl Frontmatter {
             Some(root) if !root.to_value().is_null() => {
                 bail!(
                     Invalid,
-                    "the frontmatter is not a list of `key: value`; mend it"
+                    "the frontmatter is not a list of `key: value`; correct it"
                 )
             }
             _ => Ok(None),

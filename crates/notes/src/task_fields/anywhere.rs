@@ -1,6 +1,6 @@
 //! Finding fields anywhere in a line, in either format, as people and Dataview read them.
 
-use super::Place;
+use super::FieldSpan;
 use super::field::{Field, VARIATION_SELECTOR, after_date, is_id_char};
 use crate::Span;
 use crate::parse::Note;
@@ -11,7 +11,7 @@ pub(super) fn may_have_fields(text: &str) -> bool {
     !text.is_ascii() || text.contains("::")
 }
 
-/// Where all that looks like a field stands, each from its mark to the end of its value.
+/// The span of everything that looks like a field, from its mark to the end of its value.
 pub(crate) fn spans(text: &str) -> Vec<Span> {
     if !may_have_fields(text) {
         return Vec::new();
@@ -23,52 +23,50 @@ pub(crate) fn spans(text: &str) -> Vec<Span> {
 }
 
 /// The first of each field that has a value, from left to right. One in code or in a link is only text.
-pub(super) fn places(text: &str) -> Vec<Place> {
+pub(super) fn field_spans(text: &str) -> Vec<FieldSpan> {
     let marks = marks(text);
     if marks.is_empty() {
         return Vec::new();
     }
     let literal = code_and_links(text);
 
-    let mut places: Vec<Place> = Vec::new();
+    let mut spans: Vec<FieldSpan> = Vec::new();
     for (field, mark) in marks {
-        let is_new = places.iter().all(|place| place.field != field);
+        let is_new = spans.iter().all(|span| span.field != field);
         if is_new
             && !literal.overlaps(&(mark.start..mark.start))
             && let Some(value) = value_after(text, field, &mark)
         {
             let whole = mark.start..end_of(text, mark.start, &value);
-            places.push(Place {
+            spans.push(FieldSpan {
                 field,
                 whole,
                 value,
             });
         }
     }
-    places.sort_by_key(|place| place.whole.start);
-    places
+    spans.sort_by_key(|span| span.whole.start);
+    spans
 }
 
-/// Each place of `field`, from left to right. One in brackets counts whatever value it holds.
-pub(super) fn all_of(text: &str, field: Field) -> Vec<Place> {
+/// Each occurrence of `field`, from left to right. One in brackets counts whatever value it holds.
+pub(super) fn all_of(text: &str, field: Field) -> Vec<FieldSpan> {
     let mut marks = marks(text);
     marks.retain(|(marked, _)| *marked == field);
     marks.sort_by_key(|(_, mark)| mark.start);
     let literal = code_and_links(text);
 
-    let mut places: Vec<Place> = Vec::new();
+    let mut spans: Vec<FieldSpan> = Vec::new();
     for (_, mark) in marks {
-        let is_nested = places
-            .last()
-            .is_some_and(|last| mark.start < last.whole.end);
+        let is_nested = spans.last().is_some_and(|last| mark.start < last.whole.end);
         if !is_nested && !literal.overlaps(&(mark.start..mark.start)) {
-            places.extend(place_at(text, field, &mark));
+            spans.extend(span_at(text, field, &mark));
         }
     }
-    places
+    spans
 }
 
-fn place_at(text: &str, field: Field, mark: &Span) -> Option<Place> {
+fn span_at(text: &str, field: Field, mark: &Span) -> Option<FieldSpan> {
     let value = value_after(text, field, mark);
     let (value, end) = if text[mark.clone()].ends_with(':') {
         let closer = closer_after(text, mark.end)?;
@@ -87,7 +85,7 @@ fn place_at(text: &str, field: Field, mark: &Span) -> Option<Place> {
         (value, end)
     };
 
-    Some(Place {
+    Some(FieldSpan {
         field,
         whole: mark.start..end,
         value,

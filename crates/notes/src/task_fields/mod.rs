@@ -33,9 +33,9 @@ impl Reading {
     /// Without the plugin, new fields are written as those that `task` has, or else as the due dates
     /// in its `note`.
     pub fn without_plugin(note: &str, task: &str) -> Reading {
-        let is_dataview = match &anywhere::places(task)[..] {
+        let is_dataview = match &anywhere::field_spans(task)[..] {
             [] => note.contains("[due::") && !note.contains('📅'),
-            own => own.iter().all(|place| place.is_in_brackets(task)),
+            own => own.iter().all(|span| span.is_in_brackets(task)),
         };
         Reading::Anywhere(if is_dataview {
             Format::Dataview
@@ -51,7 +51,7 @@ impl Reading {
 }
 
 /// Where a field stands in a task's text.
-struct Place {
+struct FieldSpan {
     field: Field,
     /// From its sign or opening bracket to its end.
     whole: Span,
@@ -59,7 +59,7 @@ struct Place {
     value: Span,
 }
 
-impl Place {
+impl FieldSpan {
     /// Whether the field is in Dataview's format.
     fn is_in_brackets(&self, text: &str) -> bool {
         text[self.whole.start..].starts_with(['[', '('])
@@ -89,15 +89,15 @@ impl TaskText {
 
     /// The value of `field`, as it is written. Of a repeated field, the leftmost counts.
     pub fn get(&self, field: Field) -> Option<&str> {
-        Some(&self.text[self.place_of(field)?.value])
+        Some(&self.text[self.span_of(field)?.value])
     }
 
     /// As [`TaskText::get`], with one reading of the line for all.
     pub fn get_each<const N: usize>(&self, fields: [Field; N]) -> [Option<&str>; N] {
-        let places = self.places();
+        let spans = self.spans();
         fields.map(|field| {
-            let place = places.iter().find(|place| place.field == field)?;
-            Some(&self.text[place.value.clone()])
+            let span = spans.iter().find(|span| span.field == field)?;
+            Some(&self.text[span.value.clone()])
         })
     }
 
@@ -114,8 +114,8 @@ impl TaskText {
 
     /// Changes the value of `field` in place, or else adds the field.
     pub fn set(&mut self, field: Field, value: &str) {
-        match self.place_of(field) {
-            Some(place) => self.text.replace_range(place.value, value),
+        match self.span_of(field) {
+            Some(span) => self.text.replace_range(span.value, value),
             None => self.add(field, value),
         }
     }
@@ -137,9 +137,9 @@ impl TaskText {
     /// Takes `field` out, if it is there.
     pub fn remove(&mut self, field: Field) {
         // A repeat of the field would count once the first is gone.
-        let mut places = self.places();
-        places.retain(|place| place.field == field);
-        self.cut_all(places);
+        let mut spans = self.spans();
+        spans.retain(|span| span.field == field);
+        self.cut_all(spans);
     }
 
     /// Takes out the `^id` at the end, if there is one.
@@ -169,16 +169,16 @@ impl TaskText {
     }
 
     /// From left to right.
-    fn places(&self) -> Vec<Place> {
+    fn spans(&self) -> Vec<FieldSpan> {
         match self.reading {
             _ if !anywhere::may_have_fields(&self.text) => Vec::new(),
             Reading::Plugin(format) => trailing::peel(self.before_block_id(), format).fields,
-            Reading::Anywhere(_) => anywhere::places(&self.text),
+            Reading::Anywhere(_) => anywhere::field_spans(&self.text),
         }
     }
 
-    fn place_of(&self, field: Field) -> Option<Place> {
-        self.places().into_iter().find(|place| place.field == field)
+    fn span_of(&self, field: Field) -> Option<FieldSpan> {
+        self.spans().into_iter().find(|span| span.field == field)
     }
 
     /// Adds a field where the plugin would write it among those at the end.
@@ -187,7 +187,7 @@ impl TaskText {
         let written = field.spell(value, format);
 
         let at_end = trailing::peel(self.before_block_id(), format).fields;
-        match at_end.iter().find(|place| place.field > field) {
+        match at_end.iter().find(|span| span.field > field) {
             Some(later) => self.text.insert_str(later.whole.start, &(written + " ")),
             None => self.push(written),
         }
@@ -206,9 +206,9 @@ impl TaskText {
     }
 
     /// `places` run from left to right.
-    fn cut_all(&mut self, places: Vec<Place>) {
-        for place in places.into_iter().rev() {
-            self.cut(place.whole);
+    fn cut_all(&mut self, spans: Vec<FieldSpan>) {
+        for span in spans.into_iter().rev() {
+            self.cut(span.whole);
         }
     }
 

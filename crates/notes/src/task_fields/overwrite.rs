@@ -4,7 +4,7 @@
 //! that the plugin is not set to. People and Dataview still read that copy.
 
 use super::field::{Field, Priority};
-use super::{Place, TaskText, anywhere};
+use super::{FieldSpan, TaskText, anywhere};
 use crate::text::splice;
 
 impl TaskText {
@@ -32,26 +32,26 @@ impl TaskText {
 
     /// What looks like `field`, yet is not read as one.
     pub fn unread(&self, field: Field) -> Vec<&str> {
-        let read = self.places();
-        let is_read = |place: &Place| read.iter().any(|it| it.whole.start == place.whole.start);
+        let read = self.spans();
+        let is_read = |span: &FieldSpan| read.iter().any(|it| it.whole.start == span.whole.start);
 
         let written = anywhere::all_of(&self.text, field).into_iter();
         written
-            .filter(|place| !is_read(place))
-            .map(|place| &self.text[place.whole])
+            .filter(|span| !is_read(span))
+            .map(|span| &self.text[span.whole])
             .collect()
     }
 
     /// Tells whether there are any.
     fn set_copies(&mut self, field: Field, after_sign: &str, in_brackets: &str) -> bool {
         let copies = self.copies(field);
-        let edits = copies.iter().map(|place| {
-            let value = if place.is_in_brackets(&self.text) {
+        let edits = copies.iter().map(|span| {
+            let value = if span.is_in_brackets(&self.text) {
                 in_brackets
             } else {
                 after_sign
             };
-            (place.value.clone(), value.to_owned())
+            (span.value.clone(), value.to_owned())
         });
 
         self.text = splice(&self.text, edits);
@@ -59,11 +59,11 @@ impl TaskText {
     }
 
     /// A sign that a word follows may be part of the sentence.
-    fn copies(&self, field: Field) -> Vec<Place> {
+    fn copies(&self, field: Field) -> Vec<FieldSpan> {
         let mut copies = anywhere::all_of(&self.text, field);
-        copies.retain(|place| {
-            let after = self.text[place.whole.end..].trim_start();
-            place.is_in_brackets(&self.text) || !after.starts_with(char::is_alphanumeric)
+        copies.retain(|span| {
+            let after = self.text[span.whole.end..].trim_start();
+            span.is_in_brackets(&self.text) || !after.starts_with(char::is_alphanumeric)
         });
         copies
     }

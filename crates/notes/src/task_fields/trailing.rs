@@ -2,7 +2,7 @@
 //! something else is last.
 
 use super::field::{Field, Priority, VARIATION_SELECTOR, after_date, is_id_char};
-use super::{Format, Place};
+use super::{FieldSpan, Format};
 
 const TAG_ENDS: &str = " !@#$%^&*(),.?\":{}|<>";
 /// The plugin gives up too. Each step may scan the whole line.
@@ -12,7 +12,7 @@ const MAX_PEELED: usize = 64;
 pub(super) struct Peeled<'a> {
     rest: &'a str,
     tags: Vec<&'a str>,
-    pub fields: Vec<Place>,
+    pub fields: Vec<FieldSpan>,
 }
 
 impl Peeled<'_> {
@@ -36,9 +36,9 @@ pub(super) fn peel(text: &str, format: Format) -> Peeled<'_> {
             Format::Dataview => last_in_brackets(rest),
         };
 
-        if let Some(place) = field {
-            peeled.rest = rest[..place.whole.start].trim_end();
-            peeled.fields.insert(0, place);
+        if let Some(span) = field {
+            peeled.rest = rest[..span.whole.start].trim_end();
+            peeled.fields.insert(0, span);
         } else if let Some(tag) = last_tag(rest) {
             peeled.rest = rest[..rest.len() - tag.len()].trim_end();
             peeled.tags.insert(0, tag);
@@ -64,7 +64,7 @@ fn last_tag(text: &str) -> Option<&str> {
 }
 
 /// Values are ASCII, so the sign is the last character that is not.
-fn last_with_sign(text: &str) -> Option<Place> {
+fn last_with_sign(text: &str) -> Option<FieldSpan> {
     let before_value = text.trim_end_matches(|c: char| c.is_ascii());
     let value = text[before_value.len()..].trim_start_matches(' ');
     let with_sign = before_value
@@ -80,14 +80,14 @@ fn last_with_sign(text: &str) -> Option<Place> {
         Field::Priority => value.is_empty().then_some(start..with_sign.len()),
         _ => is_value(field, value).then_some(text.len() - value.len()..text.len()),
     };
-    Some(Place {
+    Some(FieldSpan {
         field,
         whole: start..text.len(),
         value: value?,
     })
 }
 
-fn last_in_brackets(text: &str) -> Option<Place> {
+fn last_in_brackets(text: &str) -> Option<FieldSpan> {
     let closed = text.strip_suffix(',').unwrap_or(text).trim_end_matches(' ');
     let (unclosed, opening) = match closed.strip_suffix(']') {
         Some(unclosed) => (unclosed, '['),
@@ -102,7 +102,7 @@ fn last_in_brackets(text: &str) -> Option<Place> {
         .into_iter()
         .find(|field| field.key() == key.trim_start_matches(' '))?;
 
-    is_value(field, value).then_some(Place {
+    is_value(field, value).then_some(FieldSpan {
         field,
         whole: start..text.len(),
         value: unclosed.len() - value.len()..unclosed.len(),

@@ -2,7 +2,7 @@
 //!
 //! The part is cut out as a *piece*: a small note of its own, with the definitions that it uses.
 //! The piece gives up the names that the target has already. Joining the two once shows where each
-//! heading lands. With that every link is redirected, and the mended texts are joined for good.
+//! heading lands. With that every link is redirected, and the relinked texts are joined for good.
 //!
 //! In order: `lines`, `item`, `labels`, `cut`, `landing`, `fit`, `properties`, `doubled`, `moved`,
 //! `redirect`.

@@ -1,4 +1,4 @@
-//! One move, worked out as far as it can be before any link is mended.
+//! One move, worked out as far as it can be before any link is rewritten.
 
 use super::cut::{Cut, Part, Reach};
 use super::fit::{Fitting, Suffixes};
@@ -108,12 +108,12 @@ impl<'a> Transplant<'a> {
     }
 
     /// What is left of the source, with its links as they were.
-    pub fn unmended_source(&self) -> &str {
+    pub fn source_before_relinking(&self) -> &str {
         &self.cut.rest
     }
 
     /// The target with the part in it, and its links as they were.
-    pub fn unmended_target(&self) -> &str {
+    pub fn target_before_relinking(&self) -> &str {
         &self.joined
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn unite(target: &str, source: &str) -> Result<United> {
     if source_front.error.is_some() || target_front.error.is_some() {
         bail!(
             Invalid,
-            "the properties cannot be united, since the YAML of one note is broken; mend it first"
+            "the properties cannot be united, since the YAML of one note is broken; repair it first"
         );
     }
 

@@ -7,7 +7,9 @@ use super::labels::label;
 use super::moved::Transplant;
 use super::{doubled, properties};
 use crate::link::{Link, Style};
-use crate::links::{Move, Outline, Place, Relinked, Resolver, Retarget, Spelling, in_file, relink};
+use crate::links::{
+    Move, Outline, PathChange, Relinked, Resolver, Retarget, Spelling, in_file, relink,
+};
 use crate::path::Kind;
 use crate::{Result, headings, path};
 
@@ -22,7 +24,7 @@ pub struct Files<'a> {
     pub is_secret: &'a (dyn Fn(&str) -> bool + Sync),
 }
 
-/// The two notes after the move, with their links mended.
+/// The two notes after the move, with their links rewritten.
 pub struct Finished {
     /// What is left of the source. `None` if it is gone, or is the target.
     pub source: Option<String>,
@@ -30,7 +32,7 @@ pub struct Finished {
     pub target: String,
     /// How many links changed in them.
     pub rewritten: usize,
-    /// Whether a link was left as it is, because mending it would spell out a secret path.
+    /// Whether a link was left as it is, because rewriting it would spell out a secret path.
     pub withheld: bool,
     /// What the caller should be told.
     pub remarks: Vec<String>,
@@ -63,11 +65,11 @@ struct Aim {
 
 impl Retarget for Redirect<'_> {
     fn retarget(&self, source: &str, link: &Link) -> Result<Spelling> {
-        let place = Place {
+        let source_path = PathChange {
             old: source,
             new: source,
         };
-        self.spelling(place, link)
+        self.spelling(source_path, link)
     }
 }
 
@@ -76,7 +78,7 @@ struct InPiece<'r, 'a>(&'r Redirect<'a>);
 
 impl Retarget for InPiece<'_, '_> {
     fn retarget(&self, target: &str, link: &Link) -> Result<Spelling> {
-        let way = Place {
+        let way = PathChange {
             old: self.0.moved.source.path,
             new: target,
         };
@@ -119,7 +121,7 @@ impl<'a> Redirect<'a> {
         relink(self, path, Kind::Note, text)
     }
 
-    /// Mends the links of the two notes, and puts the part in its place.
+    /// Relinks the two notes, and puts the part in its place.
     pub fn finish(&self) -> Result<Finished> {
         let Transplant {
             source,
@@ -170,13 +172,13 @@ impl<'a> Redirect<'a> {
     }
 
     /// For a link that goes from one file to another, or stays in its own.
-    fn spelling(&self, place: Place<'_>, link: &Link) -> Result<Spelling> {
-        let Some(old_file) = self.files.before.resolve(&link.path, place.old) else {
+    fn spelling(&self, source_path: PathChange<'_>, link: &Link) -> Result<Spelling> {
+        let Some(old_file) = self.files.before.resolve(&link.path, source_path.old) else {
             return Ok(Spelling::Same);
         };
         let aim = self.aim(old_file, link.subpath.as_deref())?;
         let new_file = aim.as_ref().map_or(old_file, |aim| self.path_of(aim.side));
-        let path = self.new_path(link, place, old_file, new_file);
+        let path = self.new_path(link, source_path, old_file, new_file);
         let subpath = aim.and_then(|aim| aim.subpath);
 
         Ok(if path.is_none() && subpath.is_none() {
@@ -189,7 +191,13 @@ impl<'a> Redirect<'a> {
     }
 
     /// To one link, the move is as if its file had been renamed. `None` if its path can stay.
-    fn new_path(&self, link: &Link, place: Place<'_>, from: &str, to: &str) -> Option<String> {
+    fn new_path(
+        &self,
+        link: &Link,
+        source_path: PathChange<'_>,
+        from: &str,
+        to: &str,
+    ) -> Option<String> {
         if link.style == Style::ExactPath && from == to {
             return None;
         }
@@ -201,7 +209,7 @@ impl<'a> Redirect<'a> {
             after: self.files.after,
             is_secret: self.files.is_secret,
         };
-        let spelled = renamed.new_path(link, place)?;
+        let spelled = renamed.new_path(link, source_path)?;
 
         // `[label](#Heading)` shows no spelling to follow, and such links usually end in `.md`.
         let is_first_path = link.path.is_empty() && link.style != Style::Wiki;

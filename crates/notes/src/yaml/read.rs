@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
     fn next(&mut self) -> Result<(Event<'a>, Span)> {
         let (event, place) = match self.events.next() {
             Some(Ok(next)) => next,
-            Some(Err(cause)) => bail!(Invalid, "the YAML is broken ({cause}); mend that line"),
+            Some(Err(cause)) => bail!(Invalid, "the YAML is broken ({cause}); correct that line"),
             None => bail!(Invalid, "the YAML ends too early; close its last value"),
         };
 

@@ -109,18 +109,21 @@ fn retitled(before: &str, after: &str, links: &str) -> Result<String> {
 #[test]
 fn links_keep_their_heading_when_one_is_renamed() {
     let links = "[[N#a|x]] ![[N#^a]] [m](N.md#A)";
-    let mended = retitled("# A\np ^a", "# B: c\np ^a", links).unwrap();
-    assert_eq!(mended, "[[N#B: c|x]] ![[N#^a]] [m](N.md#B:%20c)");
+    let relinked = retitled("# A\np ^a", "# B: c\np ^a", links).unwrap();
+    assert_eq!(relinked, "[[N#B: c|x]] ![[N#^a]] [m](N.md#B:%20c)");
 }
 
 #[test]
 fn a_link_gains_a_parent_where_a_namesake_would_capture_it() {
     let after = "# P\n## M\n# Q\n## M";
-    for (before, mended) in [
+    for (before, relinked) in [
         ("# P\n## M\n# Q\n## Z", "[[N#Q#M]] [[N#M]]"),
         ("# P\n## Z\n# Q\n## M", "[[N#M]] [[N#Q#M]]"),
     ] {
-        assert_eq!(retitled(before, after, "[[N#Z]] [[N#M]]").unwrap(), mended);
+        assert_eq!(
+            retitled(before, after, "[[N#Z]] [[N#M]]").unwrap(),
+            relinked
+        );
     }
 }
 
@@ -144,16 +147,16 @@ down [x](Two.md#A) [[Two#B]]
 own [[#A]]
 other [[Three#A]] `[[One#A]]`";
 
-    let mended = relink(&retitles, "Two.md", Kind::Note, text).unwrap();
+    let relinked = relink(&retitles, "Two.md", Kind::Note, text).unwrap();
 
-    assert_snapshot!(mended.text, @"
+    assert_snapshot!(relinked.text, @"
     up [[One#B]] [[One#Kept]] [[One]]
     down [x](Two.md#C%20d) [[Two#A]]
     own [[#C d]]
     other [[Three#A]] `[[One#A]]`
     ");
-    assert_eq!(mended.rewritten, 4);
-    assert!(!mended.withheld);
+    assert_eq!(relinked.rewritten, 4);
+    assert!(!relinked.withheld);
 }
 
 #[test]
@@ -161,8 +164,8 @@ fn a_link_keeps_its_heading_when_a_namesake_is_put_above_it() {
     let monday = "# Mon\n## Notes\nrain\n";
     let links = "[[N#Notes]] [[N#Mon]]";
 
-    let mended = retitled(monday, &format!("# Tue\n## Notes\nsun\n{monday}"), links);
-    assert_eq!(mended.unwrap(), "[[N#Mon#Notes]] [[N#Mon]]");
+    let relinked = retitled(monday, &format!("# Tue\n## Notes\nsun\n{monday}"), links);
+    assert_eq!(relinked.unwrap(), "[[N#Mon#Notes]] [[N#Mon]]");
 
     let refusal = retitled(monday, &format!("# Mon\nagain\n{monday}"), links).unwrap_err();
     assert!(refusal.message.contains("could no longer tell \"Mon\""));

@@ -27,7 +27,7 @@ pub(super) fn of_value(context: &Context<'_>, owner: &Value, key: &Value) -> Res
     found.ok_or_else(|| {
         error!(
             Invalid,
-            "a {} has no field {name:?}; mend the expression",
+            "a {} has no field {name:?}; correct the expression",
             owner.type_name()
         )
     })
@@ -97,7 +97,10 @@ pub(super) fn of_file(context: &Context<'_>, path: &str, name: &str) -> Result<V
         "embeds" => embeds(summary, path),
         "backlinks" => backlinks(context, path),
         "properties" => Value::of_property(&context.properties(path).into(), path, context.zone()),
-        _ => bail!(Invalid, "a file has no field {name:?}; mend the expression"),
+        _ => bail!(
+            Invalid,
+            "a file has no field {name:?}; correct the expression"
+        ),
     })
 }
 

@@ -35,7 +35,7 @@ pub(super) fn call(
         error!(
             Invalid,
             "{function}() cannot take these arguments: {given}; \
-             mend the expression or the property"
+             correct the expression or the property"
         )
     })
 }

@@ -31,7 +31,7 @@ pub(super) fn calculate(operator: Arithmetic, left: &Value, right: &Value) -> Re
     try_calculate(operator, left, right).ok_or_else(|| {
         error!(
             Invalid,
-            "{} {operator} {} cannot be worked out; mend the expression",
+            "{} {operator} {} cannot be worked out; correct the expression",
             left.type_name(),
             right.type_name()
         )

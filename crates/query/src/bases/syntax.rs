@@ -96,7 +96,7 @@ pub(super) fn parse(source: &str, compiler: &mut Compiler) -> Result<Expr> {
     parser.whole().map_err(|cause| {
         let quoted = head(source, QUOTED_SOURCE_CHARS);
         Error {
-            message: format!("{} in `{quoted}`; mend that expression", cause.message),
+            message: format!("{} in `{quoted}`; correct that expression", cause.message),
             ..cause
         }
     })

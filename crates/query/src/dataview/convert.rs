@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::environment::Context;
 use super::fault::Outcome;
-use super::link::{Link, Origin, Target};
+use super::link::{Link, Origin, PackedLink};
 use super::note::{Field, Notation};
 use super::scan;
 use super::time::{Duration, WrittenDate};
@@ -42,7 +42,7 @@ pub fn string(text: &str, origin: Origin, cx: &Context<'_>) -> Outcome<Value> {
         Ok(date(&written, cx))
     } else if let Some(duration) = scan::whole(text, Duration::scan) {
         Value::duration(duration, &cx.meter)
-    } else if let Some(target) = scan::whole(text, Target::scan) {
+    } else if let Some(target) = scan::whole(text, PackedLink::scan) {
         link(target, origin, cx)
     } else {
         Value::text(text, &cx.meter)
@@ -111,7 +111,7 @@ fn inline_item(rest: &mut &str, origin: Origin, cx: &Context<'_>) -> Outcome<Opt
         Value::text(&string, &cx.meter)?
     } else if let Some(tag) = scan::tag(rest) {
         Value::text(tag, &cx.meter)?
-    } else if let Some(target) = Target::scan(rest) {
+    } else if let Some(target) = PackedLink::scan(rest) {
         link(target, origin, cx)?
     } else if let Some(boolean) = scan::boolean(rest) {
         Value::Boolean(boolean)
@@ -129,7 +129,7 @@ fn date(written: &WrittenDate, cx: &Context<'_>) -> Value {
     written.date(cx.env.zone()).map_or(Value::Null, Value::Date)
 }
 
-fn link(target: Target, origin: Origin, cx: &Context<'_>) -> Outcome<Value> {
+fn link(target: PackedLink, origin: Origin, cx: &Context<'_>) -> Outcome<Value> {
     let target = Arc::new(target);
 
     Value::link(Link { target, origin }, &cx.meter)

@@ -20,7 +20,7 @@ impl From<Error> for Fault {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Error {
         match fault {
-            Fault::Row(cause) => error!(Invalid, "{cause}; mend the expression"),
+            Fault::Row(cause) => error!(Invalid, "{cause}; correct the expression"),
             Fault::Query(error) => error,
         }
     }

@@ -67,7 +67,7 @@ impl<'a> Parts<'a> {
 
 /// [`Parts`] in one allocation, since every link of a vault may be kept.
 #[derive(Debug)]
-pub struct Target {
+pub struct PackedLink {
     text: Box<str>,
     path_end: usize,
     subpath_end: usize,
@@ -75,9 +75,9 @@ pub struct Target {
     embed: bool,
 }
 
-impl Target {
-    pub fn new(parts: Parts<'_>) -> Target {
-        Target {
+impl PackedLink {
+    pub fn new(parts: Parts<'_>) -> PackedLink {
+        PackedLink {
             text: [parts.path, parts.subpath, parts.display].concat().into(),
             path_end: parts.path.len(),
             subpath_end: parts.path.len() + parts.subpath.len(),
@@ -87,21 +87,21 @@ impl Target {
     }
 
     /// A link that Obsidian has found in a note.
-    pub fn in_note(link: &notes::links::Link) -> Target {
+    pub fn in_note(link: &notes::links::Link) -> PackedLink {
         let target = link.target();
         let display = match &link.label {
             Some(label) => label.clone(),
             None => target.trim_start_matches('#').replace('#', " > "),
         };
 
-        Target {
+        PackedLink {
             embed: link.embed,
-            ..Target::split(&target, &display)
+            ..PackedLink::split(&target, &display)
         }
     }
 
     /// `[[path#heading|display]]` or an embed.
-    pub fn scan(rest: &mut &str) -> Option<Target> {
+    pub fn scan(rest: &mut &str) -> Option<PackedLink> {
         let embed = rest.starts_with('!');
         let opened = rest[usize::from(embed)..].strip_prefix("[[")?;
         let (inside, after) = opened.split_at(opened.find(['[', ']'])?);
@@ -111,13 +111,13 @@ impl Target {
         // In a table the pipe is escaped.
         let target = target.trim_end_matches('\\');
 
-        Some(Target {
+        Some(PackedLink {
             embed,
-            ..Target::split(target, display)
+            ..PackedLink::split(target, display)
         })
     }
 
-    fn split(target: &str, display: &str) -> Target {
+    fn split(target: &str, display: &str) -> PackedLink {
         let mut parts = Parts {
             display,
             ..Parts::file(target)
@@ -134,7 +134,7 @@ impl Target {
             parts.kind = Kind::Header;
             parts.subpath = &heading;
         }
-        Target::new(parts)
+        PackedLink::new(parts)
     }
 
     pub fn parts(&self) -> Parts<'_> {
@@ -148,7 +148,7 @@ impl Target {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Target>() + self.text.len()
+        size_of::<PackedLink>() + self.text.len()
     }
 }
 
@@ -175,14 +175,14 @@ pub enum Origin {
 
 #[derive(Clone)]
 pub struct Link {
-    pub target: Arc<Target>,
+    pub target: Arc<PackedLink>,
     pub origin: Origin,
 }
 
 impl Link {
     pub fn new(parts: Parts<'_>, origin: Origin) -> Link {
         Link {
-            target: Arc::new(Target::new(parts)),
+            target: Arc::new(PackedLink::new(parts)),
             origin,
         }
     }

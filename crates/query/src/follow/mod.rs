@@ -6,7 +6,7 @@
 mod dataview;
 mod field;
 mod heading;
-mod place;
+mod moved_path;
 mod tag;
 mod tasks;
 
@@ -18,13 +18,13 @@ use notes::queries::{self, Language, Query, Syntax};
 
 use self::dataview::Fate;
 pub use self::heading::Heading;
-pub use self::place::Place;
+pub use self::moved_path::MovedPath;
 use crate::bases::{self, Followed};
 
 /// Something that has a new name.
 pub enum Renamed<'a> {
     /// A file or folder has moved, or a note has been merged into another.
-    Place(Place<'a>),
+    Path(MovedPath<'a>),
     /// Headings or blocks have new names, or have moved to another note.
     Heading(Heading<'a>),
     /// A new file has the name of an old one, so that links to that need a longer spelling.
@@ -128,7 +128,7 @@ impl Renamed<'_> {
     /// The old name, as the caller knows it. `None` if nothing has lost its name.
     pub fn old_name(&self) -> Option<String> {
         match self {
-            Renamed::Place(place) => Some(place.moved.from.to_owned()),
+            Renamed::Path(moved_path) => Some(moved_path.moved.from.to_owned()),
             Renamed::Heading(heading) => heading.old_name(),
             Renamed::Namesake(_) => None,
             Renamed::Tag(Names { from, .. }) | Renamed::RemovedTag(from) => {
@@ -151,7 +151,7 @@ impl Renamed<'_> {
 
     fn links(&self) -> Option<&dyn Retarget> {
         match self {
-            Renamed::Place(place) => Some(place.links),
+            Renamed::Path(moved_path) => Some(moved_path.links),
             Renamed::Heading(heading) => Some(heading.links),
             Renamed::Namesake(links) => Some(*links),
             Renamed::Tag(_) | Renamed::RemovedTag(_) | Renamed::Property { .. } => None,
@@ -177,7 +177,7 @@ impl Renamed<'_> {
     /// `None` if it cannot be rewritten.
     fn in_base(&self, file: &str, yaml: &str) -> Option<Followed> {
         let mut followed = match self {
-            Renamed::Place(place) => place.in_base(yaml),
+            Renamed::Path(moved_path) => moved_path.in_base(yaml),
             Renamed::Tag(Names { from, to }) => bases::follow_tag(yaml, from, to),
             Renamed::RemovedTag(name) => {
                 let trial = bases::follow_tag(yaml, name, &format!("{name}/gone"));
@@ -210,7 +210,7 @@ impl Renamed<'_> {
         let rewrite =
             |fate_of: &dyn Fn(&_) -> Fate| dataview::rewrite(language, &relinked, fate_of);
         let followed = match self {
-            Renamed::Place(place) => rewrite(&|mention| place.in_dataview(mention)),
+            Renamed::Path(moved_path) => rewrite(&|mention| moved_path.in_dataview(mention)),
             Renamed::Heading(heading) => rewrite(&|mention| heading.in_dataview(mention)),
             Renamed::Namesake(_) => rewrite(&|_| Fate::Stays),
             Renamed::Tag(names) => rewrite(&|mention| tag::in_dataview(*names, mention)),
@@ -230,7 +230,7 @@ impl Renamed<'_> {
     /// Whether code that cannot be rewritten looks as if it had the old name.
     fn may_be_in(&self, language: Language, code: &str) -> bool {
         match self {
-            Renamed::Place(place) => place.may_be_in(code),
+            Renamed::Path(moved_path) => moved_path.may_be_in(code),
             Renamed::Heading(heading) => heading.may_be_in(code),
             Renamed::Namesake(_) => false,
             Renamed::Tag(Names { from, .. }) | Renamed::RemovedTag(from) => {

@@ -4,7 +4,7 @@ use notes::queries::Language;
 use notes::text::splice;
 use notes::{links, path, tags};
 
-use super::{Fate, Names, Place, Renamed};
+use super::{Fate, MovedPath, Names, Renamed};
 use crate::bases::Followed;
 use crate::tasks::mentions::{self, Subject};
 
@@ -52,9 +52,9 @@ fn fate_of(renamed: &Renamed<'_>, file: &str, subject: Subject, text: &str) -> F
             in_tag(*names, text)
         }
         (
-            Renamed::Place(place),
+            Renamed::Path(moved_path),
             Subject::Path | Subject::Folder | Subject::Root | Subject::Filename,
-        ) => in_path(place, subject, text),
+        ) => in_path(moved_path, subject, text),
         // The links in the tasks change, so the text that finds them must too.
         (_, Subject::Description) => match renamed
             .links()
@@ -77,10 +77,10 @@ fn in_tag(Names { from, to }: Names<'_>, text: &str) -> Fate {
 }
 
 /// A filter looks for a part of a path, so `text` may start at any folder above the one that moved.
-fn in_path(place: &Place<'_>, subject: Subject, text: &str) -> Fate {
-    let is_note = path::without_md(place.moved.from) != place.moved.from;
-    let old: Vec<&str> = path::without_md(place.moved.from).split('/').collect();
-    let new: Vec<&str> = path::without_md(place.moved.to).split('/').collect();
+fn in_path(moved_path: &MovedPath<'_>, subject: Subject, text: &str) -> Fate {
+    let is_note = path::without_md(moved_path.moved.from) != moved_path.moved.from;
+    let old: Vec<&str> = path::without_md(moved_path.moved.from).split('/').collect();
+    let new: Vec<&str> = path::without_md(moved_path.moved.to).split('/').collect();
 
     let unslashed = text.trim_start_matches('/');
     let bare = if is_note {
@@ -124,7 +124,7 @@ fn in_path(place: &Place<'_>, subject: Subject, text: &str) -> Fate {
     let respelled = format!("{slash}{names}{extension}");
 
     let has_lost_slash = !slash.is_empty() && kept == new.len();
-    if respelled != text && (has_lost_slash || (place.is_in_other_path)(text)) {
+    if respelled != text && (has_lost_slash || (moved_path.is_in_other_path)(text)) {
         return Fate::InDoubt;
     }
     Fate::Becomes(respelled)

@@ -156,9 +156,9 @@ fn between_dates(text: &str, today: Date) -> Option<(Date, Date)> {
 }
 
 /// A date, and the words after it.
-type Found<'a> = Option<(Date, &'a [&'a str])>;
+type DateAndRest<'a> = Option<(Date, &'a [&'a str])>;
 
-fn next_date<'a>(words: &'a [&'a str], today: Date) -> Found<'a> {
+fn next_date<'a>(words: &'a [&'a str], today: Date) -> DateAndRest<'a> {
     for start in 0..words.len() {
         let words = &words[start..];
         if let Some(found) = absolute(words, today).or_else(|| relative(words, today)) {
@@ -172,7 +172,7 @@ fn next_date<'a>(words: &'a [&'a str], today: Date) -> Found<'a> {
     None
 }
 
-fn absolute<'a>(words: &'a [&'a str], today: Date) -> Found<'a> {
+fn absolute<'a>(words: &'a [&'a str], today: Date) -> DateAndRest<'a> {
     let (first, later) = words.split_first()?;
     if let Some(date) = NUMERIC_FORMATS
         .iter()
@@ -202,7 +202,7 @@ fn absolute<'a>(words: &'a [&'a str], today: Date) -> Found<'a> {
     ))
 }
 
-fn relative<'a>(words: &'a [&'a str], today: Date) -> Found<'a> {
+fn relative<'a>(words: &'a [&'a str], today: Date) -> DateAndRest<'a> {
     let by = |count: &str, sign: i64, unit: &str| shifted(today, sign * number(count)?, unit);
 
     match words {

@@ -110,7 +110,7 @@ fn a_date_is_read_in_a_format() {
             (r#"date("61-2", "yy-q")"#, "April 01, 1961"),
             (
                 r#"date("30.2.2026", "d.M.y")"#,
-                r#"invalid: "30.2.2026" is no date in the format "d.M.y"; mend the expression"#,
+                r#"invalid: "30.2.2026" is no date in the format "d.M.y"; correct the expression"#,
             ),
         ],
     );
@@ -129,7 +129,7 @@ fn regular_expressions_are_javascripts() {
             (r#"regextest("[\w-.]&&", "-&&")"#, "true"),
             (
                 r#"regextest("(?i)a", "A")"#,
-                r#"invalid: "(?i)a" is not a valid regular expression; mend the expression"#,
+                r#"invalid: "(?i)a" is not a valid regular expression; correct the expression"#,
             ),
         ],
     );

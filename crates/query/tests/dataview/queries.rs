@@ -117,7 +117,7 @@ fn failed_rows_are_counted_unless_all_fail() {
     [8]
     dropped 2: `/` does not take null and number, in Home.md
     ");
-    assert_snapshot!(check(&vault(), "LIST lowr(file.name)"), @r"invalid: every row failed, the first because there is no function `lowr`, in Home.md; mend the expression");
+    assert_snapshot!(check(&vault(), "LIST lowr(file.name)"), @r"invalid: every row failed, the first because there is no function `lowr`, in Home.md; correct the expression");
 }
 
 #[test]

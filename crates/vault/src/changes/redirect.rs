@@ -7,7 +7,7 @@ use notes::summary::name_hash;
 use notes::{Code, Error, Result};
 use rayon::prelude::*;
 
-use super::follow::{Job, place_of};
+use super::follow::{Job, renamed_path};
 use super::rename::{Links, Rename};
 use crate::draft::Draft;
 use crate::reading::Named;
@@ -55,7 +55,7 @@ pub(super) fn redirect_links(
     };
     let links = Redirected(&moved);
     let job = Job {
-        renamed: place_of(draft, &moved, &links),
+        renamed: renamed_path(draft, &moved, &links),
         targets: std::slice::from_ref(&missing),
         also: BTreeMap::new(),
         off_limits: request.force.into(),

@@ -57,7 +57,7 @@ pub fn rename_property_where(
     if is_in_use && edited.written.is_empty() && path::key(from) != path::key(to) {
         let cause = error!(
             Invalid,
-            "no note could take the key {to:?}; mend them first"
+            "no note could take the key {to:?}; repair them first"
         );
         return Err(with_remarks(draft, cause));
     }

@@ -6,7 +6,7 @@ use notes::text::{counted, listing};
 use notes::{Code, Error, Result, bail};
 use query::follow::Parts;
 
-use super::follow::{Job, place_of, remark_on_settings};
+use super::follow::{Job, remark_on_settings, renamed_path};
 use super::force::Force;
 use super::redirect::advise_redirect;
 use super::selection::Selection;
@@ -167,7 +167,7 @@ pub(super) fn follow_move(
     let targets: Vec<VaultPath> = old_paths.iter().cloned().chain(new_paths.clone()).collect();
 
     let job = Job {
-        renamed: place_of(draft, &moved, &moved),
+        renamed: renamed_path(draft, &moved, &moved),
         targets: &targets,
         // Their own links start from another folder now.
         also: new_paths.map(|path| (path, Parts::All)).collect(),

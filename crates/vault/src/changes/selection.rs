@@ -43,7 +43,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// A query for notes to change. It is never mended or relaxed, and never picks a hidden note.
+/// A query for notes to change. It is never corrected or relaxed, and never picks a hidden note.
 pub struct Selection {
     /// `None` picks every note.
     query: Option<String>,

@@ -83,7 +83,7 @@ impl Config {
         serde_json::from_str(json).map_err(|cause| {
             error!(
                 Invalid,
-                "the settings file {name} is not valid JSON ({cause}); mend it"
+                "the settings file {name} is not valid JSON ({cause}); repair it"
             )
         })
     }

@@ -25,7 +25,7 @@ const MAX_SETTING_BYTES: usize = 1000;
 
 /// Every short text in the settings of Obsidian and of the enabled plugins.
 pub struct NamedInSettings {
-    holders: Vec<SettingsFile>,
+    settings_files: Vec<SettingsFile>,
 }
 
 struct SettingsFile {
@@ -54,14 +54,14 @@ impl NamedInSettings {
     /// A file that cannot be read names nothing.
     pub fn read(config: &Config) -> NamedInSettings {
         let json = |file: &str| config.json(file).unwrap_or_default();
-        let mut holders = Vec::new();
+        let mut settings_files = Vec::new();
 
         let mut bookmarks = SettingsFile::new("Bookmarks");
         bookmarks.add_bookmarks(&json("bookmarks.json"));
-        holders.push(bookmarks);
+        settings_files.push(bookmarks);
 
         for (file, page) in CORE_SETTINGS {
-            holders.push(SettingsFile::with_values(page, &json(file)));
+            settings_files.push(SettingsFile::with_values(page, &json(file)));
         }
         for id in config
             .plugins_in_use()
@@ -71,20 +71,25 @@ impl NamedInSettings {
             let settings = json(&format!("plugins/{id}/data.json"));
             let manifest = json(&format!("plugins/{id}/manifest.json"));
 
-            let mut holder =
+            let mut settings_file =
                 SettingsFile::with_values(manifest["name"].as_str().unwrap_or(id), &settings);
             if let Some(by_path) = settings.as_object().filter(|_| id == ICONIZE) {
-                by_path.keys().for_each(|path| holder.add(path));
+                by_path.keys().for_each(|path| settings_file.add(path));
             }
-            holders.push(holder);
+            settings_files.push(settings_file);
         }
-        NamedInSettings { holders }
+        NamedInSettings { settings_files }
     }
 
     /// The titles of the settings that hold `name`.
     pub fn holders_of(&self, name: Name<'_>) -> Vec<&str> {
-        let holders = self.holders.iter().filter(|holder| holder.has(name));
-        holders.map(|holder| holder.title.as_str()).collect()
+        let settings_files = self
+            .settings_files
+            .iter()
+            .filter(|settings_file| settings_file.has(name));
+        settings_files
+            .map(|settings_file| settings_file.title.as_str())
+            .collect()
     }
 }
 
@@ -97,9 +102,9 @@ impl SettingsFile {
     }
 
     fn with_values(title: &str, settings: &Value) -> SettingsFile {
-        let mut holder = SettingsFile::new(title);
-        holder.add_values(settings);
-        holder
+        let mut settings_file = SettingsFile::new(title);
+        settings_file.add_values(settings);
+        settings_file
     }
 
     fn add(&mut self, text: &str) {

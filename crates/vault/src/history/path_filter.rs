@@ -56,10 +56,10 @@ impl PathFilter {
 
     /// As [`PathFilter::new`], for a write, which must not guess between namesakes.
     pub fn only(reader: &Reader<'_>, name: &str) -> Result<PathFilter> {
-        let subject = PathFilter::new(reader, name)?;
+        let filter = PathFilter::new(reader, name)?;
         match reader.find(name) {
-            Err(cause) if cause.code == Code::Ambiguous && !subject.is_there => Err(cause),
-            _ => Ok(subject),
+            Err(cause) if cause.code == Code::Ambiguous && !filter.is_there => Err(cause),
+            _ => Ok(filter),
         }
     }
 
@@ -100,7 +100,7 @@ impl History<'_> {
     /// What `name` means in `visible`, which are newest first. Part of a name will do if nothing
     /// else fits. No hidden operation is followed, since that would tell where a note came from.
     pub(super) fn trail(&self, name: &str, visible: &[HistoryEntry]) -> Result<PathHistory> {
-        let subject = PathFilter::new(self.reader, name)?;
+        let filter = PathFilter::new(self.reader, name)?;
         let rename_chains = self.rename_chains(visible)?;
         let moved_outside = self.moved_outside(visible)?;
 
@@ -116,7 +116,7 @@ impl History<'_> {
                 let last = chain.names.last().copied();
                 let today = last.map(|last| moved_outside.get(last).unwrap_or(last));
                 // A name that is in use means its present bearer, and not all that once had it.
-                let once_had_it = !subject.is_there && chain.names.iter().any(|name| covers(name));
+                let once_had_it = !filter.is_there && chain.names.iter().any(|name| covers(name));
                 if once_had_it || today.is_some_and(covers) {
                     trail.add_all(chain);
                 }
@@ -124,11 +124,11 @@ impl History<'_> {
             trail
         };
 
-        let trail = follow(&|file| subject.covers(file));
-        if subject.is_there || !trail.ops.is_empty() {
+        let trail = follow(&|file| filter.covers(file));
+        if filter.is_there || !trail.ops.is_empty() {
             return Ok(trail);
         }
-        Ok(follow(&|file| path::key(file).contains(&subject.written)))
+        Ok(follow(&|file| path::key(file).contains(&filter.written)))
     }
 
     /// The text that the note `name`, which holds `current`, had before `op` changed it.

@@ -146,7 +146,7 @@ impl<'a> History<'a> {
     /// Newest first.
     pub(super) fn visible(&self) -> Result<Vec<HistoryEntry>> {
         let visibility = self.visibility(None)?;
-        let change = self
+        let unapplied = self
             .journal
             .waiting()
             .into_iter()
@@ -154,7 +154,7 @@ impl<'a> History<'a> {
 
         let mut all: Vec<HistoryEntry> = self
             .applied()
-            .chain(change.map(|change| change.entry()))
+            .chain(unapplied.map(|change| change.entry()))
             .filter(|entry| visibility.shows(&entry.operation))
             .collect();
         all.sort_by_cached_key(|entry| Reverse(entry.operation.op.clone()));

@@ -52,10 +52,10 @@ impl History<'_> {
             None => self.caller.role == Role::Owner,
         };
 
-        let mut change = journal.waiting();
-        change.extend(journal.rejected());
-        change.retain(|change| is_wanted(&change.record.operation));
-        change.sort_by(|one, other| one.op().cmp(other.op()));
+        let mut changes = journal.waiting();
+        changes.extend(journal.rejected());
+        changes.retain(|change| is_wanted(&change.record.operation));
+        changes.sort_by(|one, other| one.op().cmp(other.op()));
 
         let mut lineage = Lineage::new(self.reader.parts);
         let mut traced = HashSet::new();
@@ -68,7 +68,7 @@ impl History<'_> {
             self.reader.budget().check()?;
 
             let op = applied.as_ref().map(|operation| &operation.op);
-            while let Some(change) = change.pop_if(|change| Some(change.op()) > op) {
+            while let Some(change) = changes.pop_if(|change| Some(change.op()) > op) {
                 let ids = journal.disk_ids().get(change.op());
                 let fates = lineage.look_at(
                     &change.record.operation,

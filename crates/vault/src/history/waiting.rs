@@ -151,11 +151,11 @@ impl Journal {
 
     /// The operation that has taken in the waiting plan `op`, whatever has become of it since.
     pub fn successor_of(&self, op: &OpId) -> Option<OpId> {
-        let mut change = self.waiting().into_iter().chain(self.rejected());
+        let mut changes = self.waiting().into_iter().chain(self.rejected());
         let includes_it = |change: &WaitingChange| {
             change.terms.replaces.contains(op) || change.record.operation.includes.contains(op)
         };
-        if let Some(change) = change.find(includes_it) {
+        if let Some(change) = changes.find(includes_it) {
             return Some(change.op().clone());
         }
 

@@ -139,7 +139,7 @@ impl Plan {
                 kind,
                 passages,
             };
-            // An undo mends the links before it moves the file.
+            // An undo restores the links before it moves the file.
             groups[index].insert(0, change);
         }
         groups.into_iter().flatten().collect()

@@ -80,5 +80,5 @@ pub(super) fn read_entry(written: &str, root: &Path) -> Entry {
 }
 
 pub(super) fn bad_glob(cause: globset::Error) -> Error {
-    error!(Invalid, "{cause}; mend that glob")
+    error!(Invalid, "{cause}; correct that glob")
 }

@@ -190,7 +190,7 @@ impl TrackingSession<'_> {
         steps
     }
 
-    /// What the client's limits would have refused or held back.
+    /// What the client's limits would have refused, or made wait for approval.
     fn passed_limits(&self, changes: &[DetectedChange<'_>], steps: &[Step]) -> Vec<String> {
         let policy = &self.reader.policy;
         let paths: BTreeSet<&VaultPath> = changes.iter().flat_map(DetectedChange::paths).collect();

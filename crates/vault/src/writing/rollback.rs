@@ -148,7 +148,7 @@ impl<'a> Recovery<'a> {
     }
 }
 
-/// A torn note that could not be mended gets an operation of its own, which `undo` takes back.
+/// A torn note that could not be repaired gets an operation of its own, which `undo` takes back.
 pub(super) fn keep_if_torn(
     reader: &Reader<'_>,
     pending: &Pending<'_>,

@@ -33,9 +33,9 @@ fn only_a_loopback_redirect_may_differ_and_only_in_its_port() {
     let mut flow = Flow::start();
     flow.client_id = flow.new_client(&["editor://back", "http://localhost:5000/back", REDIRECT]);
 
-    let redirect_with = flow.decide(&[("redirect_uri", "http://localhost:6000/back")]);
-    let redirect_with = redirect_with.unwrap().to_string();
-    assert!(redirect_with.starts_with("http://localhost:6000/back?code="));
+    let url = flow.decide(&[("redirect_uri", "http://localhost:6000/back")]);
+    let url = url.unwrap().to_string();
+    assert!(url.starts_with("http://localhost:6000/back?code="));
 
     for uri in [
         "editor://back",
@@ -64,10 +64,10 @@ fn the_redirect_may_be_omitted_if_there_is_only_one() {
 #[test]
 fn denying_needs_no_secret_and_sends_no_code() {
     let flow = Flow::start();
-    let redirect_with = flow.decide(&[("deny", "yes"), ("secret", ""), ("state", "a&b")]);
+    let url = flow.decide(&[("deny", "yes"), ("secret", ""), ("state", "a&b")]);
 
     assert_eq!(
-        redirect_with.unwrap().query(),
+        url.unwrap().query(),
         Some("error=access_denied&state=a%26b&iss=https%3A%2F%2Fhome.example")
     );
 }

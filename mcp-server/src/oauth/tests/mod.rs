@@ -113,14 +113,14 @@ impl Flow {
         let form = self.form(changes);
         let consent = self.oauth.consent(&form, self.now).unwrap();
         match self.oauth.decide(&consent, self.now).unwrap() {
-            Decision::SendBack(redirect_with) => Ok(redirect_with),
+            Decision::SendBack(url) => Ok(url),
             Decision::AskAgain(reason) => Err(reason),
         }
     }
 
     fn code(&self, changes: Changes) -> String {
-        let redirect_with = self.decide(changes).unwrap();
-        let code = redirect_with.query_pairs().find(|(name, _)| name == "code");
+        let url = self.decide(changes).unwrap();
+        let code = url.query_pairs().find(|(name, _)| name == "code");
         code.unwrap().1.into_owned()
     }
 

@@ -119,7 +119,7 @@ fn a_grant_of_version_1_is_bound_to_the_first_vaults_that_are_served_at_its_addr
 fn a_broken_or_newer_file_admits_nobody_and_is_left_alone() {
     let newer = VERSION_1.replace(r#""version": 1"#, r#""version": 4"#);
 
-    for (content, advice) in [("{", "mend it"), (newer.as_str(), "update this one")] {
+    for (content, advice) in [("{", "repair it"), (newer.as_str(), "update this one")] {
         let flow = Flow::start();
         fs::write(flow.file(), content).unwrap();
 

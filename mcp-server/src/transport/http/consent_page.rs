@@ -194,7 +194,7 @@ fn buttons(language: Language) -> Markup {
     }
 }
 
-/// The owner can mend only some of these. The rest are faults of the client.
+/// The owner can repair only some of these. The rest are faults of the client.
 fn refusal_in_japanese(refusal: OAuthError) -> &'static str {
     match refusal {
         OAuthError::UnknownClient => {

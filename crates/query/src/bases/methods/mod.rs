@@ -42,7 +42,7 @@ pub(super) fn call(
     result.ok_or_else(|| {
         error!(
             Invalid,
-            "a {} has no {method}() with these arguments; mend the expression or the property",
+            "a {} has no {method}() with these arguments; correct the expression or the property",
             receiver.type_name()
         )
     })

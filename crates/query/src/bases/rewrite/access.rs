@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use super::place::Place;
+use super::role::StringRole;
 use super::tokens::{Kind, Tokens};
 
 /// Alone, these never name a property.
@@ -80,9 +80,9 @@ impl Access {
     }
 
     /// Whether it reads a property of some note.
-    pub fn is_property(&self, tokens: &Tokens<'_>, place: Place) -> bool {
+    pub fn is_property(&self, tokens: &Tokens<'_>, role: StringRole) -> bool {
         if self.form == Form::Bare {
-            return !KEYWORDS.contains(&self.name.as_str()) && !self.is_variable(tokens, place);
+            return !KEYWORDS.contains(&self.name.as_str()) && !self.is_variable(tokens, role);
         }
         let Some(owner) = self.owner(tokens) else {
             return false;
@@ -112,9 +112,9 @@ impl Access {
         }
     }
 
-    fn is_variable(&self, tokens: &Tokens<'_>, place: Place) -> bool {
+    fn is_variable(&self, tokens: &Tokens<'_>, role: StringRole) -> bool {
         let methods: &[&str] = match self.name.as_str() {
-            "values" => return place == Place::Summary,
+            "values" => return role == StringRole::Summary,
             "value" | "index" => &["filter", "map", "reduce"],
             "acc" => &["reduce"],
             _ => return false,

@@ -6,26 +6,26 @@ use notes::{Error, Properties, Result, bail, error};
 use serde_json::Value as Json;
 
 use super::Edit;
-use super::place::Place;
+use super::role::StringRole;
 use super::scalar::{Scalar, Surroundings};
 
-/// Says how to change a string that stands in some place.
+/// Says how to change a string, given its role in the base.
 pub(super) trait Editor {
-    fn edits(&mut self, place: Place, text: &str) -> Vec<Edit>;
+    fn edits(&mut self, role: StringRole, text: &str) -> Vec<Edit>;
 }
 
 pub(super) fn rewrite(source: &str, editor: &mut impl Editor) -> Result<String> {
     let Some(root) = parse(source)? else {
         return Ok(source.to_owned());
     };
-    let meant = edited(root.to_value(), Place::Base, editor)?;
+    let meant = edited(root.to_value(), StringRole::Base, editor)?;
 
     let mut walk = Walk {
         source,
         editor,
         edits: Vec::new(),
     };
-    walk.node(&root, Place::Base, Surroundings::Block)?;
+    walk.node(&root, StringRole::Base, Surroundings::Block)?;
     let rewritten = splice(source, walk.edits);
 
     // An alias, for one, can carry an edit to a place where the string means something else.
@@ -48,24 +48,24 @@ fn meaning_would_change() -> Error {
 }
 
 /// What the YAML must read as afterwards.
-fn edited(value: Json, place: Place, editor: &mut impl Editor) -> Result<Json> {
+fn edited(value: Json, role: StringRole, editor: &mut impl Editor) -> Result<Json> {
     match value {
-        Json::String(text) => Ok(splice(&text, editor.edits(place, &text)).into()),
+        Json::String(text) => Ok(splice(&text, editor.edits(role, &text)).into()),
         Json::Array(items) => {
             let items = items.into_iter();
-            items.map(|item| edited(item, place, editor)).collect()
+            items.map(|item| edited(item, role, editor)).collect()
         }
         Json::Object(entries) => {
             let mut new_entries = Properties::new();
             for (key, value) in entries {
-                let new_key = splice(&key, editor.edits(place.of_keys(), &key));
+                let new_key = splice(&key, editor.edits(role.of_keys(), &key));
                 if new_entries.contains_key(&new_key) {
                     bail!(
                         Invalid,
                         "the base would have the key {new_key:?} twice; remove that one first"
                     );
                 }
-                new_entries.insert(new_key, edited(value, place.of_value(&key), editor)?);
+                new_entries.insert(new_key, edited(value, role.of_value(&key), editor)?);
             }
             Ok(new_entries.into())
         }
@@ -81,7 +81,7 @@ struct Walk<'a, E> {
 }
 
 impl<E: Editor> Walk<'_, E> {
-    fn node(&mut self, node: &Node, place: Place, outer: Surroundings) -> Result<()> {
+    fn node(&mut self, node: &Node, role: StringRole, outer: Surroundings) -> Result<()> {
         let surroundings = match node.shape {
             Shape::List { flow: true, .. } | Shape::Map { flow: true, .. } => Surroundings::Flow,
             _ => outer,
@@ -94,11 +94,11 @@ impl<E: Editor> Walk<'_, E> {
                     span: node.span.clone(),
                     surroundings,
                 };
-                self.scalar(scalar, place)?;
+                self.scalar(scalar, role)?;
             }
             Shape::List { items, .. } => {
                 for item in items {
-                    self.node(item, place, surroundings)?;
+                    self.node(item, role, surroundings)?;
                 }
             }
             Shape::Map { entries, .. } => {
@@ -108,8 +108,8 @@ impl<E: Editor> Walk<'_, E> {
                         span: entry.key_span.clone(),
                         surroundings,
                     };
-                    self.scalar(key, place.of_keys())?;
-                    self.node(&entry.value, place.of_value(&entry.key), surroundings)?;
+                    self.scalar(key, role.of_keys())?;
+                    self.node(&entry.value, role.of_value(&entry.key), surroundings)?;
                 }
             }
             Shape::Scalar(..) | Shape::Alias(_) => {}
@@ -117,8 +117,8 @@ impl<E: Editor> Walk<'_, E> {
         Ok(())
     }
 
-    fn scalar(&mut self, scalar: Scalar<'_>, place: Place) -> Result<()> {
-        let edits = self.editor.edits(place, scalar.value);
+    fn scalar(&mut self, scalar: Scalar<'_>, role: StringRole) -> Result<()> {
+        let edits = self.editor.edits(role, scalar.value);
         if edits.is_empty() {
             return Ok(());
         }

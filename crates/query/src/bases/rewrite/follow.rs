@@ -5,7 +5,7 @@ use notes::path;
 use super::Edit;
 use super::document::{self, Editor};
 use super::literal::{Meaning, meaning};
-use super::place::Place;
+use super::role::StringRole;
 use super::tokens::{Kind, Tokens};
 
 /// A base after a move or a rename.
@@ -79,11 +79,11 @@ struct Follower<'a> {
 }
 
 impl Editor for Follower<'_> {
-    fn edits(&mut self, place: Place, text: &str) -> Vec<Edit> {
-        match place {
-            Place::Expression | Place::Summary => return self.in_expression(text),
+    fn edits(&mut self, role: StringRole, text: &str) -> Vec<Edit> {
+        match role {
+            StringRole::Expression | StringRole::Summary => return self.in_expression(text),
             // Such as the folder for new notes.
-            Place::Setting => self.may_name_old |= self.is_within_old(text),
+            StringRole::Setting => self.may_name_old |= self.is_within_old(text),
             _ => {}
         }
         Vec::new()

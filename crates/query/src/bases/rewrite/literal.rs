@@ -1,7 +1,7 @@
 //! Tells what a string literal plainly stands for, by what it is passed to or compared with.
 
 use super::access::Access;
-use super::place::Place;
+use super::role::StringRole;
 use super::tokens::{Kind, Tokens};
 
 /// The links that these take are rewritten along with all other links.
@@ -109,8 +109,8 @@ fn subject(tokens: &Tokens<'_>, end: usize) -> Option<Subject> {
     let access = Access::ending_at(tokens, end - usize::from(is_listed))?;
 
     let is_of_file = access.is_of_file(tokens);
-    let is_tags_property =
-        access.name.eq_ignore_ascii_case("tags") && access.is_property(tokens, Place::Expression);
+    let is_tags_property = access.name.eq_ignore_ascii_case("tags")
+        && access.is_property(tokens, StringRole::Expression);
     match access.name.as_str() {
         "path" | "folder" if is_of_file => Some(Subject::Path),
         "tags" if is_of_file => Some(Subject::Tags),

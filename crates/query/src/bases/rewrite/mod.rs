@@ -1,13 +1,13 @@
 //! Takes a base along when something that it names is renamed. Only the bytes of the name change.
 //!
-//! In order: `place`, `scalar`, `document`, `tokens`, `access`, `property`, `literal`, `follow`.
+//! In order: `role`, `scalar`, `document`, `tokens`, `access`, `property`, `literal`, `follow`.
 
 mod access;
 mod document;
 mod follow;
 mod literal;
-mod place;
 mod property;
+mod role;
 mod scalar;
 mod tokens;
 

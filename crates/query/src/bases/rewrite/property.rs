@@ -5,7 +5,7 @@ use notes::{Result, bail, path};
 use super::Edit;
 use super::access::{Access, FIELDS_OF_THIS, Form, KEYWORDS, VARIABLES};
 use super::document::{self, Editor};
-use super::place::Place;
+use super::role::StringRole;
 use super::tokens::{Tokens, literal};
 use crate::bases::syntax::is_in_name;
 
@@ -42,11 +42,11 @@ struct Renaming<'a> {
 }
 
 impl Editor for Renaming<'_> {
-    fn edits(&mut self, place: Place, text: &str) -> Vec<Edit> {
-        match place {
-            Place::Expression | Place::Summary => self.in_expression(text, place),
-            Place::Column | Place::Sort => Vec::from_iter(self.in_column(text)),
-            Place::Setting => Vec::from_iter(self.after_prefix(text)),
+    fn edits(&mut self, role: StringRole, text: &str) -> Vec<Edit> {
+        match role {
+            StringRole::Expression | StringRole::Summary => self.in_expression(text, role),
+            StringRole::Column | StringRole::Sort => Vec::from_iter(self.in_column(text)),
+            StringRole::Setting => Vec::from_iter(self.after_prefix(text)),
             _ => Vec::new(),
         }
     }
@@ -84,13 +84,13 @@ impl Renaming<'_> {
         self.is_old(name).then(|| (span, self.to.to_owned()))
     }
 
-    fn in_expression(&self, source: &str, place: Place) -> Vec<Edit> {
+    fn in_expression(&self, source: &str, role: StringRole) -> Vec<Edit> {
         let tokens = Tokens::new(source);
 
         let mut edits = Vec::new();
         for (index, token) in tokens.all().iter().enumerate() {
             if let Some(access) = Access::ending_at(&tokens, index)
-                && let Some(name) = self.new_name(&tokens, &access, place)
+                && let Some(name) = self.new_name(&tokens, &access, role)
             {
                 edits.push(renamed(&tokens, &access, name));
             }
@@ -103,13 +103,13 @@ impl Renaming<'_> {
     }
 
     /// `None` if the step keeps its name.
-    fn new_name(&self, tokens: &Tokens<'_>, access: &Access, place: Place) -> Option<&str> {
-        if self.is_old(&access.name) && access.is_property(tokens, place) {
+    fn new_name(&self, tokens: &Tokens<'_>, access: &Access, role: StringRole) -> Option<&str> {
+        if self.is_old(&access.name) && access.is_property(tokens, role) {
             return Some(self.to);
         }
 
         let (parents, key) = self.from.rsplit_once('.')?;
-        if path::key(&access.name) != key || !is_nested_in(tokens, access, parents, place) {
+        if path::key(&access.name) != key || !is_nested_in(tokens, access, parents, role) {
             return None;
         }
         match self.to.rsplit_once('.') {
@@ -133,15 +133,15 @@ fn is_asked_for(tokens: &Tokens<'_>, index: usize) -> bool {
 }
 
 /// Whether the steps before `access` are the property and the keys that `parents` spells.
-fn is_nested_in(tokens: &Tokens<'_>, access: &Access, parents: &str, place: Place) -> bool {
+fn is_nested_in(tokens: &Tokens<'_>, access: &Access, parents: &str, role: StringRole) -> bool {
     let Some(owner) = access.owner(tokens) else {
         return false;
     };
     let name = path::key(&owner.name);
 
     match parents.rsplit_once('.') {
-        Some((outer, inner)) => name == inner && is_nested_in(tokens, &owner, outer, place),
-        None => name == parents && owner.is_property(tokens, place),
+        Some((outer, inner)) => name == inner && is_nested_in(tokens, &owner, outer, role),
+        None => name == parents && owner.is_property(tokens, role),
     }
 }
 

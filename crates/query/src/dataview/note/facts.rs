@@ -9,7 +9,7 @@ use notes::parse::Note;
 use serde_json::Value as Json;
 
 use super::field::{self, Field, Notation};
-use crate::dataview::link::Target;
+use crate::dataview::link::PackedLink;
 
 /// A note's fields, tags and links. It depends on the note's text alone, so it can be kept for as
 /// long as that is unchanged. The default is that of an empty note.
@@ -20,7 +20,7 @@ pub struct Facts {
     /// Distinct, and with `#`.
     pub(crate) tags: Box<[Box<str>]>,
     pub(crate) aliases: Box<[Box<str>]>,
-    pub(crate) outlinks: Box<[Arc<Target>]>,
+    pub(crate) outlinks: Box<[Arc<PackedLink>]>,
     pub(crate) has_lists: bool,
     pub(crate) has_tasks: bool,
     has_inline_fields: bool,
@@ -116,13 +116,13 @@ fn scalars(value: &Json) -> Vec<String> {
 }
 
 /// Those in properties, then the body's links, then its embeds.
-fn outlinks(note: &Note) -> Box<[Arc<Target>]> {
+fn outlinks(note: &Note) -> Box<[Arc<PackedLink>]> {
     let mut links: Vec<_> = note.links.iter().collect();
     links.sort_by_key(|link| link.embed && link.property.is_none());
 
     links
         .into_iter()
-        .map(Target::in_note)
+        .map(PackedLink::in_note)
         .map(Arc::new)
         .collect()
 }

@@ -9,20 +9,20 @@ use notes::parse::Note;
 use notes::text::{Lines, line_end, line_start, without_bom};
 
 use super::field::{self, Field, trim_lines};
-use crate::dataview::link::{Target, plain_heading};
+use crate::dataview::link::{PackedLink, plain_heading};
 use crate::dataview::scan;
 
-/// A place in a note as JavaScript counts: from 0, in UTF-16 units.
+/// A position in a note as JavaScript counts: from 0, in UTF-16 units.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct TextPosition {
     pub line: usize,
     pub column: usize,
     pub offset: usize,
 }
 
 pub struct ListItem {
-    pub start: Place,
-    pub end: Place,
+    pub start: TextPosition,
+    pub end: TextPosition,
     pub symbol: Arc<str>,
     /// The character between a task's brackets.
     pub status: Option<Arc<str>>,
@@ -33,7 +33,7 @@ pub struct ListItem {
     pub children: Vec<usize>,
     pub heading: Option<Arc<str>>,
     pub block_id: Option<Arc<str>>,
-    pub outlinks: Vec<Arc<Target>>,
+    pub outlinks: Vec<Arc<PackedLink>>,
     pub fields: Vec<Field>,
     /// Whether this item or any below it is a task that is not completed.
     pub holds_open_task: bool,
@@ -60,7 +60,7 @@ pub fn list_items(text: &str) -> Vec<ListItem> {
     let found = Fields::read(text, &note);
     let headings = headings(text, &note);
     let lists = first_lines(text, &found.items);
-    let mut places = Places::new(text);
+    let mut positions = Positions::new(text);
 
     let mut items = Vec::with_capacity(found.items.len());
     for (item, fields) in found.items.iter().zip(field::of_items(text, &found)) {
@@ -69,8 +69,8 @@ pub fn list_items(text: &str) -> Vec<ListItem> {
             .partition_point(|it| it.span.start < item.span.start);
 
         items.push(ListItem {
-            start: places.advance(item.span.start),
-            end: places.advance(item.span.end),
+            start: positions.advance(item.span.start),
+            end: positions.advance(item.span.end),
             symbol: text[item.marker.clone()].into(),
             status: item.status.clone().map(|status| text[status].into()),
             text: trim_lines(&text[item.text.clone()]).into(),
@@ -123,7 +123,7 @@ fn block_id(note: &Note, item: &Span) -> Option<Span> {
     Some(note.blocks[index.ok()?].id.clone())
 }
 
-fn outlinks(note: &Note, item: &Span) -> Vec<Arc<Target>> {
+fn outlinks(note: &Note, item: &Span) -> Vec<Arc<PackedLink>> {
     let first = note
         .links
         .partition_point(|link| link.span.start < item.start);
@@ -131,7 +131,7 @@ fn outlinks(note: &Note, item: &Span) -> Vec<Arc<Target>> {
         .iter()
         .take_while(|link| link.span.start < item.end);
 
-    inside.map(Target::in_note).map(Arc::new).collect()
+    inside.map(PackedLink::in_note).map(Arc::new).collect()
 }
 
 /// For each item, [`ListItem::list`].
@@ -162,34 +162,34 @@ fn first_lines(text: &str, items: &[Item]) -> Vec<Option<usize>> {
     first_lines
 }
 
-/// Turns rising byte offsets into places, in one pass over the text.
-struct Places<'a> {
+/// Turns rising byte offsets into positions, in one pass over the text.
+struct Positions<'a> {
     text: &'a str,
     done: usize,
-    place: Place,
+    position: TextPosition,
 }
 
-impl<'a> Places<'a> {
-    fn new(text: &'a str) -> Places<'a> {
-        Places {
+impl<'a> Positions<'a> {
+    fn new(text: &'a str) -> Positions<'a> {
+        Positions {
             text,
             done: text.len() - without_bom(text).len(),
-            place: Place::default(),
+            position: TextPosition::default(),
         }
     }
 
-    fn advance(&mut self, offset: usize) -> Place {
+    fn advance(&mut self, offset: usize) -> TextPosition {
         let offset = offset.max(self.done);
 
         for c in self.text[self.done..offset].chars() {
-            self.place.offset += c.len_utf16();
-            self.place.column += c.len_utf16();
+            self.position.offset += c.len_utf16();
+            self.position.column += c.len_utf16();
             if c == '\n' {
-                self.place.line += 1;
-                self.place.column = 0;
+                self.position.line += 1;
+                self.position.column = 0;
             }
         }
         self.done = offset;
-        self.place
+        self.position
     }
 }

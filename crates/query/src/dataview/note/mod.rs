@@ -6,4 +6,4 @@ mod lists;
 
 pub use facts::Facts;
 pub use field::{Field, Notation};
-pub use lists::{ListItem, Place, list_items};
+pub use lists::{ListItem, TextPosition, list_items};

@@ -6,7 +6,7 @@ use crate::dataview::convert;
 use crate::dataview::environment::Context;
 use crate::dataview::fault::Outcome;
 use crate::dataview::link::{Kind, Link, Origin, Parts};
-use crate::dataview::note::{Field, ListItem, Place};
+use crate::dataview::note::{Field, ListItem, TextPosition};
 use crate::dataview::value::{ItemId, Object, Value};
 
 const KEYS: [&str; 17] = [
@@ -94,8 +94,8 @@ fn of_any_item(id: ItemId, item: &ListItem, key: &str, cx: &Context<'_>) -> Outc
         "list" => item.list.map_or(Value::Number(-1.0), Value::count),
         "position" => {
             let ends = [
-                ("start", place(item.start, cx)?),
-                ("end", place(item.end, cx)?),
+                ("start", position(item.start, cx)?),
+                ("end", position(item.end, cx)?),
             ];
             Value::object(ends, meter)?
         }
@@ -168,11 +168,11 @@ fn link(path: &str, part: Option<(Kind, &str)>, cx: &Context<'_>) -> Outcome<Val
     Value::link(Link::new(parts, Origin::Resolved), &cx.meter)
 }
 
-fn place(place: Place, cx: &Context<'_>) -> Outcome<Value> {
+fn position(position: TextPosition, cx: &Context<'_>) -> Outcome<Value> {
     let entries = [
-        ("line", Value::count(place.line)),
-        ("col", Value::count(place.column)),
-        ("offset", Value::count(place.offset)),
+        ("line", Value::count(position.line)),
+        ("col", Value::count(position.column)),
+        ("offset", Value::count(position.offset)),
     ];
 
     Value::object(entries, &cx.meter)

@@ -23,7 +23,12 @@ struct Key {
 
 pub fn add_rows(rows: &mut Vec<Row>, written: &str, steps: &Steps<'_>) -> Result<()> {
     let (path, text) = read(written, steps.env)?;
-    let unreadable = |cause| error!(Invalid, "{path} is not valid CSV ({cause}); mend the file");
+    let unreadable = |cause| {
+        error!(
+            Invalid,
+            "{path} is not valid CSV ({cause}); repair the file"
+        )
+    };
     let mut reader = ReaderBuilder::new()
         .flexible(true)
         .comment(Some(b'#'))

@@ -143,7 +143,7 @@ impl<'a> Steps<'a> {
             if kept.is_empty() {
                 bail!(
                     Invalid,
-                    "every row failed, the first because {cause}; mend the expression"
+                    "every row failed, the first because {cause}; correct the expression"
                 );
             }
             self.dropped.get_or_insert(Dropped { rows: 0, cause }).rows += rows.len() - kept.len();

@@ -6,7 +6,7 @@ use notes::text::{Lines, head, line_start, without_bom};
 use notes::{Error, Result, Span, bail, error};
 
 use super::mention::{Mention, MentionKind};
-use crate::dataview::link::Target;
+use crate::dataview::link::PackedLink;
 use crate::dataview::scan;
 
 const MAX_BYTES: usize = 100_000;
@@ -165,9 +165,9 @@ impl<'a> Cursor<'a> {
         Ok(string)
     }
 
-    pub fn link(&mut self) -> Option<Target> {
+    pub fn link(&mut self) -> Option<PackedLink> {
         let start = self.offset() + usize::from(self.rest.starts_with('!')) + "[[".len();
-        let target = Target::scan(&mut self.rest)?;
+        let target = PackedLink::scan(&mut self.rest)?;
 
         let path = target.parts().path;
         if !path.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::dataview::link::Target;
+use crate::dataview::link::PackedLink;
 use crate::dataview::time::{DateLiteral, Duration};
 
 #[derive(Debug)]
@@ -92,7 +92,7 @@ pub enum Literal {
     Boolean(bool),
     Number(f64),
     Text(Arc<str>),
-    Link(Arc<Target>),
+    Link(Arc<PackedLink>),
     Date(DateLiteral),
     Duration(Arc<Duration>),
 }

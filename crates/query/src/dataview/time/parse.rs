@@ -22,7 +22,7 @@ pub fn date(text: &str, format: &str, now: &ZonedDateTime) -> Option<Date> {
     }
 
     let tokens = date_tokens(format);
-    let mut found = Found::default();
+    let mut found = DateParts::default();
     let mut rest = text;
     for (index, &token) in tokens.iter().enumerate() {
         found.read(&mut rest, token, &tokens[index + 1..])?;
@@ -56,7 +56,7 @@ fn widths(token: Token<'_>) -> Option<(usize, usize)> {
 }
 
 #[derive(Default)]
-struct Found {
+struct DateParts {
     year: Option<i64>,
     month: Option<i64>,
     day: Option<i64>,
@@ -73,7 +73,7 @@ struct Found {
     zone: Option<TimeZone>,
 }
 
-impl Found {
+impl DateParts {
     fn read(&mut self, rest: &mut &str, token: Token<'_>, later: &[Token<'_>]) -> Option<()> {
         let run = match token {
             Token::Quoted(text) => return scan::word(rest, text).then_some(()),

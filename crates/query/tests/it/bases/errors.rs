@@ -24,10 +24,10 @@ fn a_faulty_expression_is_named() {
     ];
 
     assert_snapshot!(errors(&bases), @r#"
-    unknown function "missing" in `missing()`; mend that expression
+    unknown function "missing" in `missing()`; correct that expression
     on a.md, there is no formula "none"; define it
-    on a.md, a number has no lower() with these arguments; mend the expression or the property
-    on a.md, escapeHTML() cannot take these arguments: 1, 2; mend the expression or the property
+    on a.md, a number has no lower() with these arguments; correct the expression or the property
+    on a.md, escapeHTML() cannot take these arguments: 1, 2; correct the expression or the property
     on a.md, a date cannot be compared with "2026-12"; write it as YYYY-MM-DD
     "#);
 }

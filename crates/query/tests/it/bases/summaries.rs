@@ -93,10 +93,10 @@ views: [{summaries: {n: Total, day: Bad, formula.f: Sum}}]
         "error": "there is no summary \"Total\"; define it, or use one such as Sum or Average"
       },
       "day": {
-        "error": "unexpected \"(\" in `values.(`; mend that expression"
+        "error": "unexpected \"(\" in `values.(`; correct that expression"
       },
       "formula.f": {
-        "error": "on a.md, a number has no lower() with these arguments; mend the expression or the property"
+        "error": "on a.md, a number has no lower() with these arguments; correct the expression or the property"
       }
     }
     "#);

@@ -5,7 +5,7 @@
 
 mod headings;
 mod namesakes;
-mod places;
+mod paths;
 #[cfg(test)]
 mod table;
 #[cfg(test)]
@@ -23,8 +23,8 @@ use query::follow::{FollowedFile, Names, Parts, Renamed};
 
 pub(super) use self::headings::{follow_headings, follow_retitled, remark_on_lost_parts};
 pub(super) use self::namesakes::add_file;
-pub(crate) use self::places::queries_left_behind;
-pub(super) use self::places::{place_of, remark_on_deleted};
+pub(crate) use self::paths::queries_left_behind;
+pub(super) use self::paths::{remark_on_deleted, renamed_path};
 use super::force::Force;
 use super::many::{NewText, Rewritten, Tally, edit_all};
 use crate::config::named::Name;

@@ -14,7 +14,7 @@ use protocol::Switch;
 use query::follow::{Heading, Parts, Renamed};
 
 use super::find::{find_note, require_note};
-use super::follow::{self, OffLimits, follow_headings, place_of, remark_on_settings};
+use super::follow::{self, OffLimits, follow_headings, remark_on_settings, renamed_path};
 use super::force::Force;
 use super::many::Rewritten;
 use super::redirect::redirect_links;
@@ -122,10 +122,18 @@ impl Job<'_> {
 
         // The text is in its new place before it leaves the old.
         draft.replace(target, &old_target, &finished.target, Via::Whole)?;
-        let mut written = vec![rewritten(target, moved.unmended_target(), finished.target)];
+        let mut written = vec![rewritten(
+            target,
+            moved.target_before_relinking(),
+            finished.target,
+        )];
         if let Some(rest) = finished.source {
             draft.replace(self.source, &old_source, &rest, Via::Whole)?;
-            written.push(rewritten(self.source, moved.unmended_source(), rest));
+            written.push(rewritten(
+                self.source,
+                moved.source_before_relinking(),
+                rest,
+            ));
         }
         if self.part == Part::Whole {
             draft.trash(self.source)?;
@@ -161,7 +169,7 @@ impl Job<'_> {
             is_secret: files.is_secret,
         };
         let renamed = match self.part {
-            Part::Whole => place_of(draft, &merge, redirect),
+            Part::Whole => renamed_path(draft, &merge, redirect),
             _ => {
                 let old_names = redirect.names_that_left();
                 for name in &old_names {

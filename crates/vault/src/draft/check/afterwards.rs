@@ -39,8 +39,8 @@ impl Draft<'_> {
         };
         let mut broken = Vec::new();
         if draft.overlay.vacated().next().is_some() || differences.iter().any(puts_link_at_stake) {
-            let strays = affected_links::find(&draft, &differences)?.into_iter();
-            broken.extend(strays.map(|it| it.link).filter(|it| is_visible(&it.path)));
+            let affected = affected_links::find(&draft, &differences)?.into_iter();
+            broken.extend(affected.map(|it| it.link).filter(|it| is_visible(&it.path)));
         }
         Ok((harms.into_iter().flatten().collect(), broken))
     }

@@ -56,7 +56,7 @@ fn a_good_link_that_is_edited_into_a_dangling_one_is_broken() {
 }
 
 #[test]
-fn new_removed_and_mended_links_are_not_broken() {
+fn new_removed_and_repaired_links_are_not_broken() {
     assert!(broken(|draft| append(draft, "In", "[[Future]]")).is_empty());
     assert!(broken(|draft| set_text(draft, "In", "nothing")).is_empty());
     assert!(broken(|draft| move_note(draft, "In", "deep/In")).is_empty());
@@ -109,12 +109,12 @@ fn a_note_with_cr_line_ends_is_not_spoiled_either() {
 }
 
 #[test]
-fn a_broken_file_can_be_edited_mended_and_brought_back() {
+fn a_broken_file_can_be_edited_repaired_and_brought_back() {
     let vault = Fixture::new(&[("N.md", "---\nt: 'oops\n---\n\0")]);
 
     vault.write(|draft| append(draft, "N", "more")).unwrap();
     vault
-        .write(|draft| set_text(draft, "N", "---\nt: mended\n---\n"))
+        .write(|draft| set_text(draft, "N", "---\nt: repaired\n---\n"))
         .unwrap();
     vault.undo(None).unwrap();
     assert_eq!(vault.text("N.md"), "---\nt: 'oops\n---\n\0\nmore");

@@ -36,8 +36,12 @@ fn snapshot(vault: &Vault) -> TrackingStatus {
 fn operations(vault: &Vault) -> Vec<Operation> {
     snapshot(vault);
     let reader = reader_of(vault);
-    let entry = vault.history(&reader).operations(&HistoryFilter::default());
-    entry.unwrap().into_iter().map(|it| it.operation).collect()
+    let entries = vault.history(&reader).operations(&HistoryFilter::default());
+    entries
+        .unwrap()
+        .into_iter()
+        .map(|it| it.operation)
+        .collect()
 }
 
 fn newest(vault: &Vault) -> OpId {

@@ -67,8 +67,8 @@ fn skipped_by(
             parts.retain(|it| it.files.iter().any(|file| files.contains(file)))
         }
         FileChoice::Only(name) => {
-            let subject = PathFilter::only(reader, name)?;
-            parts.retain(|part| !part.files.iter().any(|file| subject.covers(file)));
+            let filter = PathFilter::only(reader, name)?;
+            parts.retain(|part| !part.files.iter().any(|file| filter.covers(file)));
         }
         FileChoice::Skip(globs) => {
             let skips = Skips::new(globs, reader.parts.files.root())?;

@@ -7,7 +7,7 @@ use notes::links::{Move, Retarget};
 use notes::path::{self, Kind, VaultPath};
 use notes::queries;
 use notes::text::listing;
-use query::follow::{Place, Renamed};
+use query::follow::{MovedPath, Renamed};
 
 use super::{Job, OffLimits, remark_on_settings};
 use crate::config::named::Name;
@@ -17,7 +17,7 @@ use crate::draft::{BrokenLink, Draft};
 const NOWHERE: &str = ".trash";
 
 /// A move that has been planned, with what the vault's other paths mean for queries.
-pub(in crate::changes) fn place_of<'a, 'r: 'a>(
+pub(in crate::changes) fn renamed_path<'a, 'r: 'a>(
     draft: &Draft<'r>,
     moved: &'a Move<'a>,
     links: &'a dyn Retarget,
@@ -37,7 +37,7 @@ pub(in crate::changes) fn place_of<'a, 'r: 'a>(
         notes.any(|note| path::key(&note.path).contains(&text) && is_other(&note.path))
     };
 
-    Renamed::Place(Place {
+    Renamed::Path(MovedPath {
         is_in_other_path: Box::new(is_in_other_path),
         moved,
         links,
@@ -47,14 +47,14 @@ pub(in crate::changes) fn place_of<'a, 'r: 'a>(
     })
 }
 
-fn has_longer_namesake(draft: &Draft<'_>, place: &str) -> bool {
+fn has_longer_namesake(draft: &Draft<'_>, old: &str) -> bool {
     let files = draft.overlay().on_disk().files();
-    let first = files.partition_point(|entry| entry.path.as_str() < place);
+    let first = files.partition_point(|entry| entry.path.as_str() < old);
 
     let paths = files[first..].iter().map(|entry| &entry.path);
     paths
-        .take_while(|other| other.starts_with(place))
-        .any(|other| !path::is_within(other, place) && !draft.reader.policy.is_hidden(other))
+        .take_while(|other| other.starts_with(old))
+        .any(|other| !path::is_within(other, old) && !draft.reader.policy.is_hidden(other))
 }
 
 /// Tells the caller of the queries, scripts and settings that name a `file` which is about to go.
@@ -70,7 +70,7 @@ pub(in crate::changes) fn remark_on_deleted(draft: &mut Draft<'_>, file: &VaultP
         after: &after,
         is_secret: &|_| false,
     };
-    let mut users = Job::new(place_of(draft, &gone, &gone), OffLimits::Leave).users(draft)?;
+    let mut users = Job::new(renamed_path(draft, &gone, &gone), OffLimits::Leave).users(draft)?;
     users.retain(|user| user != file);
 
     if !users.is_empty() {
@@ -108,7 +108,7 @@ pub(crate) fn queries_left_behind(draft: &mut Draft<'_>) -> Result<Vec<BrokenLin
             after: &after,
             is_secret: &|path| policy.is_hidden(path),
         };
-        let job = Job::new(place_of(draft, &moved, &moved), OffLimits::Leave);
+        let job = Job::new(renamed_path(draft, &moved, &moved), OffLimits::Leave);
 
         for file in job.candidates(draft)? {
             let all = queries::in_file(file.path.kind(), &file.text, &syntax).into_iter();

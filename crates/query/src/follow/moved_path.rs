@@ -8,7 +8,7 @@ use crate::bases::{self, Followed};
 use crate::dataview::{Mention, MentionKind};
 
 /// A move, with what the vault's other paths mean for it.
-pub struct Place<'a> {
+pub struct MovedPath<'a> {
     /// The old and the new path.
     pub moved: &'a Move<'a>,
     /// How links change. After a merge, that is more than a move tells.
@@ -23,7 +23,7 @@ pub struct Place<'a> {
     pub is_in_other_path: Box<dyn Fn(&str) -> bool + Sync + 'a>,
 }
 
-impl Place<'_> {
+impl MovedPath<'_> {
     pub(super) fn in_base(&self, yaml: &str) -> Followed {
         let mut followed = bases::follow_move(yaml, self.moved.from, self.moved.to);
 

@@ -14,13 +14,13 @@ const INDEX_WAIT_MS: f64 = 2000.0;
 const INDEX_POLL_MS: u32 = 15;
 
 /// A path, and what is there.
-pub struct Place {
+pub struct PathEntry {
     /// Spelled as the vault spells those parts of it that exist.
     pub path: VaultPath,
     found: Option<TAbstractFile>,
 }
 
-impl Place {
+impl PathEntry {
     pub fn exists(&self) -> bool {
         self.found.is_some()
     }
@@ -68,14 +68,14 @@ pub enum Naming {
     MdOptional,
 }
 
-/// The place that a reading request names. A hidden one looks empty.
-pub async fn readable(bridge: &Bridge, written: &str) -> Result<Place> {
+/// The entry that a reading request names. A hidden one looks empty.
+pub async fn readable(bridge: &Bridge, written: &str) -> Result<PathEntry> {
     let path = VaultPath::parse(written)?;
     let completed = path.with_default_extension();
 
     let hidden = bridge.hidden();
     if hidden.covers(&completed) || hidden.covers(&path) {
-        return Ok(Place {
+        return Ok(PathEntry {
             path: completed,
             found: None,
         });
@@ -84,19 +84,19 @@ pub async fn readable(bridge: &Bridge, written: &str) -> Result<Place> {
     locate_note(&bridge.app, &path).await
 }
 
-/// The place that a writing request names, unless it is off limits.
-pub async fn writable(bridge: &Bridge, written: &str, naming: Naming) -> Result<Place> {
+/// The entry that a writing request names, unless it is off limits.
+pub async fn writable(bridge: &Bridge, written: &str, naming: Naming) -> Result<PathEntry> {
     let path = VaultPath::parse(written)?;
     check_writable(bridge, &path)?;
 
-    let place = match naming {
+    let entry = match naming {
         Naming::Exact => locate(&bridge.app, &path).await?,
         Naming::MdOptional => locate_note(&bridge.app, &path).await?,
     };
 
     // The path may have gained `.md`, and the owner may have listed it that way.
-    check_writable(bridge, &place.path)?;
-    Ok(place)
+    check_writable(bridge, &entry.path)?;
+    Ok(entry)
 }
 
 /// Whether a file or folder is at `path`, in any letter case.
@@ -115,7 +115,7 @@ fn check_writable(bridge: &Bridge, path: &VaultPath) -> Result<()> {
 }
 
 /// As [`locate`], with `.md` optional.
-async fn locate_note(app: &App, path: &VaultPath) -> Result<Place> {
+async fn locate_note(app: &App, path: &VaultPath) -> Result<PathEntry> {
     let as_written = locate(app, path).await?;
     let completed = path.with_default_extension();
     if as_written.is_file() || completed == *path {
@@ -126,15 +126,15 @@ async fn locate_note(app: &App, path: &VaultPath) -> Result<Place> {
 }
 
 /// Finds a path in any letter case, once Obsidian's index and the disk agree about it.
-async fn locate(app: &App, path: &VaultPath) -> Result<Place> {
+async fn locate(app: &App, path: &VaultPath) -> Result<PathEntry> {
     let vault = app.vault();
     let give_up_at = Date::now() + INDEX_WAIT_MS;
 
     loop {
-        let place = find_in_index(&vault, path)?;
-        let on_disk = finished(vault.adapter().exists(&place.path)).await?;
-        if on_disk.is_truthy() == place.exists() {
-            return Ok(place);
+        let entry = find_in_index(&vault, path)?;
+        let on_disk = finished(vault.adapter().exists(&entry.path)).await?;
+        if on_disk.is_truthy() == entry.exists() {
+            return Ok(entry);
         }
 
         if Date::now() > give_up_at {
@@ -148,7 +148,7 @@ async fn locate(app: &App, path: &VaultPath) -> Result<Place> {
 }
 
 /// Walks down from the root, and takes the vault's spelling of each name that exists.
-fn find_in_index(vault: &Vault, wanted: &VaultPath) -> Result<Place> {
+fn find_in_index(vault: &Vault, wanted: &VaultPath) -> Result<PathEntry> {
     let mut spelled = String::new();
     let mut found = Some(TAbstractFile::from(vault.root().map_err(failed)?));
 
@@ -160,7 +160,7 @@ fn find_in_index(vault: &Vault, wanted: &VaultPath) -> Result<Place> {
         }
     }
 
-    Ok(Place {
+    Ok(PathEntry {
         path: VaultPath::from_listing(&spelled)?,
         found,
     })
