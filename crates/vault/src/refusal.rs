@@ -1,7 +1,7 @@
-//! What the owner can be told of an approval or an undo, as types.
+//! The reasons why an approval or an undo is refused, as types.
 //!
-//! Agents and the terminal get the English here. The owner's page words each in its own language,
-//! and links to the operations that it names.
+//! Agents and the terminal get the English messages here. The owner's page words each in its own
+//! language, and links to the operations that it names.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -48,7 +48,7 @@ pub enum Refusal {
     RanInObsidian(String),
     /// These files changed outside, and tracking keeps no copy of them.
     Uncopied(Vec<VaultPath>),
-    /// This client has no operation that stands in the time.
+    /// This client has no operation in the time range that is not yet undone.
     EmptyRun(String),
     /// What this note held before the operation is not on record.
     NoEarlierText(VaultPath),
@@ -61,7 +61,7 @@ pub enum Refusal {
     },
 }
 
-/// How the vault has moved away from a waiting change.
+/// Why a waiting change no longer fits the vault.
 #[derive(Clone, Debug)]
 pub enum OutdatedCause {
     /// A file is not as the change expects.

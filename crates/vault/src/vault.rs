@@ -120,7 +120,7 @@ impl Vault {
         self.parts.index.keep_warm(self.parts.pdfs_in_background());
     }
 
-    /// Starts a call that reads. A server that may write first clears up after any crash.
+    /// Starts a call that reads. A server that may write first recovers from any crash.
     pub fn reader(&self, budget: &Budget) -> Result<Reader<'_>> {
         let reader = self.new_reader(budget)?;
 

@@ -14,12 +14,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-/// How long a stranger on one of the ports can delay us, and a busy Obsidian can take to answer.
+/// The timeout of the handshake. It bounds the delay from another program on one of the ports, and
+/// is also how long a busy Obsidian has to answer.
 pub(super) const GREETING_TIMEOUT: Duration = Duration::from_secs(3);
 const STATUS_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_GREETING_BYTES: u64 = 4096;
 
-/// The plugin, proved for this call only. Another program may hold the port by the next.
+/// A client of the plugin, authenticated for this call only. Another program may have the port by
+/// the next call.
 #[derive(Clone)]
 pub(crate) struct App {
     pub(super) client: Client,
@@ -28,7 +30,7 @@ pub(crate) struct App {
     pub status: Status,
 }
 
-/// What came of asking whoever is at an address to prove that it knows the token.
+/// The result of asking the program at an address to prove that it knows the token.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Handshake {
     Proved,
@@ -100,7 +102,7 @@ impl App {
             read => read?,
         };
 
-        // Under another protocol, the rest may have another shape.
+        // A plugin with another protocol version may send a status of another shape.
         self.status = Status::deserialize(&status).unwrap_or_else(|_| Status {
             protocol: u32::deserialize(&status["protocol"]).unwrap_or_default(),
             ..Status::default()
@@ -154,7 +156,8 @@ impl App {
             )
         })?;
 
-        // A write that got no answer may still land, so it must not pass for a refusal.
+        // A write that got no answer may still be applied, so a timeout must not look like a
+        // refusal.
         self.send(self.client.post(self.endpoint(route)).body(body), lost)
     }
 

@@ -1,4 +1,4 @@
-//! One call's connection to the plugin, and when the disk stands in for it.
+//! One call's connection to the plugin, and the fallback to the disk.
 
 use notes::{Code, Result, bail};
 use parking_lot::Mutex;
@@ -53,8 +53,8 @@ impl<'a> Connection<'a> {
         }
     }
 
-    /// The parameter for an endpoint that needs Obsidian's index. It is worth waiting for only if
-    /// ours may not answer.
+    /// The query parameter that says whether an endpoint waits for Obsidian's index. Waiting is
+    /// worthwhile only if the server may not fall back to its own index.
     pub fn wait_for_index(&self) -> (&'static str, &'static str) {
         match self.backend {
             Backend::App => ("wait", "true"),
@@ -72,7 +72,7 @@ impl<'a> Connection<'a> {
         }
     }
 
-    /// As [`Self::renew`]. Plans read the disk, so what is being typed is put there first.
+    /// As [`Self::renew`], and has Obsidian save its open editors, since plans read the disk.
     pub fn renew_and_save_typing(&self) -> Result<Option<App>> {
         let Some(app) = self.renew()? else {
             return Ok(None);

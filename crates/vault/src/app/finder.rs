@@ -22,18 +22,19 @@ use crate::config::Config;
 const CONNECT_TIMEOUT: Duration = Duration::from_millis(150);
 /// For an address that the owner gave, which may be another computer's.
 const FAR_CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
-/// How long silence at the plugin's last address is taken for the plugin's, if nothing shows that
-/// it is. Another program may have had the port of its marker first.
+/// How long a timeout at the plugin's last address counts as a busy Obsidian, even without the
+/// plugin's UDP marker. Another program may have taken the marker's port first.
 const SILENCE_GRACE_PERIOD: Duration = Duration::from_secs(20);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
-/// A look that found nothing stands for this many times as long as it took.
+/// After a failed search for the plugin, reads skip the search for this many times as long as it
+/// took.
 const BACK_OFF_FACTOR: u32 = 20;
 
-/// How sure a caller must be that Obsidian is closed.
+/// Whether the search for the plugin may be skipped during the back-off.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Probe {
     Always,
-    /// A look that got no answer a moment ago will do.
+    /// Skip the search if one failed a moment ago.
     UnlessJustClosed,
 }
 
@@ -100,7 +101,7 @@ impl Finder {
         found.ok_or_else(closed)
     }
 
-    /// Whoever is at `url`, not yet proved.
+    /// A client for `url`, before the handshake.
     fn candidate(&self, url: Url, settings: &Settings) -> Result<App> {
         let client = self.client.get_or_init(|| {
             let builder = Client::builder()
@@ -129,7 +130,8 @@ impl Finder {
 
         match app.handshake() {
             Handshake::Proved => self.if_of_this_vault(app, config),
-            // Going on without it would write behind the back of an Obsidian that is only busy.
+            // Falling back to the disk would write behind the back of an Obsidian that is only
+            // busy.
             Handshake::Silent if is_marked(app.port()) || self.is_newly_silent() => Err(busy()),
             Handshake::Silent | Handshake::Stranger => Ok(None),
         }
@@ -178,7 +180,8 @@ impl Finder {
             read => read?,
         }
 
-        // A plugin that names no folder has another protocol, and the caller is to hear of that.
+        // A plugin that names no folder has another protocol version. Keep it, so that the caller
+        // gets that error.
         let is_unknown = app.status.vault.is_empty() && app.check_protocol().is_err();
         let is_ours = is_unknown || is_same_vault(&app.status, &self.root, config);
         Ok(is_ours.then_some(app))
@@ -197,8 +200,8 @@ impl Finder {
     }
 }
 
-/// Whether a plugin holds the marker of `port`. The system keeps it held while Obsidian is busy or
-/// asleep, and frees it however Obsidian ends.
+/// Whether the UDP port that the plugin binds beside `port` is taken. It stays bound while Obsidian
+/// is busy or asleep, and the system frees it when Obsidian exits or crashes.
 fn is_marked(port: u16) -> bool {
     UdpSocket::bind((Ipv4Addr::LOCALHOST, marker_port(port)))
         .is_err_and(|cause| cause.kind() == ErrorKind::AddrInUse)

@@ -23,7 +23,8 @@ fn is_under_another_path(status: &Status, root: &Path, config: &Config) -> bool 
     /// Allows for rounding only.
     const TOLERANCE_MS: f64 = 0.01;
 
-    // A snapshot of the disk keeps even the `ctime`, so a folder that can be seen is judged itself.
+    // A file system snapshot keeps even the `ctime`. So if the plugin's folder is visible from
+    // here, compare the folders themselves.
     let their_path = Path::new(&status.vault);
     let is_in_portal = PORTALS.iter().any(|portal| their_path.starts_with(portal));
     if !is_in_portal && let Ok(theirs) = fs::metadata(their_path) {

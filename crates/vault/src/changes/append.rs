@@ -63,8 +63,8 @@ fn with_lines_added(old: &str, content: &str) -> String {
     format!("{old}{gap}{}", with_line_ending(content, ending))
 }
 
-/// Obsidian must rewrite a note to add text above its end. Where the owner forbids that, text can
-/// still go below definitions, but not below a plugin's data, where it would be lost.
+/// Adding text above the end of a note needs the `rewrite` switch. If that is off, text can still
+/// go below link and footnote definitions, but not below a plugin's data, where it would be lost.
 fn appended(draft: &Draft<'_>, old: &str, content: &str) -> String {
     let may_rewrite = draft.reader.policy.check_switch(Switch::Rewrite).is_ok();
     if may_rewrite || Note::parse(old).owner.is_some() {

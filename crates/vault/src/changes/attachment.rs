@@ -31,7 +31,8 @@ pub fn save_bytes(
                 target.path
             );
         }
-        // The history keeps edits as lines, so other bytes are kept by way of the trash.
+        // The history stores edits as lines, so a binary file is replaced by trashing it and
+        // creating a new one.
         draft.check_version_to_overwrite(&target.path)?;
         draft.trash(&target.path)?;
     } else if !target.is_file {
@@ -80,7 +81,7 @@ fn check_picture_has_no_script(path: &VaultPath, bytes: &[u8]) -> Result<()> {
     }
 
     let text = html_escape::decode_html_entities(&String::from_utf8_lossy(bytes)).to_lowercase();
-    // A NUL is a sign of UTF-16, in which the others could not be seen.
+    // A NUL suggests UTF-16, in which the other markers would not match.
     let markers = [
         "<script", ":script", "script:", "<!entity", "<iframe", "<embed", "<object", "\0",
     ];

@@ -60,7 +60,8 @@ pub(super) fn create_blank(draft: &mut Draft<'_>, wanted: &Literal) -> Result<Wr
     Ok(file)
 }
 
-/// The caller still reads a note that its waiting change moves or deletes, and means that one.
+/// Reads still show a note that the caller's waiting change moves or deletes, so the caller means
+/// that note and not a new one.
 pub(super) fn check_is_really_missing(draft: &Draft<'_>, wanted: &Literal) -> Result<()> {
     let path = &wanted.path;
     if draft.depends_on_waiting && draft.overlay().has_touched(path) {

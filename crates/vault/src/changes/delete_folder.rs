@@ -11,7 +11,8 @@ use crate::files::io_error;
 use crate::policy::Writable;
 use crate::reading::Literal;
 
-/// The folder `name`, if earlier steps have taken its last file away. No other change knows it any more.
+/// The folder `name`, if earlier steps have removed its last file. Other kinds of change treat such
+/// a folder as missing.
 pub(super) fn emptied_folder(draft: &Draft<'_>, name: &str) -> Result<Option<Writable>> {
     let written = Literal::parse(draft.reader, name)?.path;
     let folder = draft.target(&written)?.path;
@@ -49,7 +50,7 @@ pub(super) fn delete_folder(draft: &mut Draft<'_>, folder: &Writable) -> Result<
     Ok(())
 }
 
-/// `top` and the folders below it, each before those in it. All else that is left there refuses.
+/// `top` and the folders below it, parents first. Fails if anything else is left in them.
 fn folders_from(draft: &Draft<'_>, top: &VaultPath) -> Result<Vec<VaultPath>> {
     let mut folders = vec![top.clone()];
     let mut unlisted = Vec::new();

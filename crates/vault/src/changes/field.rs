@@ -21,7 +21,7 @@ use crate::plan::Via;
 /// Sets or deletes a note's one `key:: value` field. A note with none, or with several, is refused,
 /// or among many notes is named in a remark.
 pub fn set_field(draft: &mut Draft<'_>, scope: Scope<'_>, edit: &PropertyEdit<'_>) -> Result<()> {
-    // The edit goes as a whole rewrite, whose step answers to another switch.
+    // The edit is planned as a whole rewrite, which does not check the `frontmatter` switch.
     draft.reader.policy.check_switch(Switch::Frontmatter)?;
     let change = Change::new(edit)?;
 

@@ -25,9 +25,10 @@ pub enum FileChoice<'a> {
 }
 
 impl PlanPart {
-    /// Whether a caller who names the steps for which `is_named` holds means this part.
+    /// Whether the caller has selected this part. `is_named` says which steps the caller named.
     ///
-    /// Link updates go with their move. But to name only a link update is not to ask for the move.
+    /// Selecting a move selects its link updates too. Selecting only a link update does not select
+    /// the move.
     pub fn is_meant(&self, steps: &[&Step], is_named: impl Fn(usize) -> bool) -> Result<bool> {
         let (named, others): (Vec<usize>, Vec<usize>) =
             self.steps.iter().partition(|index| is_named(**index));
@@ -45,7 +46,8 @@ impl PlanPart {
     }
 }
 
-/// The globs of `--skip`. One that covers nothing is a slip, which would let its files through.
+/// The globs of `--skip`. A glob that matches nothing is refused, since a typo would let through
+/// the files that it was meant to skip.
 pub(crate) struct Skips<'a> {
     globs: HashMap<&'a str, Paths>,
 }

@@ -1,4 +1,4 @@
-//! The caller's word that links and tags in notes that are off limits may be left behind.
+//! The `force` argument, which lets links and tags stay outdated in notes that are off limits.
 
 /// Whether a change goes ahead though it leaves links or tags behind.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,7 +1,7 @@
 //! The one loop that rewrites many files, on all cores and in one plan.
 //!
-//! A protected file is never written. One that would change refuses the whole call, unless that
-//! change can be done without; the file is then among those that are left.
+//! A protected file is never written. If one needs the change, the whole call is refused. If the
+//! change is optional, the file is reported in [`Tally::left`].
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -110,7 +110,8 @@ pub(super) fn edit_all<'a>(
     Ok(tally)
 }
 
-/// The check of the plan would refuse all files for the sake of this one.
+/// Checks one file for harm early. Otherwise the check of the plan would refuse the edit of all
+/// files because of this one.
 fn harmless<'a>(file: &FileText, new: NewText<'a>) -> Result<NewText<'a>> {
     if new.text != *file.text {
         Edited::new(&file.path, Some(&file.text), &new.text).check()?;

@@ -27,7 +27,7 @@ pub fn update_task(draft: &mut Draft<'_>, note: &Writable, edit: TaskEdit<'_>) -
 
     match edit.move_to {
         None => Ok(()),
-        // The caller's own status comes before the lane's.
+        // A status that the caller gives overrides the lane's.
         Some(to) if edit.status.is_some() => {
             let destination = Destination::find(draft, note, to)?;
             transplant(draft, note, Part::Task(line), destination, edit.force)
@@ -78,7 +78,7 @@ fn task_of<'a>(part: Part<'_>, text: &'a str, note: &Note) -> Option<Task<'a>> {
     }
 }
 
-/// That of the lane in which `task` is a card.
+/// The role of the Kanban lane in which `task` is a card.
 fn role_of_card(text: &str, note: &Note, task: &Task<'_>) -> Option<Role> {
     let board = Board::of(text, note)?;
     let lane = board.lane_at(task.offset())?;

@@ -11,10 +11,11 @@ use crate::plan::Via;
 use crate::policy::Locate;
 use crate::tracking::DoneMove;
 
-/// Plans the edits that `moves` would have come with. Files that are off limits stay as they are.
+/// Plans the link updates that a rename would have made for `moves`. Files that are off limits stay
+/// as they are.
 ///
-/// A trial takes the files back and moves them again one by one, just as renames would. Only the
-/// texts that it ends with go into the plan.
+/// A scratch draft reverses the moves, and then repeats them one by one as renames. Only its final
+/// texts go into the real plan.
 pub(crate) fn follow_done_moves(draft: &mut Draft<'_>, moves: &[DoneMove]) -> Result<()> {
     let mut trial = Draft::new(draft.reader)?;
 

@@ -34,7 +34,7 @@ pub fn set_property(draft: &mut Draft<'_>, note: &Writable, edit: &PropertyEdit<
     let old = draft.text(note)?;
     let mut setter = Setter::new(draft, edit)?;
 
-    // Asking the other notes waits for the index, which most edits need not do.
+    // Sampling the other notes must wait for the index, which most edits can avoid.
     let properties = Frontmatter::parse(&old).properties();
     if current_value(&properties, edit.key).is_none() {
         setter.learn_habit(draft);
@@ -55,7 +55,7 @@ pub fn set_property_where(
 ) -> Result<()> {
     let mut setter = Setter::new(draft, edit)?;
     setter.learn_habit(draft);
-    // A value that does not fit is the caller's mistake, and no note's.
+    // A value of the wrong type is the caller's mistake, so fail once and not for each note.
     setter.typed_value(None)?;
 
     let is_same = |note: &FileText| {
@@ -77,7 +77,7 @@ pub fn set_property_where(
     Ok(())
 }
 
-/// An edit, with all that the vault has to say about it.
+/// A property edit, with the property's declared type and its usage in other notes.
 struct Setter<'a> {
     edit: &'a PropertyEdit<'a>,
     /// The type that the value must fit.
@@ -87,7 +87,7 @@ struct Setter<'a> {
 
 impl<'a> Setter<'a> {
     fn new(draft: &Draft<'_>, edit: &'a PropertyEdit<'a>) -> Result<Setter<'a>> {
-        // Some edits go as whole rewrites, whose steps answer to another switch.
+        // Some edits are planned as whole rewrites, which do not check the `frontmatter` switch.
         draft.reader.policy.check_switch(Switch::Frontmatter)?;
 
         let declared = match (edit.action, edit.kind) {
@@ -103,7 +103,8 @@ impl<'a> Setter<'a> {
         })
     }
 
-    /// Asks the other notes, if their type for the key or their reading of its dots can matter.
+    /// Samples the other notes, if the edit depends on their type for the key or on what a dot in
+    /// the key means there.
     fn learn_habit(&mut self, draft: &Draft<'_>) {
         let can_make_key = matches!(self.edit.action, Action::Set | Action::Add);
         let is_open = self.declared.is_none() || self.edit.key.contains('.');
@@ -128,7 +129,8 @@ impl<'a> Setter<'a> {
         let key = self.key_among(&properties);
         let text = property::edit_at(text, &front, &key, action, &value)?;
 
-        // Released plugins know no nested keys, and confuse the lists of twins.
+        // Released versions of the plugin cannot edit nested keys, and confuse lists whose keys
+        // differ only in case.
         let has_twins_to_confuse = action != Action::Set && has_twins(&properties, name);
         if key.is_nested() || has_twins_to_confuse {
             return Ok(NewText::whole(text));
@@ -195,7 +197,7 @@ fn has_twins(properties: &Properties, name: &str) -> bool {
         > 1
 }
 
-/// What the note lists already may stay, whatever Obsidian makes of it.
+/// Validates only the tags that are new. Existing ones may stay even if they are invalid.
 pub(super) fn check_new_tags(value: &Value, current: Option<&Value>) -> Result<()> {
     let listed = current.map_or(&[][..], items_of);
 

@@ -98,7 +98,7 @@ pub fn rename_property_where(
     Ok(())
 }
 
-/// Tells the caller what else still has the old key. `notes` are those that may.
+/// Reports what still has the old key. `notes` are the candidates.
 fn remark_on_rest(
     draft: &mut Draft<'_>,
     selection: &Selection,
@@ -181,7 +181,7 @@ fn check(draft: &Draft<'_>, from: &str, to: &str) -> Result<()> {
         );
     }
 
-    // The steps are whole rewrites, which answer to another switch.
+    // The steps are whole rewrites, which do not check the `frontmatter` switch.
     draft.reader.policy.check_switch(Switch::Frontmatter)
 }
 

@@ -17,7 +17,7 @@ use crate::draft::Draft;
 use crate::policy::Writable;
 use crate::reading::Literal;
 
-/// A move, in the caller's words.
+/// The arguments of a move, as the caller gave them.
 pub struct Rename<'a> {
     /// A note, attachment or folder.
     pub from: &'a str,
@@ -147,7 +147,8 @@ fn move_and_follow(
     follow_move(draft, (from, to), &old_paths, &before, request.force)
 }
 
-/// Plans the edits for a move that the draft has just made of the files at `old_paths`.
+/// Plans the link and query updates for a move that was just added to the draft. `old_paths` are
+/// the files that it moved.
 pub(super) fn follow_move(
     draft: &mut Draft<'_>,
     (from, to): (&VaultPath, &VaultPath),
@@ -169,14 +170,14 @@ pub(super) fn follow_move(
     let job = Job {
         renamed: renamed_path(draft, &moved, &moved),
         targets: &targets,
-        // Their own links start from another folder now.
+        // Relative links inside the moved files now start from another folder.
         also: new_paths.map(|path| (path, Parts::All)).collect(),
         off_limits: force.into(),
     };
     job.plan(draft).map(drop)
 }
 
-/// After a folder has moved, gives its note the name and the place that Folder notes looks for.
+/// After a folder has moved, renames its folder note as the Folder notes plugin expects.
 fn move_folder_note(
     draft: &mut Draft<'_>,
     from: &VaultPath,

@@ -51,7 +51,7 @@ impl<'a> Replacement<'a> {
         })
     }
 
-    /// Of a regular expression, whose groups `new` can name as `$1`.
+    /// A replacement by regular expression. `new` can refer to groups as `$1`.
     pub fn regex(old: &'a str, new: &'a str) -> Result<Replacement<'a>> {
         let regex = grep_regex(&path::nfc(old), Case::Exact)?;
         let template = EditTemplate::parse(new, &regex)?;

@@ -23,10 +23,11 @@ pub(crate) fn replay_step(
     past: &impl PastTexts,
     if_present: IfPresent,
 ) -> Result<Replayed> {
-    // What a stored plan does to links is reported, and an approval compares that with what was shown.
+    // A stored plan may capture links. They are reported as broken, and an approval compares them
+    // with those that the owner was shown.
     draft.allow_captured_links();
 
-    // Before any file is read, so that a refusal tells nothing of its content.
+    // Check the limits before reading any file, so that a refusal reveals nothing of its content.
     for path in step.paths() {
         draft.target(path)?;
     }
@@ -46,7 +47,8 @@ pub(crate) fn replay_step(
 
 /// Any code in a stored step was the owner's own, or passed the guard when the step was made.
 fn add_step(draft: &mut Draft<'_>, step: Step) -> Result<()> {
-    // A file gets back just the name that it had, whatever else is spelled like it.
+    // Restore exactly the old name, even if another file's name differs only in case or normal
+    // form.
     let exactly = |path: &VaultPath| {
         draft
             .policy

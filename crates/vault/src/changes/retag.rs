@@ -74,7 +74,8 @@ fn tag_name(written: &str) -> Result<&str> {
     Ok(name)
 }
 
-/// A tag that comes from a YAML alias keeps its old name. Tells whether there is any.
+/// Reports the tags that come from a YAML alias, which keep their old name. Returns whether there
+/// are any.
 fn remark_on_aliases(draft: &mut Draft<'_>, from: &str, to: Option<&str>) -> Result<bool> {
     let is_old =
         |tag: &str| tags::matches(tag, from) && to.is_none_or(|to| !tags::matches(tag, to));

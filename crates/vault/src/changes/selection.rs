@@ -125,7 +125,8 @@ fn at_least_one(draft: &Draft<'_>, notes: Vec<FileText>) -> Result<Vec<FileText>
     Ok(notes)
 }
 
-/// A refusal has no remarks, yet they may name the very note that the caller meant.
+/// Adds the draft's remarks to an error. They would be lost otherwise, and may name the note that
+/// the caller meant.
 pub(super) fn with_remarks(draft: &Draft<'_>, mut cause: Error) -> Error {
     let mut remarks = draft.outcome.remarks.clone();
     remarks.dedup();

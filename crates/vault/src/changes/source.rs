@@ -41,7 +41,8 @@ impl Source {
     }
 }
 
-/// Its path leads to the real file or folder, which is not what the caller means to move.
+/// Refuses to move or delete a symlink. Its path resolves to the target, which is not what the
+/// caller means.
 fn refuse_symlink(draft: &Draft<'_>, written: &VaultPath) -> Result<()> {
     for path in [written, &written.with_md()] {
         if draft.reader.parts.files.symlink_at(path).is_some()

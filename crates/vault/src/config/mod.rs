@@ -124,7 +124,7 @@ impl Config {
         })
     }
 
-    /// The ids of the plugins of which [`Self::has_plugin`] holds.
+    /// The ids for which [`Self::has_plugin`] is true.
     pub(crate) fn plugins_in_use(&self) -> Vec<String> {
         let folders = fs::read_dir(self.folder.join("plugins"))
             .into_iter()

@@ -16,11 +16,12 @@ const CORE_SETTINGS: [(&str, &str); 6] = [
     ("note-composer.json", "Note composer"),
     ("graph.json", "Graph view"),
 ];
-/// Its lists would tell of hidden paths, and they follow a move by themselves.
+/// This plugin's settings are skipped: they would reveal hidden paths, and they follow a move by
+/// themselves.
 const OWN_PLUGIN: &str = "my-bridge";
-/// It keeps paths as keys.
+/// A plugin that stores paths as JSON keys.
 const ICONIZE: &str = "obsidian-icon-folder";
-/// Anything longer is a document or a cache, and no name.
+/// A longer string is a document or a cache, and cannot be a name.
 const MAX_SETTING_BYTES: usize = 1000;
 
 /// Every short text in the settings of Obsidian and of the enabled plugins.

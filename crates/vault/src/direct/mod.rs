@@ -1,7 +1,7 @@
-//! The owner's limits for a program that goes to the disk by itself, such as a client's own tools.
+//! The owner's limits for a program that accesses the disk directly, such as a client's own tools.
 //!
-//! Such a program names a path on disk, and not in the vault. The policy is asked about each name
-//! that the vault has for that place.
+//! Such a program names a path on disk. Symlinks can give that path several names in the vault, and
+//! the policy is asked about each.
 
 mod names;
 #[cfg(test)]
@@ -54,7 +54,8 @@ impl Access {
         matches!(self, Access::Remove | Access::MoveFrom)
     }
 
-    /// What a write will do to the text is not known beforehand, so it needs every switch for edits.
+    /// The switches that must be on for this access. The effect of a write is not known beforehand,
+    /// so it needs every switch for edits.
     fn switches(self, exists: bool) -> &'static [Switch] {
         match (self, exists) {
             (Access::Read | Access::List | Access::Search, _) => &[],
@@ -109,7 +110,8 @@ impl<'a> AccessChecker<'a> {
         Ok(())
     }
 
-    /// A move out of the vault's notes is a deletion too, and one into them makes a file.
+    /// Checks a move. Moving a file out of the vault's notes counts as a deletion, and moving one
+    /// in as a creation.
     pub fn check_move(&self, from: &Path, to: &Path) -> Result<()> {
         match (self.vault_path(from), self.vault_path(to)) {
             (Some(_), None) => self.check(from, Access::Remove),
@@ -118,7 +120,7 @@ impl<'a> AccessChecker<'a> {
         }
     }
 
-    /// Refuses a write to the vault however the limits stand, and names the tool for it.
+    /// Refuses any write to the vault, whatever the limits are, and names the MCP tool to use.
     pub fn check_no_write(&self, path: &Path, access: Access) -> Result<()> {
         if access.writes() && !self.names(path)?.is_empty() {
             bail!(
@@ -153,7 +155,8 @@ impl<'a> AccessChecker<'a> {
         places
     }
 
-    /// The files that have the name in `end` and whose path ends so, hidden ones too.
+    /// The files, hidden ones included, whose path ends with `end` and whose name is the last part
+    /// of `end`.
     pub fn files_ending_with(&self, end: &str) -> Vec<PathBuf> {
         let end = path::key(end);
         let mut files = Vec::new();
@@ -175,7 +178,7 @@ impl<'a> AccessChecker<'a> {
         self.reader.parts.files.root()
     }
 
-    /// The plugin's folder holds the token and the limits themselves.
+    /// Guards the plugin's folder, which contains the token and the limits themselves.
     fn check_token(&self, path: &Path, real: &Path, access: Access) -> Result<()> {
         let config = &self.reader.parts.config;
         let data = resolved(&config.plugin_folder().join("data.json"));
@@ -255,7 +258,7 @@ impl<'a> AccessChecker<'a> {
             );
         }
 
-        // Obsidian's plugins and a client's settings can each lift every limit.
+        // A write to Obsidian's plugins or to a client's settings could remove every limit.
         if name.starts_with('.') && self.has_limits() && self.is_settings(name) {
             bail!(
                 Forbidden,
@@ -280,7 +283,7 @@ impl<'a> AccessChecker<'a> {
             || OF_CLIENTS.iter().any(|file| path::is_within(file, &key))
     }
 
-    /// Whether it is hidden, or may hold a copy of what is.
+    /// Whether the path `name` is hidden, or may contain a copy of a hidden file.
     fn is_secret(&self, name: &str) -> bool {
         let top = name.split('/').next().unwrap_or_default();
         let is_archive = ARCHIVES.iter().any(|it| it.eq_ignore_ascii_case(top));

@@ -1,4 +1,5 @@
-//! A walk that can stop at its first find, and that sees the dot folders which the index leaves out.
+//! A directory walk that can stop at its first match, and that includes the dot folders which the
+//! index skips.
 
 use std::fs;
 use std::ops::ControlFlow;

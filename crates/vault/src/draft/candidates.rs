@@ -1,6 +1,6 @@
-//! The files that a change may affect from afar, through their links, tags or queries.
+//! The files that a change may affect indirectly, through their links, tags or queries.
 //!
-//! Hidden files are never among them. What a plan does to their links is for its check to judge.
+//! Hidden files are never among them. Their links are looked at only by the check of the plan.
 
 use std::collections::BTreeSet;
 use std::time::SystemTime;
@@ -86,7 +86,7 @@ impl Draft<'_> {
         let on_disk = self.overlay.on_disk();
         let files = on_disk.files();
 
-        // Looking up the few is much quicker than asking about each of the many.
+        // Looking up each touched file is much quicker than testing every file of the vault.
         let mut is_touched = vec![false; files.len()];
         for path in self.overlay.touched() {
             if let Ok(position) = files.binary_search_by(|entry| entry.path.cmp(path)) {

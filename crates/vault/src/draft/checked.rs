@@ -29,10 +29,10 @@ pub(crate) struct CheckedPlan {
     pub for_templater: Vec<TemplatedNote>,
 }
 
-/// What an approved operation keeps of the one that waited.
+/// What an approved operation inherits from its waiting change.
 pub(crate) struct Approval {
     pub op: OpId,
-    /// The earlier waiting operations that it had taken in.
+    /// The earlier waiting changes that were merged into it.
     pub includes: Vec<OpId>,
     /// The files that the owner left out.
     pub skipped: Vec<VaultPath>,

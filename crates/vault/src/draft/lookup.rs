@@ -1,4 +1,4 @@
-//! From the names that a caller gives to the places that a plan may change.
+//! Resolving the names that a caller gives to the paths that a plan may change.
 
 use notes::path::{self, VaultPath};
 use notes::{Result, bail};
@@ -72,12 +72,14 @@ impl Draft<'_> {
         Ok(now)
     }
 
-    /// Tells the next edits of `file` which of several equal lines they are meant for.
+    /// Records the line that the caller named, so that the next edits of `file` can tell equal
+    /// lines apart.
     pub(crate) fn name_line(&mut self, file: &Writable, line: Option<usize>) {
         self.plan.name_line(file.path(), line);
     }
 
-    /// What tells the file at `path` from a later one of that name. A folder has nothing of the kind.
+    /// Identifies the file at `path`, so that a later file of that name is not mistaken for it.
+    /// Empty for a folder.
     pub(super) fn fingerprint_of(&self, path: &VaultPath) -> Result<FileFingerprint> {
         if !self.overlay.has_file(path)? {
             return Ok(FileFingerprint::default());

@@ -40,7 +40,8 @@ use crate::refusal::Leftover;
 /// A plan being made, with the vault as that plan would leave it. Nothing on disk changes.
 pub struct Draft<'a> {
     pub(crate) reader: &'a Reader<'a>,
-    /// Says where steps may write. It is the reader's, but for a repair.
+    /// Decides where steps may write. It is the reader's policy, unless [`Draft::allow_repair`] has
+    /// relaxed it.
     pub(crate) policy: Arc<Policy>,
     overlay: Overlay<'a>,
     plan: Plan,
@@ -61,7 +62,7 @@ pub struct Draft<'a> {
     /// Those of them that it reverses only in part.
     pub(crate) shares: BTreeMap<OpId, PartialUndo>,
     ties: Ties,
-    /// Whether the plan starts with changes that wait, which the caller cannot read.
+    /// Whether the plan starts with the caller's waiting changes, which its reads do not show.
     pub(crate) depends_on_waiting: bool,
     pub(crate) for_templater: Vec<TemplatedNote>,
 }
@@ -97,7 +98,7 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// Judges the plan as a whole, so that no tool does harm in silence.
+    /// Runs the check on the whole plan, so that no tool can damage a file or link unnoticed.
     pub(crate) fn finish(mut self) -> Result<CheckedPlan> {
         let rewrites = self.overlay.rewrites();
         let edited: HashSet<&Version> = self
@@ -136,7 +137,8 @@ impl<'a> Draft<'a> {
         self.changed.iter()
     }
 
-    /// For a trial that is to learn which files the next steps touch.
+    /// Resets [`Self::changed`], so that a scratch draft can learn which files the next steps
+    /// touch.
     pub(crate) fn forget_changed(&mut self) {
         self.changed.clear();
     }
@@ -145,13 +147,15 @@ impl<'a> Draft<'a> {
         &self.overlay
     }
 
-    /// Lets the owner take back, in protected files too, what got past the limits.
+    /// Lets the owner's undo write to protected files, to reverse a change that bypassed the
+    /// limits.
     pub(crate) fn allow_repair(&mut self) -> Result<()> {
         self.policy = Arc::new(self.policy.without_protection()?);
         Ok(())
     }
 
-    /// For a trial that is never applied: has a file count as moved, without a step.
+    /// Moves a file in the overlay without adding a step. Only for a scratch draft that is never
+    /// applied.
     pub(crate) fn suppose_move(&mut self, from: &VaultPath, to: VaultPath) {
         self.overlay.move_file(from, to);
     }
@@ -195,7 +199,7 @@ impl<'a> Draft<'a> {
         self.outcome.ids.push(id.to_owned());
     }
 
-    /// Takes any code in `text` for the owner's own, so that the plan may copy it or bring it back.
+    /// Treats any code in `text` as the owner's own, so that the plan may copy or restore it.
     pub(crate) fn trust_scripts(&mut self, path: &VaultPath, text: &str) {
         self.scripts.trust(path, text);
     }

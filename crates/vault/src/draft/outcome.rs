@@ -54,7 +54,7 @@ impl BrokenLink {
 }
 
 impl Outcome {
-    /// This outcome, telling also of the notes that Templater made for it.
+    /// Adds the notes that Templater created for this write to the outcome.
     pub(crate) fn after(mut self, templated: Vec<Outcome>) -> Outcome {
         for made in templated {
             self.created.extend(made.changed);

@@ -161,8 +161,8 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// The checks that all steps share. A step joins the plan only after its last check, so that a
-    /// caller who passes over an error has planned nothing forbidden.
+    /// The checks that all steps share. A step is added only after its last check, so a caller that
+    /// ignores an error has still planned nothing forbidden.
     fn allowed(&self, step: Step) -> Result<Step> {
         self.reader.budget().check()?;
         self.reader.policy.check_switch(step.switch())?;

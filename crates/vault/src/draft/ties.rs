@@ -10,13 +10,13 @@ use notes::{Result, links};
 
 use super::Draft;
 
-/// How the files that one request changes bear on each other.
+/// Whether the files that one request changes can be approved or undone separately.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Grouping {
-    /// Some make no sense without the others, as with a move and its link updates.
+    /// Only as a whole, as with a move and its link updates.
     #[default]
     Together,
-    /// The same change is made to each by itself.
+    /// File by file, since each gets the same independent change.
     Separate,
 }
 
@@ -45,8 +45,9 @@ impl Draft<'_> {
         self.ties.sets.extend(sets);
     }
 
-    /// Ties each file that the steps from `first` on edit to those of `notes` whose headings it links
-    /// to. Even where each note is changed by itself, a link follows the heading that it names.
+    /// Groups each file that the steps from `first` on edit with those of `notes` whose headings it
+    /// links to. Even if the notes are independent, a link update must stay with its heading's
+    /// change.
     pub(crate) fn tie_to_linked_headings(
         &mut self,
         first: usize,

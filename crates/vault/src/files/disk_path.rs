@@ -59,7 +59,7 @@ impl DiskPath {
         Some(DiskPath::of(anchor).with_inside(inside.to_owned()))
     }
 
-    /// A file that is no note, wherever symlinks lead to it.
+    /// A path for a file that is not a note, which symlinks may lead to anywhere.
     pub fn anywhere(path: &Path) -> io::Result<DiskPath> {
         let real = dunce::canonicalize(path)?;
         let folder = Anchor::new(real.parent().unwrap_or(&real).to_owned());

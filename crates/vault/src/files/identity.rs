@@ -40,7 +40,8 @@ impl Identity {
         /// Lets a folder be opened.
         const BACKUP_SEMANTICS: u32 = 0x0200_0000;
 
-        // Without any access to its content, no other program's hold on the file is in the way.
+        // Opening without read or write access succeeds even if another program has locked the
+        // file.
         let file = std::fs::File::options()
             .access_mode(0)
             .custom_flags(BACKUP_SEMANTICS)

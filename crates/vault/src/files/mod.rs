@@ -94,7 +94,7 @@ impl Files {
         DiskPath::of(&self.root)
     }
 
-    /// While the result lives, reading a file saves opening the vault's folder first.
+    /// Keeps the vault's folder open while the result lives, so that each read need not open it.
     pub fn keep_open(&self) -> Option<Arc<cap_std::fs::Dir>> {
         self.root.open().ok()
     }
@@ -230,7 +230,7 @@ impl Files {
         )
     }
 
-    /// How long it is until a file can be taken for whole. `None` if it can be now.
+    /// How long to wait until the file counts as fully saved. `None` if it does now.
     pub fn time_until_still(
         &self,
         path: &VaultPath,
@@ -240,18 +240,19 @@ impl Files {
         self.stillness.time_to_wait(path, change, now)
     }
 
-    /// Whether the vault's disk is seen to take names that differ in letter case for two.
+    /// Whether the vault's disk is known to be case-sensitive.
     #[cfg(target_os = "linux")]
     pub fn minds_case(&self) -> bool {
         spelling::minds_case(&self.root.folder)
     }
 
-    /// For after a move, by this server or another, which may have changed only the case of a name.
+    /// Clears the cached listings after a move, which may have changed only the case of a name.
     pub fn forget_spellings(&self) {
         self.spellings.forget();
     }
 
-    /// Takes note of what this server has just done at `paths`.
+    /// Records that this server has just written `paths`, so that reads need not wait for them to
+    /// settle.
     pub fn note_own_changes<'p>(&self, paths: impl Iterator<Item = &'p VaultPath>) {
         // No respelling is needed, which for a file that has gone would list its folder.
         let change_at =

@@ -55,7 +55,8 @@ fn rename_with(
         Manner::NoReplace => RenameFlags::NOREPLACE,
     };
     match renameat_with(old_folder, old_name, new_folder, new_name, flags) {
-        // A container's filter of system calls says `PERM`. A real denial comes again without flags.
+        // A container's seccomp filter answers `PERM`. A real denial recurs in the retry without
+        // flags.
         Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP | Errno::PERM) => {
             Err(ErrorKind::Unsupported.into())
         }

@@ -82,7 +82,7 @@ impl Spellings {
 
     fn list(&self, folder: &impl Directory) -> Vec<String> {
         let names = folder.names();
-        // Not before: a listing that was slow to come would be out of date before its first use.
+        // Start the clock after the listing, or a slow listing would expire before its first use.
         let made = Instant::now();
 
         // Of two names that differ only in normal form, the NFC one wins.
@@ -101,7 +101,7 @@ impl Spellings {
     }
 }
 
-/// Whether any name in `folder` shows that its disk minds letter case.
+/// Whether any name in `folder` shows that its disk is case-sensitive.
 #[cfg(target_os = "linux")]
 pub(super) fn minds_case(folder: &PathBuf) -> bool {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -109,7 +109,8 @@ pub(super) fn minds_case(folder: &PathBuf) -> bool {
     names.any(|name| tells_cases_apart(folder, &name))
 }
 
-/// Whether `name` exists and the same in the other case does not. Such a disk bends no names.
+/// Whether `name` exists and the same name in the other case does not. Such a disk accepts only
+/// exact names.
 fn tells_cases_apart(folder: &impl Directory, name: &str) -> bool {
     let other_case = |c: char| {
         if c.is_ascii_lowercase() {

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 /// How long after its last change a file counts as saved.
 const SAVING_TIME: Duration = Duration::from_millis(100);
-/// An empty file is just what half a save looks like, so it gets longer.
+/// A file in the middle of a save is empty, so an empty file gets a longer wait.
 const SAVING_TIME_IF_EMPTY: Duration = Duration::from_millis(300);
 
 /// The size of a file and the time of its last change.
@@ -44,14 +44,14 @@ impl LastChange {
     }
 }
 
-/// Knows this server's own writes, which are whole however new they are.
+/// Remembers this server's own writes, which are complete and need no wait.
 #[derive(Default)]
 pub(crate) struct Stillness {
     own: Mutex<HashMap<VaultPath, LastChange>>,
 }
 
 impl Stillness {
-    /// How long to wait before the file can be taken for whole.
+    /// How long to wait until the file counts as fully saved.
     pub fn time_to_wait(
         &self,
         path: &VaultPath,

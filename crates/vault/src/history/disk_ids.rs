@@ -15,8 +15,9 @@ use crate::plan::{DiskId, Step};
 
 const FORMAT_VERSION: u64 = 1;
 
-/// What the disk called an operation's files, and the folders of those that it trashed. It is kept
-/// beside the record, which is written before the files are. These fields are a stored format.
+/// The inodes of an operation's files, and of the folders of those that it trashed. They are stored
+/// beside the record, because the record is written before the files are. These fields are a stored
+/// format.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct DiskIds {
     version: u64,
@@ -81,7 +82,7 @@ fn ids_of(files: &Files, record: &Record) -> BTreeMap<VaultPath, DiskId> {
     paths.into_par_iter().filter_map(with_id).collect()
 }
 
-/// The [`DiskIds`] of each operation. They are only a help: without them, a file is known by its
+/// The [`DiskIds`] of each operation. They are optional: without them, a file is identified by its
 /// versions and its age.
 pub(crate) struct DiskIdStore {
     pub(super) folder: PathBuf,

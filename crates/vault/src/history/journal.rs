@@ -1,7 +1,8 @@
 //! The history on disk, which only the holder of the write lock changes.
 //!
-//! An operation is written as `pending` before the vault is touched, and is renamed into
-//! `history/` when it is whole. So a `pending` file without a lock is a crash to clear up.
+//! An operation is written as `pending` before the vault is touched, and is renamed into `history/`
+//! when it is complete. So a `pending` file while nobody holds the lock means a crash to recover
+//! from.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -31,9 +32,9 @@ pub(crate) struct Journal {
     texts: TextCache,
     disk_ids: DiskIdStore,
     writes: AtomicUsize,
-    /// What each operation that has been read approves. A record never changes.
+    /// A cache of the waiting change that each operation approved. Records are immutable.
     approvals: Mutex<HashMap<OpId, Option<OpId>>>,
-    /// The same for the files that each touched.
+    /// A cache of the files that each operation touched.
     touches: Mutex<HashMap<OpId, Arc<[Touch]>>>,
 }
 
@@ -194,9 +195,9 @@ impl Journal {
         self.ids().into_iter().filter_map(|op| self.operation(&op))
     }
 
-    /// The waiting plans that the operations after `start` have carried out.
+    /// The waiting changes that were approved by operations after `start`.
     ///
-    /// Every write asks for as long as a plan waits, so each operation is read only once.
+    /// Every write calls this while a change waits, so the result for each operation is cached.
     pub(super) fn approved_after(&self, start: &OpId) -> HashSet<OpId> {
         let mut later = self.ids();
         later.retain(|op| op > start);
@@ -262,7 +263,7 @@ impl Journal {
         if let Some(last) = ops.get(kept) {
             self.disk_ids.forget_up_to(last);
         }
-        // A record that was written under a wrong clock must not take newer texts along.
+        // A record with a wrong timestamp must not cause newer texts to be pruned.
         let oldest_kept = files[..kept].iter().map(|file| file.written).min();
         self.texts
             .prune(files.get(kept).map(|file| file.written).min(oldest_kept));

@@ -18,7 +18,7 @@ use super::touch::{FileState, Touch};
 use crate::plan::{DiskId, FileFingerprint};
 use crate::reading::Parts;
 
-/// The releases made a file anew with each edit, within this time of the operation's start.
+/// Earlier releases replaced the file on each edit, within this time of the operation's start.
 const WRITING_TIME: Duration = Duration::from_secs(10);
 
 /// Where a file is today.
@@ -58,11 +58,11 @@ struct FileBefore {
     fate: FileFate,
 }
 
-/// One operation, while it is passed.
+/// The time and the disk ids of the operation that the walk is at.
 #[derive(Clone, Copy)]
 struct OperationStamp<'m> {
     time: Timestamp,
-    /// `None` in what the releases stored, and after a crash.
+    /// `None` in records of earlier releases, and after a crash.
     ids: Option<&'m DiskIds>,
 }
 
@@ -155,7 +155,7 @@ impl<'a> Lineage<'a> {
         fates
     }
 
-    /// The fates of the files that a plan was made from, which has not been applied.
+    /// The fates of the files that an unapplied plan was made from.
     pub fn look_at(
         &self,
         operation: &Operation,
@@ -245,7 +245,8 @@ impl<'a> Lineage<'a> {
         if let Some(restored) = self.made.remove(&(path.clone(), version.clone())) {
             return restored;
         }
-        // The owner can take a file out of the trash, and a folder takes its deleted notes' secrecy along.
+        // The owner can restore a file from the trash. And a deleted note becomes hidden if its
+        // folder moves to a hidden path.
         if let Some(fate) = stamp
             .id_before(path)
             .and_then(|id| self.find_file(id, path))
@@ -325,14 +326,16 @@ impl<'a> Lineage<'a> {
         folders.get(&id?).cloned()
     }
 
-    /// In a vault that was copied or restored since, the disk knows nothing of the old files.
+    /// Whether the vault's folder was created after the operation, as by a copy or a restore. The
+    /// recorded disk ids then mean nothing.
     fn is_vault_newer(&self, stamp: OperationStamp<'_>) -> bool {
         let root = DiskId::of(self.parts.files.root());
         root.and_then(|id| id.created()) > Some(stamp.time)
     }
 }
 
-/// All that tells where an operation recorded no ids: a file made later is not one that it touched.
+/// The fallback for an operation without disk ids: a file that was created later cannot be one that
+/// it touched.
 fn was_there(file: Option<DiskId>, stamp: OperationStamp<'_>) -> bool {
     file.and_then(|id| id.created()) <= stamp.time.checked_add(WRITING_TIME).ok()
 }

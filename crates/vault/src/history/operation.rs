@@ -33,7 +33,7 @@ pub struct Author {
 }
 
 impl Author {
-    /// Whoever changes files past every tool and hook: the owner, a plugin or a sync tool.
+    /// The author of changes that no tool or hook made: the owner, a plugin or a sync tool.
     pub(crate) fn outside() -> Author {
         Author {
             tool: "snapshot".to_owned(),
@@ -65,7 +65,8 @@ pub enum Role {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Operation {
     version: u64,
-    /// Its place in the history. Callers know it by [`Operation::id`].
+    /// The id that orders it in the history. Callers see [`Operation::id`], which differs for an
+    /// approved change.
     pub(crate) op: OpId,
     /// The id that it had while it waited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -86,16 +87,17 @@ pub struct Operation {
     /// Those of the reversed operations that it reverses only in part.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) shares: BTreeMap<OpId, PartialUndo>,
-    /// The waiting operations that it has taken in, and those that they had.
+    /// The waiting changes that were merged into it, directly or indirectly.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) includes: Vec<OpId>,
     /// The files that the owner left out when they approved it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<VaultPath>,
-    /// The sets of files that go together, by their places in `changed`. Without it, all do.
+    /// The sets of files that can be undone only together, as indices into `changed`. `None` means
+    /// one set of all files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) ties: Option<Vec<Vec<usize>>>,
-    /// The releases did not store it.
+    /// Missing in records of earlier releases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) effect: Option<PlanSummary>,
     /// The command that ran inside Obsidian. What it did is unknown, and cannot be undone.
@@ -176,7 +178,7 @@ impl Operation {
         self.approves.as_ref().unwrap_or(&self.op)
     }
 
-    /// Whether `id` is its id, or the one under which an undo knows it.
+    /// Whether `id` is either of its ids: the one that callers see, or the one in the journal.
     pub fn is_called(&self, id: &OpId) -> bool {
         self.op == *id || self.id() == id
     }
@@ -236,7 +238,7 @@ impl Operation {
     }
 }
 
-/// The places in `changed` of the file at `path`, or of the files in the folder there.
+/// The indices in `changed` of the file at `path`, or of the files in the folder there.
 pub(crate) fn covered(changed: &[VaultPath], path: &VaultPath) -> std::ops::Range<usize> {
     if let Ok(place) = changed.binary_search(path) {
         return place..place + 1;

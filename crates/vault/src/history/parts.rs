@@ -12,11 +12,11 @@ use crate::plan::Step;
 #[derive(Default)]
 pub(crate) struct PlanPart {
     pub files: Vec<VaultPath>,
-    /// Their places in the plan, in order.
+    /// The indices of the steps in the plan, in order.
     pub steps: Vec<usize>,
 }
 
-/// Disjoint sets of places, each led by its lowest.
+/// A union-find over indices. The root of each set is its lowest index.
 struct DisjointSets(Vec<usize>);
 
 impl DisjointSets {

@@ -24,7 +24,7 @@ pub(crate) struct PathFilter {
     is_there: bool,
 }
 
-/// The operations on a subject, and the paths under which they know its files.
+/// The operations that match a [`PathFilter`], and the paths that its files had in them.
 #[derive(Default)]
 pub(super) struct PathHistory {
     pub ops: HashSet<OpId>,
@@ -97,8 +97,9 @@ impl PathHistory {
 }
 
 impl History<'_> {
-    /// What `name` means in `visible`, which are newest first. Part of a name will do if nothing
-    /// else fits. No hidden operation is followed, since that would tell where a note came from.
+    /// The operations in `visible` (newest first) on the file or folder `name`. A substring matches
+    /// if nothing else does. Hidden operations are not followed, since that would reveal where a
+    /// note came from.
     pub(super) fn trail(&self, name: &str, visible: &[HistoryEntry]) -> Result<PathHistory> {
         let filter = PathFilter::new(self.reader, name)?;
         let rename_chains = self.rename_chains(visible)?;
@@ -115,7 +116,8 @@ impl History<'_> {
             for chain in &rename_chains {
                 let last = chain.names.last().copied();
                 let today = last.map(|last| moved_outside.get(last).unwrap_or(last));
-                // A name that is in use means its present bearer, and not all that once had it.
+                // A name that is in use means the file that has it now, and not every file that
+                // once had it.
                 let once_had_it = !filter.is_there && chain.names.iter().any(|name| covers(name));
                 if once_had_it || today.is_some_and(covers) {
                     trail.add_all(chain);

@@ -14,7 +14,7 @@ use crate::op_id::OpId;
 /// The `pending` file. It stays on disk if this is dropped, as it would after a crash.
 pub(crate) struct Pending<'a> {
     journal: &'a Journal,
-    /// The file's length without its marks.
+    /// The file's length without the `.` marks of finished batches.
     length: u64,
 }
 
@@ -72,27 +72,29 @@ impl Pending<'_> {
         .map_err(|cause| self.journal.failed(cause))
     }
 
-    /// Notes that no batch after `index` stands. It takes no room, so a full disk allows it.
+    /// Records that no batch after `index` is applied. This only truncates the file, so it works on
+    /// a full disk.
     pub fn reopen_batch(&self, index: usize) -> Result<()> {
         self.unless_gone(self.change(File::options().write(true), |file| {
             file.set_len(self.length + index as u64)
         }))
     }
 
-    /// The operation is whole, and joins the history.
+    /// Moves the record of the completed operation into the history.
     pub fn commit(&self, op: &OpId) -> Result<()> {
         self.journal
             .move_into_history(&self.journal.pending_file(), op)
     }
 
-    /// The operation is absent, and is forgotten.
+    /// Deletes the record of an operation that left no change.
     pub fn abandon(&self) -> Result<()> {
         self.unless_gone(while_in_use(|| {
             fs::remove_file(self.journal.pending_file())
         }))
     }
 
-    /// A rollback must go on when the state folder has been removed, since no later one could.
+    /// Ignores a missing state folder. The rollback must continue then, since without the record no
+    /// later one could.
     fn unless_gone(&self, outcome: io::Result<()>) -> Result<()> {
         match outcome {
             Err(cause) if self.journal.has_pending() => Err(self.journal.failed(cause)),

@@ -36,7 +36,7 @@ impl Record {
         record.with_effect()
     }
 
-    /// The releases stored no effect.
+    /// Fills in the summary, which earlier releases did not store.
     fn with_effect(mut self) -> Record {
         if self.operation.effect.is_none() {
             self.operation.effect = Some(effect_of(&self.operation, &self.batches));

@@ -13,7 +13,7 @@ use crate::op_id::OpId;
 use crate::plan::Step;
 
 impl Record {
-    /// For after its steps have changed: lists `changed` as its files, of which each set in `tied` goes together.
+    /// Replaces the record's list of files and its groups, after its steps have changed.
     pub(crate) fn relist(&mut self, changed: Vec<VaultPath>, tied: &[Vec<VaultPath>]) {
         let place = |path: &VaultPath| changed.binary_search(path).ok();
         let places = |set: &Vec<VaultPath>| set.iter().filter_map(place).collect();
@@ -57,7 +57,8 @@ impl Journal {
 
         let ids = DiskIds::afterwards(files, &record, old_ids.into_iter());
         self.disk_ids().keep(first, &ids);
-        // After a kill between these two, an undo finds the repeated steps done already.
+        // If the process is killed between these two writes, the steps are recorded twice. An undo
+        // then finds the repeats done already.
         self.add(&record)?;
         self.remove(later)
     }

@@ -1,7 +1,7 @@
 //! The text that the newest operation on each note left, which a three-way merge needs as its base.
 //!
 //! A file here is named by its version. An older text is dropped, since the edits in the history
-//! lead back to it. These files are only a help: without one, undo merges less.
+//! lead back to it. These files are a cache: without one, some merges are refused.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;

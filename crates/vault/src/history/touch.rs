@@ -8,7 +8,7 @@ use crate::plan::Step;
 
 /// What one step did to one file.
 pub(crate) struct Touch {
-    /// The step's place in its plan.
+    /// The step's index in its plan.
     pub step: usize,
     /// `None` if the step made the file.
     pub before: Option<FileState>,

@@ -29,7 +29,7 @@ pub struct History<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum OperationState {
-    /// It was applied, and stands.
+    /// It was applied, and has not been undone.
     Done,
     /// It was applied, and taken back.
     Undone,
@@ -51,11 +51,11 @@ pub struct HistoryEntry {
     pub why: Option<String>,
     /// The undos that have taken it back, or a part of it, newest first.
     pub undone_by: Vec<OpId>,
-    /// The places of the steps that undos of a part have taken back.
+    /// The indices of the steps that partial undos have reversed.
     pub(crate) undone_steps: HashSet<usize>,
 }
 
-/// What the undos that stand have taken back of one operation.
+/// What has been reversed of one operation, by undos that were not undone themselves.
 #[derive(Default)]
 struct Reversed {
     by: Vec<OpId>,
@@ -159,7 +159,7 @@ impl<'a> History<'a> {
             .collect();
         all.sort_by_cached_key(|entry| Reverse(entry.operation.op.clone()));
 
-        // What the releases stored has its summary only in its steps.
+        // Records of earlier releases have no stored summary, so it is computed from their steps.
         for entry in all.iter_mut().filter(|it| it.operation.effect.is_none()) {
             if let Ok(Some(record)) = self.journal.record(&entry.operation.op) {
                 entry.operation.effect = record.operation.effect;
@@ -208,7 +208,8 @@ impl<'a> History<'a> {
         }
     }
 
-    /// For looking only: an id that was replaced leads to its successor, which does more.
+    /// For display only: the id of a replaced waiting change resolves to its successor, which
+    /// contains more changes.
     pub(super) fn entry_with_record(&self, op: &OpId) -> Result<(HistoryEntry, Record)> {
         let mut entry = self.entry(op).or_else(|cause| match cause.reason() {
             Some(Refusal::Replaced(_, newer)) => self.entry(newer),

@@ -1,4 +1,4 @@
-//! Plans that wait for the owner, and those that the owner turned down.
+//! Waiting changes, and those that the owner rejected.
 //!
 //! Each is a file in `waiting/` or `rejected/`: a line of JSON for its [`ReviewTerms`], then a record as
 //! the history has them. Only the holder of the write lock changes these folders.
@@ -25,33 +25,34 @@ const MAX_WAITING: usize = 200;
 const MAX_WAITING_BYTES: u64 = 200 << 20;
 const MAX_REJECTED: usize = 200;
 
-/// What a plan was made under. These fields are a stored format.
+/// The conditions under which a waiting change was planned, and its verdict. These fields are a
+/// stored format.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ReviewTerms {
     version: u64,
     /// The flags of the server that made it, which still hold when it is approved.
     pub limits: Limits,
-    /// The waiting plans that it builds on and takes the place of.
+    /// The earlier waiting changes that it depends on, and that it includes and replaces.
     pub replaces: Vec<OpId>,
     /// The links that it was known to break.
     pub breaks: Vec<LinkId>,
-    /// The files that it moves under review.
+    /// The files that it moves into a reviewed path.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arrivals: Vec<Arrival>,
     #[serde(default)]
     pub is_rejected: bool,
-    /// Whether it was its own author who turned it down.
+    /// Whether its own author withdrew it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_withdrawn: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
 }
 
-/// What tells a link from others even when its line has moved: its file's path, and its target.
+/// Identifies a link even if its line moves: its file's path, and its target.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct LinkId(pub String, pub String);
 
-/// A plan that has not been applied.
+/// A plan that is stored for the owner's approval, or that was rejected or withdrawn.
 pub(crate) struct WaitingChange {
     pub terms: ReviewTerms,
     pub record: Record,
@@ -111,7 +112,7 @@ impl Journal {
         self.folder().join("rejected")
     }
 
-    /// The plans that wait, newest first.
+    /// The waiting changes, newest first.
     ///
     /// A crash can leave the file of one that has been approved, rejected or replaced, so those are left out.
     pub fn waiting(&self) -> Vec<WaitingChange> {
@@ -138,7 +139,7 @@ impl Journal {
         self.changes_in(&self.rejected_folder())
     }
 
-    /// The plan `op`, if it waits or was rejected.
+    /// The change `op`, if it waits or was rejected.
     pub fn waiting_or_rejected(&self, op: &OpId) -> Result<Option<WaitingChange>> {
         // Read by itself first, so that one from a newer release is an error and not just missing.
         self.read_change(&self.waiting_folder(), op)?;
@@ -149,7 +150,8 @@ impl Journal {
         }
     }
 
-    /// The operation that has taken in the waiting plan `op`, whatever has become of it since.
+    /// The change or operation that has absorbed the waiting change `op`, whatever its state is
+    /// now.
     pub fn successor_of(&self, op: &OpId) -> Option<OpId> {
         let mut changes = self.waiting().into_iter().chain(self.rejected());
         let includes_it = |change: &WaitingChange| {
@@ -168,7 +170,7 @@ impl Journal {
         )
     }
 
-    /// Stores a plan, in place of those that it replaces.
+    /// Stores a waiting change, and removes those that it replaces.
     pub fn add_waiting(&self, change: &WaitingChange) -> Result<()> {
         self.drop_decided();
         let folder = self.waiting_folder();
@@ -214,7 +216,8 @@ impl Journal {
         Ok(())
     }
 
-    /// Drops the texts that an applied plan started from, unless it or a waiting plan ends in them.
+    /// Drops the cached texts that an applied plan started from, unless that plan or a waiting
+    /// change results in them.
     pub fn drop_replaced_texts(&self, applied: &Record, left: &[String]) {
         let mut needed: HashSet<Version> = left.par_iter().map(Version::of).collect();
         for change in self.waiting() {
@@ -223,7 +226,7 @@ impl Journal {
         self.texts().drop_replaced(applied.steps(), &needed);
     }
 
-    /// Removes the files of the plans that no longer wait.
+    /// Removes the files of the changes that no longer wait.
     pub fn drop_decided(&self) {
         let waiting: HashSet<OpId> = self
             .waiting()

@@ -15,7 +15,7 @@ use super::hunk::Hunk;
 use super::link_update::{Retargeted, retargeted_links};
 use super::step::Step;
 
-/// Each costs the reading of a whole note.
+/// The most edits that are shown with context, which costs reading the whole note.
 const MAX_EDITS_WITH_CONTEXT: usize = 100;
 
 /// What one step does to one file or folder.
@@ -45,11 +45,12 @@ pub enum ChangeKind {
     Move(VaultPath),
     /// Only its links change, to follow the move that is listed before it.
     LinkUpdate,
-    /// A move brings it under review, with this content.
+    /// A move brings it into a reviewed path, with this content.
     Arrive,
 }
 
-/// A file that a move brings under review, as the owner is shown it. These fields are a stored format.
+/// A file that a move brings into a reviewed path, as the owner is shown it. These fields are a
+/// stored format.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Arrival {
     pub path: VaultPath,
@@ -146,7 +147,7 @@ impl Plan {
     }
 }
 
-/// The moves of a plan, each by its place among the steps.
+/// The moves of a plan, each with its index among the steps.
 struct Moves {
     renames: HashMap<Renaming, usize>,
     /// The last that has been passed, else the first.
@@ -168,7 +169,8 @@ impl Moves {
         }
     }
 
-    /// The move that explains all of `edit`. A link that now names some other note is no update.
+    /// The move that explains all of `edit`. A link that now names an unrelated note is not a link
+    /// update.
     fn cause_of(&self, edit: &Edit) -> Option<usize> {
         let mut cause = self.nearest?;
 
@@ -244,7 +246,7 @@ fn passages_of(edit: &Edit, text_after: Option<&str>) -> Vec<DiffPassage> {
     };
     let heading_above = |line: usize| {
         let above = &headings[..headings.partition_point(|(own, _)| *own < line)];
-        // One on the line before is shown as that line.
+        // A heading on the line directly above is already shown as context.
         let (_, text) = above.last().filter(|(own, _)| own + 1 < line)?;
         Some((*text).to_owned())
     };

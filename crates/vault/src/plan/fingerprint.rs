@@ -39,13 +39,13 @@ impl DiskId {
 pub(crate) struct FileFingerprint {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub disk: Option<DiskId>,
-    /// Stands in where a sync tool, an editor or a restored backup has made the file anew.
+    /// The fallback for when a sync tool, an editor or a restored backup has recreated the file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<Version>,
 }
 
 impl FileFingerprint {
-    /// So it is for a folder, and in what the releases stored.
+    /// True for a folder, and in records of earlier releases.
     pub fn is_unknown(&self) -> bool {
         self.disk.is_none() && self.version.is_none()
     }

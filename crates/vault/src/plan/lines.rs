@@ -17,7 +17,7 @@ pub(super) struct LineTrail {
 }
 
 impl Plan {
-    /// Notes that the next edits of the file at `path` are asked for by the number of a line.
+    /// Records the line that the caller named for the next edits of the file at `path`.
     pub fn name_line(&mut self, path: &VaultPath, line: Option<usize>) {
         self.named_line = line.map(|line| (path.clone(), line));
     }
@@ -35,7 +35,8 @@ impl Plan {
             return Ok(Some(line));
         };
 
-        // Each step of a long transaction asks, so an edit is followed only once.
+        // Each step of a long transaction calls this, so the result is cached and each edit is
+        // followed once.
         let mut trail = match self.line_trails.remove(&first_step) {
             Some(trail) => trail,
             None => LineTrail::before(&edits, text)?,
@@ -78,7 +79,7 @@ impl LineTrail {
     }
 }
 
-/// The edits of the file that `steps` leave at `path`, in order, each with its place among them.
+/// The edits of the file that `steps` leave at `path`, in order, each with its index in `steps`.
 fn edits_of<'s>(steps: &'s [Step], path: &VaultPath) -> Vec<(usize, &'s Edit)> {
     let mut place = path.clone();
     let mut edits = Vec::new();

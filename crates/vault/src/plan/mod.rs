@@ -31,10 +31,10 @@ pub(crate) use rebase::{CurrentFiles, PastTexts, RebaseContext, Rebased};
 use serde::{Deserialize, Serialize};
 pub(crate) use step::{PropertyChange, Step, Via};
 
-/// Some of the steps of a stored plan. These fields are a stored format.
+/// The steps of a stored plan that a partial undo reverses. These fields are a stored format.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PartialUndo {
-    /// Their places in the plan.
+    /// Their indices in the plan.
     pub steps: Vec<usize>,
     /// How many steps the plan has.
     pub of: usize,
@@ -45,7 +45,8 @@ pub(crate) struct Plan {
     steps: Vec<Step>,
     /// The file and line that the caller has last named.
     named_line: Option<(VaultPath, usize)>,
-    /// For each file whose lines were asked for, by the place of its first edit.
+    /// A cache for each file whose line numbers were asked for, keyed by the index of its first
+    /// edit.
     line_trails: HashMap<usize, LineTrail>,
 }
 
@@ -78,8 +79,9 @@ impl Plan {
         self.steps.iter().map(diff::of_step).collect()
     }
 
-    /// The stored form: the steps, grouped so that the disk alone tells which of a batch's steps
-    /// happened. That takes different files within a batch, and a batch of its own for each move or folder.
+    /// The stored form: the steps in batches, so that after a crash the disk alone shows which
+    /// steps of a batch happened. For that, a batch touches each file once, and each move or folder
+    /// step has its own batch.
     pub fn into_batches(self) -> Vec<Vec<Step>> {
         let mut batches: Vec<Vec<Step>> = Vec::new();
         let mut touched = HashSet::new();

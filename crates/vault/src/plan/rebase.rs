@@ -1,5 +1,5 @@
-//! Bringing a stored step to the files as they are today. Undo, approval, rollback and crash
-//! recovery all go through here.
+//! Rebasing a stored step onto the current files. Undo, approval, rollback and crash recovery all
+//! use this.
 
 use std::sync::Arc;
 
@@ -36,7 +36,7 @@ pub(crate) trait PastTexts {
     fn text_at(&self, version: &Version, current: &str) -> Option<String>;
 }
 
-/// What a step is fitted with.
+/// What rebasing a step needs besides the current files.
 #[derive(Clone, Copy)]
 pub(crate) struct RebaseContext<'a> {
     pub past: &'a dyn PastTexts,

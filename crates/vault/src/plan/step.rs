@@ -116,7 +116,7 @@ impl Step {
         matches!(self, Step::Move { .. })
     }
 
-    /// Whether it can bear on other paths than its own, and so needs a batch to itself.
+    /// Whether the step can affect other paths than its own, and so needs its own batch.
     pub fn stands_alone(&self) -> bool {
         self.is_move() || matches!(self, Step::MakeFolder { .. } | Step::RemoveFolder { .. })
     }

@@ -1,4 +1,4 @@
-//! The owner's leave to read or change one path. Only the policy can give it.
+//! Proof that a path may be read or changed. Only the policy can create these types.
 
 use std::fmt;
 use std::ops::Deref;

@@ -1,4 +1,4 @@
-//! How much each of the owner's limits covers, so that a slip shows.
+//! How many files each of the owner's limits covers, so that a typo is noticed.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -113,7 +113,8 @@ impl AllFiles<'_> {
         })
     }
 
-    /// The last name is compared, since the usual slip besides a typo is to leave out the folders.
+    /// Paths similar to `written`. Only the last name is compared, since a common mistake is to
+    /// leave out the folders.
     fn near(&self, written: &str) -> Vec<String> {
         let entry = read_entry(written, self.root);
         let wanted = last_name(entry.likely_path());

@@ -40,7 +40,8 @@ pub struct Policy {
     allowed_commands: GlobSet,
     /// Two links to one outside folder give its files two names, and a limit on either holds.
     links: Vec<FolderLink>,
-    /// The policies of clients with limits of their own. Snapshots know a policy by its address.
+    /// A cache of the policies of clients with their own limits. It keeps their addresses stable,
+    /// by which snapshots identify a policy.
     of_clients: Mutex<Vec<(Limits, Arc<Policy>)>>,
 }
 
@@ -272,7 +273,7 @@ impl Policy {
 }
 
 impl Limits {
-    /// Refuses an entry that cannot be meant, before it is stored.
+    /// Refuses an invalid entry before it is stored.
     pub fn check(&self) -> Result<()> {
         Policy::new(self, Settings::default(), Path::new("")).map(drop)
     }

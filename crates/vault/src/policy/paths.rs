@@ -14,7 +14,7 @@ pub(crate) struct Paths {
 }
 
 impl Paths {
-    /// A flag that cannot be meant stops the server. An entry of the settings never does.
+    /// An invalid flag stops the server. An invalid entry in the settings never does.
     pub fn new(flags: &[String], listed: &[String], root: &Path) -> Result<Paths> {
         let mut flag_globs = GlobSetBuilder::new();
         for flag in flags {

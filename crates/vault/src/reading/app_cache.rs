@@ -31,7 +31,8 @@ impl Reader<'_> {
             return Ok(None);
         };
 
-        // Nor which symlinks it refuses. The snapshot is taken only now, when typing has been saved.
+        // The plugin also does not know which symlinks the server refuses. The snapshot is taken
+        // only now, after open editors were saved.
         if self.snapshot().oddities.has_skipped_link() {
             return Ok(None);
         }

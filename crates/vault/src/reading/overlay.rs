@@ -57,7 +57,7 @@ pub(crate) struct Overlay<'a> {
     /// Made when it is first needed, and then kept in step with the plan.
     resolver: OnceLock<Resolver>,
     verified: OnceLock<Arc<Snapshot>>,
-    /// Set if the disk has the changes already.
+    /// Set if the overlay describes changes that another program has already made.
     past: Option<external::ChangesByOldPath>,
 }
 

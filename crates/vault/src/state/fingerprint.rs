@@ -54,7 +54,7 @@ impl VaultFingerprint {
         }
     }
 
-    /// Whether it has neither notes nor settings, as a mount point without its disk has not.
+    /// Whether the folder has neither notes nor settings, like a mount point without its disk.
     pub fn is_bare(&self) -> bool {
         self.names.is_empty() && self.config_dir.is_none()
     }

@@ -70,7 +70,8 @@ pub(super) fn recognise(all: &Path, root: &Path, now: &VaultFingerprint) -> Reco
         };
     }
 
-    // A crash is settled only on the files that it happened to, and this may be a copy of them.
+    // Crash recovery must run only on the files where the crash happened, and this folder may be a
+    // copy of them.
     let has_moved = |folder: &Path, then: &VaultFingerprint| {
         then.has_moved_to(now) && !folder.join("pending").exists()
     };

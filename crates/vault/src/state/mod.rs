@@ -115,7 +115,8 @@ impl VaultState {
         self.last_limits.remember(settings);
     }
 
-    /// Reading goes on without a state folder, and a write says itself that it needs one.
+    /// Ignores a failure: reads work without a state folder, and a write reports the problem
+    /// itself.
     fn save(&self, fingerprint: VaultFingerprint) {
         if let Err(cause) = known::save(&self.folder, fingerprint) {
             tracing::debug!("the vault's fingerprint was not saved: {cause}");

@@ -60,7 +60,7 @@ impl Store for AppStore<'_> {
     }
 }
 
-/// No plan makes up such a name, but undo may have to bring one back.
+/// Plans never create such a name, but an undo may have to restore one.
 fn makes_name_that_obsidian_refuses(step: &Step) -> bool {
     match step {
         Step::Create { path, .. } | Step::Move { to: path, .. } => path.contains(':'),
@@ -151,7 +151,8 @@ impl AppStore<'_> {
         })
     }
 
-    /// Watches the disk until the step shows, or until the plugin can no longer make it.
+    /// After a lost reply, polls the disk until the step's result appears or the plugin's deadline
+    /// has passed.
     fn find_out(&self, step: &Step, texts: &EditTexts, cause: Error, deadline: Instant) -> Applied {
         let may_still_land = || cause.code == Code::AppClosed && Instant::now() < deadline;
         while may_still_land() && !self.shows(step) && self.app.is_running() {

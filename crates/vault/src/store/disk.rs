@@ -164,7 +164,8 @@ impl<'a> DiskStore<'a> {
         Ok(vec![source, target])
     }
 
-    /// Checks the version just before each try, since the lock holds back neither Obsidian nor a sync tool.
+    /// Checks the version just before each try, since the write lock stops neither Obsidian nor a
+    /// sync tool.
     fn if_still_at(
         &self,
         path: &VaultPath,

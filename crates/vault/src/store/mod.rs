@@ -40,7 +40,7 @@ impl From<Error> for Failure {
 
 pub(crate) type Applied = Result<(), Failure>;
 
-/// Applies a step only to the version of the file that it was made for.
+/// Applies steps, each only to the version of the file that it was planned for.
 pub(crate) trait Store: Sync {
     fn apply(&self, step: &Step) -> Applied;
 

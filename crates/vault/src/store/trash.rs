@@ -27,8 +27,8 @@ pub(super) fn free_name(files: &Files, path: &VaultPath) -> DiskPath {
     candidate
 }
 
-/// Undo writes a trashed file anew. Where the trash still has the file itself, known by its inode
-/// and its content, that takes the new one's place, with its creation time and all else that it has.
+/// Undo recreates a trashed file. If the trash still has the original, identified by inode and
+/// content, this puts the original back, with its creation time and attributes.
 pub(crate) fn reinstate(files: &Files, inodes: &BTreeMap<VaultPath, u64>) {
     if inodes.is_empty() {
         return;

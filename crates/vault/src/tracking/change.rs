@@ -30,10 +30,10 @@ impl<'d> DetectedChange<'d> {
         match (self.old, self.new) {
             (Some((_, old)), Some((_, new))) => match (old.version(), &new.version) {
                 (Some(old), Some(new)) => old != new,
-                // Without a stamp, it was an operation that wrote the file last.
+                // A missing stamp means that the last write was one of our own operations.
                 _ => old.stamp.is_some() && old.size_and_mtime() != new.file.size_and_mtime(),
             },
-            // One that cannot be read yet is taken in without an operation.
+            // A new file that cannot be read yet is tracked without an operation.
             (None, Some((_, new))) => new.file.stamp.is_some(),
             _ => true,
         }

@@ -1,4 +1,4 @@
-//! Taking the text of what is hidden today out of the operations that snapshots have recorded.
+//! Removing the text of files that are now hidden from the operations that snapshots have recorded.
 
 use std::collections::HashSet;
 

@@ -46,7 +46,7 @@ pub(super) enum CopyStatus {
     Settled,
     /// The next snapshot reads it whatever its stamp.
     Unsure,
-    /// It went with most of the vault, and may come back.
+    /// It vanished together with most of the vault, and may come back.
     Missing,
 }
 

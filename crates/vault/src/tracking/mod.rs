@@ -74,7 +74,7 @@ pub struct TrackingStatus {
     pub bytes: u64,
     /// How many visible text files have none: too large, unreadable or only in the cloud.
     pub left_out: usize,
-    /// How many files are [awaited](Missing::Await).
+    /// How many files are [awaited](IfMissing::Await).
     pub missing: usize,
     /// Every `--hide` flag that the vault has been used with since tracking began.
     pub hide_flags: Vec<String>,

@@ -94,7 +94,8 @@ impl TrackingSession<'_> {
                 ))
             },
         );
-        // In doubt it has become hidden, since a deletion would put its text into the history.
+        // If in doubt, assume that the file moved to a hidden path, since recording a deletion
+        // would put its text into the history.
         pairing.pair(
             |it| gone(it).map(|_| name(it)),
             |it| (is_new(it) && is_hidden(it)).then(|| name(it)),

@@ -17,7 +17,8 @@ use crate::op_id::OpId;
 use crate::plan::{Content, DiskId, Edit, FileFingerprint, Step, Via};
 use crate::reading::ExternalChange;
 
-/// If more than half of the vault is gone at once, and at least this many files, they are awaited.
+/// If more than half of the vault vanishes at once, and at least this many files, they are not yet
+/// recorded as deleted.
 const MIN_FILES_AWAITED: usize = 20;
 /// Beyond this, an operation only names new files, or it would push all others out of the history.
 const MAX_NEW_BYTES: usize = 64 << 20;

@@ -1,4 +1,4 @@
-//! Bringing the copies up to the journal, by taking each newer step on them.
+//! Bringing the copies up to date, by replaying the journal's newer steps on them.
 
 use notes::Result;
 use notes::path::{self, VaultPath};

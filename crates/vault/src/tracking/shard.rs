@@ -64,7 +64,8 @@ impl Shard {
         })
     }
 
-    /// Stands for its files' paths and stamps. `None` if those do not tell that nothing has changed.
+    /// A hash of its files' paths and stamps. `None` if unchanged stamps would not prove that the
+    /// files are unchanged.
     pub fn digest(&self) -> Option<u64> {
         self.files.iter().try_fold(0, |sum: u64, (path, file)| {
             let stamp = file.stamp.filter(|_| file.status == CopyStatus::Settled)?;

@@ -65,7 +65,8 @@ impl Vault {
         self.with_lock(history.reader.budget(), |_| read())
     }
 
-    /// Half of an interrupted operation must not be taken for an outside change.
+    /// Runs `work` under the write lock, after crash recovery, so that half of an interrupted
+    /// operation is not recorded as an outside change.
     fn with_lock<T>(
         &self,
         budget: &Budget,

@@ -12,7 +12,7 @@ use crate::plan::Step;
 use crate::reading::Reader;
 use crate::store::{Applied, Failure, SideEffect, Store};
 
-/// Journals a plan and applies it. After a failure, what was applied is taken back.
+/// Journals a plan and applies it. After a failure, the applied steps are rolled back.
 pub(super) fn apply(
     reader: &Reader<'_>,
     journal: &Journal,
@@ -69,7 +69,8 @@ pub(super) fn apply(
     })
 }
 
-/// `applied` gains, batch by batch, what happened to the files or may have.
+/// Applies the batches in order. `applied` collects the steps that took effect or may have, for a
+/// rollback.
 fn apply_and_commit(
     reader: &Reader<'_>,
     pending: &Pending<'_>,

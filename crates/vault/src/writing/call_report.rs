@@ -1,5 +1,5 @@
-//! What follows a call of a client's own tool: it is recorded, links follow its moves, and the
-//! client is told what it broke.
+//! The work after a call of a client's own tool: recording it, updating the links to files that it
+//! moved, and reporting what it broke.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -69,7 +69,7 @@ impl Writer<'_> {
             call_report.remarks.push(remark);
         }
 
-        // The call is on record by now, so a failure is only something more to tell.
+        // The call is already recorded, so a failure here only adds a remark.
         if let Err(cause) = self.follow(&op, &recorded.moves, call.scope, &mut call_report) {
             let remark = format!("links could not follow the move: {}", cause.message);
             call_report.remarks.push(remark);
@@ -106,12 +106,14 @@ impl Writer<'_> {
         }
         call_report.rewritten = outcome.changed;
 
-        // As one operation, a move is never undone without its links.
+        // Join the two into one operation, so that the move is never undone without its link
+        // updates.
         let mut newest = self.journal.operations().map(|operation| operation.op);
         if let Some(updates) = outcome.op
             && newest.nth(1).as_ref() == Some(op)
         {
-            // The copies learn of the updates from the journal, while those still stand alone there.
+            // Update the copies first, while the link updates are still a separate operation in the
+            // journal.
             self.tracker
                 .record_outside(&self.reader, self.journal, ScanScope::Files(&[]))?;
             self.journal.join(&self.reader.parts.files, op, &updates)?;

@@ -1,6 +1,8 @@
-//! Keeping the owner's lists on a file or folder that a plan moves, so that its review goes on.
+//! Updating the owner's lists when a plan moves a listed file or folder, so that it stays under
+//! review.
 //!
-//! Only the owner can approve such a move. The plugin follows it too, but only while Obsidian runs.
+//! Only the owner can approve such a move. The plugin updates the lists too, but only while
+//! Obsidian runs.
 
 use notes::{Result, bail};
 use protocol::settings::{List, Move, Settings};
@@ -36,12 +38,12 @@ impl ListChanges {
         Ok(changes)
     }
 
-    /// For when the plan is whole.
+    /// Removes the old paths, after the plan was applied.
     pub fn finish(&self, parts: &Parts) {
         remove(parts, &self.outdated);
     }
 
-    /// For when the plan is absent.
+    /// Removes the new paths, after the plan was rolled back.
     pub fn roll_back(&self, parts: &Parts) {
         remove(parts, &self.added);
     }
@@ -81,7 +83,7 @@ fn missing_from(settings: &Settings, other: &Settings) -> Vec<(List, String)> {
     missing
 }
 
-/// An entry too many only covers more, so this is not worth failing for.
+/// Ignores a failure, since a leftover entry only makes a limit cover more.
 fn remove(parts: &Parts, entries: &[(List, String)]) {
     let removed = change_lists(parts, entries, |kept, entry| kept.retain(|it| it != entry));
     if let Err(cause) = removed {

@@ -44,7 +44,8 @@ impl Lock {
     }
 }
 
-/// The outer error is for waiting in vain, and the inner one is the system's.
+/// Waits for the lock on `file`. The outer error is a timeout or cancellation, and the inner one is
+/// from the system.
 fn locked(file: File, deadline: Instant, budget: &Budget) -> Result<io::Result<File>> {
     match file.try_lock() {
         Ok(()) => return Ok(Ok(file)),
@@ -52,7 +53,7 @@ fn locked(file: File, deadline: Instant, budget: &Budget) -> Result<io::Result<F
         Err(TryLockError::WouldBlock) => {}
     }
 
-    // The system's own queue is fairer than polling but cannot be left, so a thread waits in it.
+    // A blocking lock is fairer than polling but cannot be cancelled, so it runs on its own thread.
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(file.lock().map(|()| file)));
 

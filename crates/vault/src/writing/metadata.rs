@@ -61,7 +61,7 @@ fn missing_folders(files: &Files, plan: &Plan) -> Vec<VaultPath> {
     Vec::from_iter(outermost)
 }
 
-/// Follows the reversal of an operation's steps. None of it is worth failing for.
+/// Restores the metadata after an operation's steps were reversed. Failures are ignored.
 pub(super) fn restore(parts: &Parts, metadata: &UndoMetadata) {
     for folder in &metadata.new_folders {
         if let Ok(place) = parts.files.locate(folder) {

@@ -1,4 +1,4 @@
-//! The one road for writes: take the lock, plan on a draft, journal the plan, apply it.
+//! The single path of every write: take the lock, plan on a draft, journal the plan, apply it.
 
 mod apply;
 mod batch;

@@ -1,4 +1,4 @@
-//! Making a plan, on top of what the same client already has waiting for those files.
+//! Making a plan on top of the same client's waiting changes to the same files.
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem;
@@ -17,14 +17,15 @@ use crate::policy::Policy;
 use crate::reading::Reader;
 use crate::refusal::{OutdatedCause, Refusal};
 
-/// A plan, with the waiting plans that it includes.
+/// A plan, with the waiting changes that it depends on.
 pub(super) struct PlannedWrite {
     pub checked: CheckedPlan,
     pub replaces: Vec<OpId>,
-    /// Those, and the plans that they had replaced.
+    /// The changes in `replaces`, and those that they had replaced.
     pub includes: Vec<OpId>,
     pub arrivals: Vec<Arrival>,
-    /// The queries that do not follow its moves, if it may have to wait.
+    /// The queries that name a moved path and are not updated. Computed only if the plan may have
+    /// to wait.
     pub stale_queries: Vec<BrokenLink>,
 }
 
@@ -35,7 +36,9 @@ pub(super) struct WritePlanner<'a> {
 }
 
 impl WritePlanner<'_> {
-    /// Which files `plan` touches shows only once it is made, so it is first made on all that waits.
+    /// Runs `plan` on a draft that starts with the waiting changes it depends on. These are known
+    /// only from the files that it touches, so a first run starts with all of the client's waiting
+    /// changes.
     pub fn make_plan(&self, plan: &impl Fn(&mut Draft<'_>) -> Result<()>) -> Result<PlannedWrite> {
         let mut unrelated = self.own_waiting();
         let mut included = Vec::new();
@@ -83,7 +86,7 @@ impl WritePlanner<'_> {
         }
     }
 
-    /// Whether the owner must see `planned` before it lands.
+    /// Whether `planned` needs the owner's approval.
     pub fn must_wait(&self, planned: &PlannedWrite) -> bool {
         self.author.role == Role::Agent
             && (self.reaches_reviewed(&planned.checked) || !planned.replaces.is_empty())
@@ -96,7 +99,8 @@ impl WritePlanner<'_> {
             .any(|path| self.reader.policy.is_reviewed(path))
     }
 
-    /// A stored plan knows nothing of newer links, and has no `force` to break those that are guarded.
+    /// Refuses an agent's undo or waiting change that would break a newer link in a file that is
+    /// off limits. A stored plan knows nothing of such links, so its `force` does not cover them.
     fn check_guarded_links(&self, checked: &CheckedPlan, included: &[WaitingChange]) -> Result<()> {
         let policy = &self.reader.policy;
         let will_wait = !included.is_empty() || self.reaches_reviewed(checked);
@@ -136,7 +140,7 @@ impl WritePlanner<'_> {
         Ok(())
     }
 
-    /// Oldest first, without those that the vault has left behind.
+    /// The caller's waiting changes, oldest first, except those that no longer apply.
     fn own_waiting(&self) -> Vec<WaitingChange> {
         if self.author.role == Role::Owner {
             return Vec::new();
@@ -158,8 +162,8 @@ impl WritePlanner<'_> {
     }
 }
 
-/// Adds a waiting plan to a draft, merged with what has been written since, but for the steps at
-/// the places `skipped`.
+/// Adds a waiting change to a draft, merged with later edits. The steps at the indices `skipped`
+/// are left out.
 pub(super) fn replay_waiting(
     draft: &mut Draft<'_>,
     journal: &Journal,
@@ -168,7 +172,8 @@ pub(super) fn replay_waiting(
 ) -> Result<()> {
     check_not_undone_since(journal, change)?;
 
-    // The texts that the plan would leave are kept, so its own steps lead back to those it started from.
+    // The resulting texts were stored with the change, so reversing its steps gives the base texts
+    // for the merge.
     let past = TextHistory {
         texts: journal.texts(),
         steps: change.record.steps().collect(),
@@ -198,7 +203,8 @@ pub(super) fn replay_waiting(
     Ok(())
 }
 
-/// The files that `draft` moves under review. Until then, anybody may change them unseen.
+/// The files that `draft` moves into a reviewed path. Their content is recorded, since anybody may
+/// change them before the approval.
 pub(super) fn arrivals(draft: &Draft<'_>) -> Result<Vec<Arrival>> {
     let Reader { policy, parts, .. } = draft.reader;
     let moves = draft.overlay().moves();
@@ -213,7 +219,7 @@ pub(super) fn arrivals(draft: &Draft<'_>) -> Result<Vec<Arrival>> {
                 let text = str::from_utf8(&bytes).ok().filter(|_| !path::is_media(to));
                 (Version::of(&bytes), bytes.len(), text.map(str::to_owned))
             }
-            // No tool can edit such a file, so it is enough that no other takes its place.
+            // No tool can edit so large a file, so it is enough to detect that it was replaced.
             Err(cause) if cause.code == Code::TooLarge => {
                 let size = draft
                     .overlay()
@@ -261,7 +267,7 @@ fn check_not_undone_since(journal: &Journal, change: &WaitingChange) -> Result<(
     Ok(())
 }
 
-/// Takes those plans out of `waiting` that touch any of `paths`.
+/// Removes from `waiting` the changes that touch any of `paths`, and returns them.
 fn take_touching<'p>(
     waiting: &mut Vec<WaitingChange>,
     paths: impl Iterator<Item = &'p VaultPath>,

@@ -1,4 +1,4 @@
-//! Clearing up after a server that was killed, or whose rollback failed, in the middle of a plan.
+//! Recovery after a server was killed, or its rollback failed, in the middle of a plan.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use crate::plan::{Plan, Step};
 use crate::reading::Reader;
 use crate::store::folders;
 
-/// Leaves any unfinished operation whole or absent. The caller holds the write lock.
+/// Completes or rolls back any unfinished operation. The caller holds the write lock.
 pub(super) fn recover_interrupted(reader: &Reader<'_>, journal: &Journal) -> Result<()> {
     let Some((pending, record)) = journal.interrupted()? else {
         return Ok(());
@@ -22,7 +22,8 @@ pub(super) fn recover_interrupted(reader: &Reader<'_>, journal: &Journal) -> Res
     let started = &record.batches[..record.batches.len().min(record.finished_batches + 1)];
     remove_leftovers(files, started);
 
-    // What is whole stays. The user may have seen it, or made the same change by hand.
+    // A fully applied operation is kept. The user may have seen it, or made the same change by
+    // hand.
     let recovery = Recovery::new(reader, &pending, &record)?;
     if is_whole(&recovery, &record) {
         return pending.commit(&record.operation.op);
@@ -34,7 +35,8 @@ pub(super) fn recover_interrupted(reader: &Reader<'_>, journal: &Journal) -> Res
     }
 }
 
-/// A sync tool can bring a moved folder's old name back. The only way out is then forward.
+/// Applies the rest of the plan when a rollback is impossible, as when a sync tool has recreated a
+/// moved folder's old name.
 fn finish(
     recovery: &Recovery<'_>,
     pending: &Pending<'_>,

@@ -1,4 +1,4 @@
-//! Changes that wait: storing one, and the owner's verdict on it. No tool reaches the verdicts.
+//! Storing a waiting change, and approving or rejecting it. No tool can approve or reject.
 
 mod approval;
 
@@ -21,7 +21,8 @@ use crate::op_id::OpId;
 use crate::reading::Reader;
 use crate::refusal::{Refusal, no_such_operation};
 
-/// The owner's say over waiting changes, under the write lock. Tools get a [`Writer`] at most.
+/// Approves and rejects waiting changes, under the write lock. Only the owner gets one; tools get a
+/// [`Writer`] at most.
 pub struct Reviewer<'a>(pub(crate) Writer<'a>);
 
 impl Writer<'_> {
@@ -74,11 +75,11 @@ impl Writer<'_> {
         let op = self.journal.next_id()?;
         let mut operation = checked.operation(op.clone(), &self.author);
         if !includes.is_empty() {
-            // The last request is only a part of it.
+            // The change includes earlier ones, so the last request does not describe it.
             operation.author.asked = None;
         }
         if operation.undoes.is_some() {
-            // Approving a part would mark more as undone than is.
+            // An undo must be approved whole, or the history would mark more as undone than was.
             operation.ties = None;
         }
         operation.includes = includes;

@@ -1,4 +1,4 @@
-//! Taking back the part of a plan that was applied before it failed or crashed.
+//! Rolling back the steps that were applied before a plan failed or crashed.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -17,13 +17,14 @@ use crate::store::{Applied, DiskStore, Failure, SideEffect, Store};
 
 /// How far a rollback got.
 pub(super) enum RolledBack {
-    /// The operation is absent, and its record is gone.
+    /// Every step was rolled back, and the pending record is deleted.
     Wholly,
     /// The move in this batch cannot be taken back, because its old name is in use again.
     UpToMove { batch: usize },
 }
 
-/// Applies plans without the owner's switches, which limit what is asked for and not the clearing up after it.
+/// Applies steps for rollback and crash recovery. It ignores the owner's switches, which limit only
+/// what callers ask for.
 pub(super) struct Recovery<'a> {
     reader: &'a Reader<'a>,
     store: Box<dyn Store + 'a>,
@@ -52,7 +53,8 @@ impl<'a> Recovery<'a> {
         })
     }
 
-    /// Takes back those steps of the `started` batches that the disk shows, and drops the pending record.
+    /// Rolls back those steps of the `started` batches that took effect on disk, and drops the
+    /// pending record.
     ///
     /// The record follows the progress, so that a rollback which fails or crashes can go on later.
     pub fn roll_back(&self, started: &[Vec<Step>]) -> Result<RolledBack> {
@@ -62,7 +64,7 @@ impl<'a> Recovery<'a> {
         let files = &*self.reader.parts.files;
 
         for (index, batch) in started.iter().enumerate().rev() {
-            // In a vault that has been unmounted, every step would look taken back already.
+            // In an unmounted vault, every step would look rolled back already.
             self.reader.parts.check_present()?;
             pending.reopen_batch(index)?;
 
@@ -117,7 +119,7 @@ impl<'a> Recovery<'a> {
         }
     }
 
-    /// Clearing up is seen through, whatever becomes of the call.
+    /// Recovery ignores the call's budget, so that a timeout or cancellation cannot interrupt it.
     fn rebase(&self, step: &Step) -> Result<Rebased> {
         let context = RebaseContext {
             past: &self.past,

@@ -31,7 +31,7 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// Settles any operation that the lock's last holder left unfinished.
+    /// First recovers any operation that the lock's last holder left unfinished.
     pub(crate) fn new(
         lock: Lock,
         reader: Reader<'a>,
@@ -57,7 +57,8 @@ impl<'a> Writer<'a> {
         &self.reader
     }
 
-    /// In a tracked vault, puts outside changes on record, so that a write never takes them along.
+    /// In a tracked vault, records outside changes, so that they do not become part of the next
+    /// write.
     pub(crate) fn record_outside(&self) -> Result<()> {
         self.tracker
             .record_outside(&self.reader, self.journal, ScanScope::Vault)
@@ -75,7 +76,8 @@ impl<'a> Writer<'a> {
         let mut templated: Vec<Outcome> = Vec::new();
         loop {
             let app = self.reader.app.renew_and_save_typing()?;
-            // Saved typing is an outside change too, and so is whatever upset the last attempt.
+            // Saving the open editors is an outside change too, and so is whatever made the last
+            // attempt fail.
             if app.is_some() || attempts > 1 {
                 self.record_outside()?;
             }
@@ -84,13 +86,14 @@ impl<'a> Writer<'a> {
                 return Ok(planned.checked.outcome.after(templated));
             }
 
-            // The last moment to stop. A plan that has begun is always seen through.
+            // The last point at which the call can be cancelled. Applying a plan is never
+            // interrupted.
             self.reader.budget().check()?;
             if planner.must_wait(&planned) {
                 return self.add_waiting(planned, app.as_ref());
             }
 
-            // The plan is then made again, on the notes as Templater has left them.
+            // If Templater creates notes here, plan again on their new content.
             if templated.is_empty() {
                 templated = self.make_periodic_notes(&planned.checked.for_templater)?;
                 if !templated.is_empty() {
@@ -114,7 +117,8 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Files that another server has only just written are whole, and need not be waited for.
+/// Marks the files of a write that has only just finished as complete, so that reads need not wait
+/// for them to settle.
 fn trust_last_write(files: &Files, journal: &Journal) {
     let Some(record) = journal.newest_within(JUST_NOW) else {
         return;
@@ -134,8 +138,8 @@ fn trust_last_write(files: &Files, journal: &Journal) {
     );
 }
 
-/// A dry run: what [`Writer::write`] would do, with its diff. It takes no lock, and has only the
-/// user's own typing saved.
+/// A dry run: what [`Writer::write`] would do, with its diff. It takes no lock and writes nothing,
+/// except that Obsidian saves its open editors.
 pub(crate) fn preview(
     reader: &Reader<'_>,
     journal: &Journal,

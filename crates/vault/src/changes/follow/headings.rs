@@ -15,8 +15,8 @@ use crate::changes::many::Rewritten;
 use crate::config::named::Name;
 use crate::draft::Draft;
 
-/// Follows each heading whose text changed, or that a namesake displaced, when only words in
-/// `files` were rewritten.
+/// Updates the links to each heading whose text changed, or that another heading of the same name
+/// now shadows. The edits of `files` must have changed only words.
 pub(in crate::changes) fn follow_headings(
     draft: &mut Draft<'_>,
     files: &[Rewritten],
@@ -79,15 +79,15 @@ pub(in crate::changes) fn follow_retitled(
     draft.tie_to_linked_headings(first_update, &targets)
 }
 
-/// Names the queries that link to a heading or block which `note` has lost. The links that this
-/// breaks elsewhere are found by the check of the plan.
+/// Reports the queries that link to a heading or block which `note` has lost. Broken links outside
+/// queries are found by the check of the plan.
 pub(in crate::changes) fn remark_on_lost_parts(
     draft: &mut Draft<'_>,
     note: &VaultPath,
     old: &str,
     new: &str,
 ) -> Result<()> {
-    // Most edits take no such line away, and need neither parsing nor the index.
+    // Most edits remove no heading or block id, and need neither parsing nor the index.
     let may_be_part = |line: &&str| line.starts_with(['#', '=']) || line.contains('^');
     let kept: HashSet<&str> = new.lines().filter(may_be_part).collect();
     if old
@@ -118,7 +118,7 @@ pub(in crate::changes) fn remark_on_lost_parts(
     Ok(())
 }
 
-/// Takes each link to a lost part for one that would have to change.
+/// Marks each link to a removed heading or block as one that would have to change.
 struct LostParts<'a> {
     files: Resolver,
     note: &'a str,

@@ -1,7 +1,7 @@
-//! Following a rename through the vault: in each link, tag and query that names the old thing.
+//! Following a rename through the vault: updating each link, tag and query that has the old name.
 //!
-//! [`query::follow`] works out each file. Here the files are found and written, as far as the
-//! owner's limits allow, and the caller is told of all that could not follow.
+//! [`query::follow`] computes each file's new text. This module finds the files and plans their
+//! edits, within the owner's limits, and reports whatever could not be updated.
 
 mod headings;
 mod namesakes;
@@ -59,14 +59,15 @@ impl<'a> OffLimits<'a> {
         }
     }
 
-    /// Refuses if a link stays as it is only because it leads to a hidden file.
+    /// Refuses the call if a link was left unchanged only because its target is hidden.
     pub fn check_withheld(self, is_withheld: bool) -> Result<()> {
         let advice = self.advice().filter(|_| is_withheld);
         advice.map_or(Ok(()), |advice| Err(guarded_links(advice)))
     }
 }
 
-/// All that an agent ever learns of a hidden note.
+/// The refusal for a link in or to a note that is off limits. It names no file, so that hidden
+/// notes stay secret.
 fn guarded_links(advice: &str) -> Error {
     error!(
         Forbidden,
@@ -74,28 +75,28 @@ fn guarded_links(advice: &str) -> Error {
     )
 }
 
-/// One rename to follow.
+/// One rename, with all that is needed to update the references to it.
 pub(super) struct Job<'a> {
     pub renamed: Renamed<'a>,
     /// The links to these files, by their old and their new paths, may have to change.
     pub targets: &'a [VaultPath],
-    /// Files to look at whatever they link to, and which of their parts.
+    /// Files to rewrite even if they link to none of `targets`, and which parts of each.
     pub also: BTreeMap<VaultPath, Parts>,
     pub off_limits: OffLimits<'a>,
 }
 
-/// What came of following a rename.
+/// The result of following a rename.
 pub(super) struct Following {
-    /// Whether anything has, or may have, named it.
+    /// Whether any file had, or may have had, the old name.
     pub was_named: bool,
-    /// The files whose queries, scripts or unread properties may still name it.
+    /// The files whose queries, scripts or unparsable properties may still have the old name.
     pub in_doubt: BTreeSet<VaultPath>,
     /// The files that changed.
     pub written: Vec<Rewritten>,
 }
 
 impl<'a> Job<'a> {
-    /// For a name that no link holds.
+    /// A job without `targets`, for a rename that affects no link, such as a tag's.
     pub fn new(renamed: Renamed<'a>, off_limits: OffLimits<'a>) -> Job<'a> {
         Job {
             renamed,
@@ -105,7 +106,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Plans the edits of all that names it.
+    /// Plans the edit of every file that has the old name.
     pub fn plan(&self, draft: &mut Draft<'_>) -> Result<Following> {
         match self.off_limits {
             OffLimits::Refuse(advice) => {
@@ -117,7 +118,8 @@ impl<'a> Job<'a> {
         let (tally, doubts) = self.rewrite(draft)?;
         self.remark_on_rest(draft, &tally.left, &doubts);
 
-        // A heading can hold a link or a tag, and then changes with it.
+        // Rewriting a link or a tag inside a heading changes that heading, so links to the heading
+        // must be updated too.
         if !matches!(self.renamed, Renamed::Heading(_)) {
             follow_headings(draft, &tally.written, self.off_limits)?;
         }
@@ -128,7 +130,7 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// The files that name it, or may. Nothing is planned.
+    /// The files whose queries have the old name, or may have it. Nothing is planned.
     pub fn users(&self, draft: &mut Draft<'_>) -> Result<Vec<VaultPath>> {
         let syntax = draft.reader.parts.config.query_syntax();
         let is_user = |file: &FileText| {
@@ -164,7 +166,7 @@ impl<'a> Job<'a> {
             Ok(self.new_text(followed))
         })?;
 
-        // A file that is left as it is need not be able to hold the new name.
+        // A failure does not matter in a protected file that `force` leaves unchanged anyway.
         let policy = &draft.reader.policy;
         tally.check_none_failed(|path| {
             self.off_limits.advice().is_none() && !policy.is_writable(path)
@@ -181,7 +183,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// The index narrows the choice. Each file is then judged by its text.
+    /// The files that may have the old name, according to the index, with their texts.
     fn candidates(&self, draft: &mut Draft<'_>) -> Result<Vec<FileText>> {
         let syntax = draft.reader.parts.config.query_syntax();
         let names: BTreeSet<u32> = self.targets.iter().map(|path| name_hash(path)).collect();
@@ -244,7 +246,7 @@ impl<'a> Job<'a> {
 
 type Doubts = BTreeSet<(Doubt, VaultPath)>;
 
-/// What may still have the old name.
+/// The kind of text that may still have the old name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Doubt {
     Query,
@@ -262,7 +264,8 @@ impl Doubt {
     }
 }
 
-/// Tells the caller of the settings that hold `name`, which it knows as `shown`.
+/// Reports the settings of Obsidian and its plugins that contain `name`. The remark calls it
+/// `shown`.
 pub(super) fn remark_on_settings(draft: &mut Draft<'_>, name: Name<'_>, shown: &str) {
     let holders = draft.named_in_settings().holders_of(name);
     if !holders.is_empty() {

@@ -1,4 +1,4 @@
-//! Making a file without taking over the links to another of its name.
+//! Creating a file without capturing the links to another file of the same name.
 
 use std::collections::BTreeMap;
 use std::slice;
@@ -15,7 +15,7 @@ use crate::policy::Writable;
 
 const OTHER_NAME: &str = "it would lead to the new file, so choose another name";
 
-/// Plans a new file, and a longer spelling for each link that it would catch.
+/// Plans a new file, and a longer path in each existing link that would otherwise resolve to it.
 pub(in crate::changes) fn add_file(
     draft: &mut Draft<'_>,
     file: &Writable,

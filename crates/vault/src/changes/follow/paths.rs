@@ -16,7 +16,8 @@ use crate::draft::{BrokenLink, Draft};
 /// No path in a vault can be this.
 const NOWHERE: &str = ".trash";
 
-/// A move that has been planned, with what the vault's other paths mean for queries.
+/// Describes a planned move for [`query::follow`], with the facts about other paths that decide how
+/// a query is rewritten.
 pub(in crate::changes) fn renamed_path<'a, 'r: 'a>(
     draft: &Draft<'r>,
     moved: &'a Move<'a>,
@@ -83,8 +84,9 @@ pub(in crate::changes) fn remark_on_deleted(draft: &mut Draft<'_>, file: &VaultP
     Ok(())
 }
 
-/// The queries that would have to follow the plan's moves, and do not. Each is given as a link
-/// whose target is its text, so that an approval can tell the newer ones from those it knew of.
+/// The queries that name a path which the plan moves, and that the plan does not update. Each is
+/// given as a link whose target is the query's text, so that an approval can detect queries that
+/// were written while the change waited.
 pub(crate) fn queries_left_behind(draft: &mut Draft<'_>) -> Result<Vec<BrokenLink>> {
     let moves: Vec<_> = draft
         .moves()

@@ -120,7 +120,7 @@ impl Job<'_> {
         let as_in_target = with_line_ending(&old_source, line_ending(&finished.target));
         draft.trust_scripts(self.source.path(), &old_target.raw_of(&as_in_target));
 
-        // The text is in its new place before it leaves the old.
+        // Write the target first, so that a crash in between cannot lose the text.
         draft.replace(target, &old_target, &finished.target, Via::Whole)?;
         let mut written = vec![rewritten(
             target,
@@ -147,7 +147,8 @@ impl Job<'_> {
         }
 
         self.follow(draft, &redirect, files)?;
-        // A heading can hold a link, and then changes with it.
+        // Rewriting a link inside a heading changes that heading, so links to the heading must be
+        // updated too.
         follow_headings(draft, &written, self.off_limits)
     }
 

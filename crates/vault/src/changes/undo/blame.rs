@@ -1,7 +1,7 @@
-//! Which later operation keeps a step from being taken back.
+//! Finding the later operation that blocks the undo of a step.
 //!
-//! The last one on the file may have nothing to do with it, and undoing that would only remove
-//! someone's work. So an edit is blamed only if a trial shows that the way is clear without it.
+//! The newest operation on the file may be unrelated, and undoing it would only remove someone's
+//! work. So an edit is blamed only if a trial shows that the undo succeeds without it.
 
 use std::sync::Arc;
 
@@ -52,8 +52,8 @@ impl TrialFile {
     }
 }
 
-/// The one of `later`, which are newest first, whose undo would let `inverse` past the file at
-/// `path`. That file holds `bytes` today.
+/// The operation among `later` (newest first) that must be undone before `inverse` applies to the
+/// file at `path`. `bytes` is that file's current content.
 pub(super) fn in_the_way<'r>(
     inverse: &Step,
     path: &VaultPath,

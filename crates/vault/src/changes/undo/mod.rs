@@ -71,7 +71,8 @@ pub fn undo_run(
 ) -> Result<()> {
     let is_in_run =
         |operation: &Operation| operation.is_by(client) && time.contains(operation.time);
-    // An undo of the run's own work has cancelled out, and reversing it would bring that work back.
+    // An operation of the run and the run's own undo of it cancel out. Reversing that undo would
+    // bring the work back.
     let cancels_out = |operation: &Operation| {
         let mut undone = operation
             .undone()
@@ -98,7 +99,7 @@ pub fn undo_run(
     take_back(history, draft, &writes, choice)
 }
 
-/// Like the links that it breaks, the newer queries that an undo leaves behind are named.
+/// Plans the reversal, and reports newer queries that still name a path which moves back.
 fn take_back(
     history: &History<'_>,
     draft: &mut Draft<'_>,
@@ -168,7 +169,8 @@ pub(crate) fn operation_to_undo(history: &History<'_>, op: Option<&OpId>) -> Res
     Ok(newest)
 }
 
-/// The last that the caller asked for. One that waited was applied later than it was asked for.
+/// The caller's most recently requested operation. The order of application differs, since a
+/// waiting change is applied later than it was requested.
 fn own_newest(history: &History<'_>) -> Option<HistoryEntry> {
     let is_meant = |entry: &HistoryEntry| {
         history.is_own(&entry.operation) && is_default_candidate(history, entry)
@@ -188,8 +190,8 @@ fn own_newest(history: &History<'_>) -> Option<HistoryEntry> {
     newest
 }
 
-/// Repeated undo walks back, so it passes over the undos that have been applied. What was changed
-/// outside is taken back only by its id.
+/// Whether an undo without an id may pick `entry`. Applied undos are skipped, so that repeated undo
+/// walks further back. An outside change can be undone only by its id.
 fn is_default_candidate(history: &History<'_>, entry: &HistoryEntry) -> bool {
     let stands = entry.state == OperationState::Done
         && entry.operation.undoes.is_none()
@@ -198,7 +200,8 @@ fn is_default_candidate(history: &History<'_>, entry: &HistoryEntry) -> bool {
         && !history.names_hidden_path(&entry.operation)
 }
 
-/// Passing over such an operation would undo another than the caller means. `operations` are newest first.
+/// Refuses if one of `operations` (newest first) is hidden from the caller. Skipping it would undo
+/// a different operation than the caller means.
 fn check_visible(history: &History<'_>, operations: &[HistoryEntry]) -> Result<()> {
     let visibility = history.visibility(operations.last().map(|oldest| &oldest.operation.op))?;
     if !operations

@@ -94,7 +94,7 @@ impl<'a> Picker<'a> {
         Ok(picks)
     }
 
-    /// Refuses a choice that has turned out to miss.
+    /// Fails if the caller's choice matched nothing.
     pub fn finish(self) -> Result<()> {
         if let Rule::Skip(skips) = &self.rule {
             skips.check_each_covers_one_of(&self.offered)?;

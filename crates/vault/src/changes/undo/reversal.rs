@@ -19,7 +19,7 @@ use crate::plan::{
 };
 use crate::refusal::{BlockCause, BlockedFile, FileConflict, Leftover, Refusal};
 
-/// For so many files in the way, the operation behind it is looked for.
+/// The most blocked files for which the blocking operation is searched.
 const MAX_BLAMED: usize = 20;
 
 /// Plans to take back what `choice` picks of `wanted`, which are newest first.
@@ -86,8 +86,8 @@ fn check_all_recorded(ops: &[OpId], records: &[Record]) -> Result<()> {
     Ok(())
 }
 
-/// The operations after all of `ops` that were undone, with their undos. A folder that was moved
-/// onto a free name and back again has taken nothing along.
+/// The operations after all of `ops` that were undone, and their undos. Ignoring these pairs keeps
+/// a folder that was moved and moved back from seeming to carry other files along.
 fn cancelled_after<'r>(records: &'r [Record], ops: &[OpId]) -> HashSet<&'r OpId> {
     let is_later = |op: &OpId| ops.first().is_some_and(|newest| op > newest);
 
@@ -116,13 +116,15 @@ fn reaches_same_file(draft: &Draft<'_>, inverse: &Step, files: &[(Touch, FileFat
         (Step::Move { .. }, [(_, own), carried @ ..]) => {
             is_there(own) || (!carried.is_empty() && carried.iter().all(|(_, fate)| is_there(fate)))
         }
-        // A note that was saved as a new file is lost too. The merge tells whether it is the same.
+        // A note that an editor saved as a new file also counts as `Lost`. The merge decides
+        // whether it is the same note.
         (Step::Edit { .. }, [(_, fate)]) => !matches!(fate, FileFate::MovedOutside(_)),
         _ => true,
     }
 }
 
-/// In place of trashing a note that others have added to, the edit that takes out what it was made with.
+/// For a created note that others have added to since: the edit that removes only its original
+/// lines, in place of trashing it.
 fn emptying(
     draft: &Draft<'_>,
     inverse: &Step,
@@ -156,12 +158,12 @@ struct Reversal<'a> {
     ops: &'a [OpId],
     picker: Picker<'a>,
     past: TextHistory<'a>,
-    /// The steps passed so far that can change a file's whereabouts, latest first.
+    /// The later steps that move, create or trash files, latest first.
     later: Vec<&'a Step>,
     /// The steps of that kind that this undo has planned so far.
     planned: Vec<Step>,
     blocked_files: Vec<BlockedFile>,
-    /// Whether some part has met nothing in its way.
+    /// Whether at least one part can be undone without a conflict.
     has_clear_part: bool,
 }
 
@@ -213,7 +215,7 @@ impl<'a> Reversal<'a> {
             }
         }
 
-        // Each part's files where they are now, or `None` once one of them is in the way.
+        // The current paths of each part's files, or `None` once one of them is blocked.
         let mut reached: HashMap<usize, Option<Vec<VaultPath>>> = HashMap::new();
         for (index, step) in steps.iter().enumerate().rev() {
             if let Some(number) = part_of.get(&index) {
@@ -306,7 +308,8 @@ impl<'a> Reversal<'a> {
             return blocked(inverse.path(), BlockCause::Untraceable);
         }
         if let Step::Move { file, .. } = &mut inverse {
-            // The history has told more than the step alone can.
+            // The history has already identified the file, more reliably than the step's
+            // fingerprint can.
             *file = FileFingerprint::default();
         }
 

@@ -34,7 +34,8 @@ fn of_file<'a>(start: &VaultPath, later: impl Iterator<Item = &'a Step>) -> Vaul
     FollowedFile::follow(start, later).place
 }
 
-/// What has become of one file. While it is in the trash, another may have its name and be moved.
+/// One file, followed through later steps. While it is in the trash, another file may take its name
+/// and be moved.
 struct FollowedFile {
     place: VaultPath,
     /// What it held, if it is in the trash.

@@ -1,6 +1,7 @@
-//! The links that reached something before a plan, and no longer reach that.
+//! The links that a plan breaks, or makes resolve to another target.
 //!
-//! Links in hidden files are among them. Links to hidden files are not, since no plan changes those.
+//! Links in hidden files are included. Links to hidden files are not, since no plan changes those
+//! files.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -17,13 +18,14 @@ use crate::draft::{BrokenLink, Draft};
 
 pub(super) struct AffectedLink {
     pub link: BrokenLink,
-    /// The [`name_hash`] of what it names.
+    /// The [`name_hash`] of the link's target.
     pub name: u32,
-    /// Whether its target is still there, and the link now reaches a namesake.
+    /// Whether the old target still exists, but the link now resolves to another of the same name.
     pub is_captured: bool,
 }
 
-/// In order of path and line. Most edits lose no link, heading or block, and then the index is not needed.
+/// The affected links, in order of path and line. The index is needed only if the plan removes a
+/// link, file, heading or block, or adds a file whose name is in use.
 pub(super) fn find(draft: &Draft<'_>, files: &[LinkDiff<'_>]) -> Result<Vec<AffectedLink>> {
     let overlay = draft.overlay();
     let names = names_at_stake(draft, files);
@@ -69,7 +71,7 @@ pub(super) fn find(draft: &Draft<'_>, files: &[LinkDiff<'_>]) -> Result<Vec<Affe
         .collect())
 }
 
-/// The names whose links may lead elsewhere.
+/// The [`name_hash`] of each name whose links may resolve differently after the plan.
 fn names_at_stake(draft: &Draft<'_>, files: &[LinkDiff<'_>]) -> BTreeSet<u32> {
     let overlay = draft.overlay();
     let moved_to = overlay.moves().map(|(_, to)| to);
@@ -105,7 +107,8 @@ struct LinkSource<'a> {
 }
 
 impl Comparison<'_> {
-    /// `path` is one after the plan. A file that the plan makes or removes gives nothing.
+    /// The affected links in the file that is at `path` after the plan. Empty for a file that the
+    /// plan creates or removes.
     fn affected_in(&self, path: &VaultPath) -> Vec<AffectedLink> {
         let overlay = self.draft.overlay();
         let Some(origin) = overlay.origin(path) else {
@@ -121,12 +124,12 @@ impl Comparison<'_> {
             new: path,
             links,
         };
-        let mut strays = self.judge(source);
-        if strays.is_empty() {
+        let mut affected = self.judge(source);
+        if affected.is_empty() {
             return Vec::new();
         }
 
-        strays.sort_by_key(|(link, _)| link.span.start);
+        affected.sort_by_key(|(link, _)| link.span.start);
         let lines = Lines::new(&overlay.text(path).unwrap_or_default());
         let describe = |(link, fate): (&Link, Fate)| AffectedLink {
             link: BrokenLink {
@@ -137,7 +140,7 @@ impl Comparison<'_> {
             name: name_hash(&link.path),
             is_captured: fate != Fate::Gone,
         };
-        strays.into_iter().map(describe).collect()
+        affected.into_iter().map(describe).collect()
     }
 
     fn judge<'l>(&self, source: LinkSource<'l>) -> Vec<(&'l Link, Fate)> {
@@ -157,22 +160,22 @@ impl Comparison<'_> {
         };
         let fates = kept.into_iter().filter(may_differ);
         let fates = fates.map(|link| (link, self.fate_of(link, source)));
-        let mut strays: Vec<_> = fates.filter(|(_, fate)| *fate != Fate::Reached).collect();
+        let mut affected: Vec<_> = fates.filter(|(_, fate)| *fate != Fate::Reached).collect();
 
-        // A new link to a note that is still to be written breaks nothing, unless a good link became it.
+        // A new link to a missing note is not broken, unless it replaces a link that worked.
         let (good, dangling): (Vec<&Link>, Vec<&Link>) = added
             .into_iter()
             .partition(|link| self.reach_after(link, source).is_some());
         if !dangling.is_empty() {
             let spoiled = self.good_links_lost(source).saturating_sub(good.len());
-            strays.extend(
+            affected.extend(
                 dangling
                     .into_iter()
                     .take(spoiled)
                     .map(|link| (link, Fate::Gone)),
             );
         }
-        strays
+        affected
     }
 
     /// For a link that is spelled the same before and after.
@@ -182,7 +185,7 @@ impl Comparison<'_> {
         };
         let moved = self.destinations.get(was).copied().unwrap_or(was);
 
-        // Between namesakes that are just as near, Obsidian may pick either.
+        // Obsidian may pick either of two files of one name that are equally near.
         let is_sure =
             |view: &LinkView<'_>, source| view.files.resolve_surely(&link.path, source).is_some();
         let is_newly_tied =
@@ -191,7 +194,7 @@ impl Comparison<'_> {
         match self.after.files.resolve(&link.path, source.new) {
             Some(file) if file == moved && is_newly_tied() => Fate::Displaced { heading: None },
             Some(file) if file == moved => self.fate_of_part(link, was, moved),
-            // After a swap of names, another link has taken over this one's spelling.
+            // Two files swapped names, so the old target is still linked, under the other spelling.
             Some(_) if self.has_as_many_links(source, was, moved) => Fate::Reached,
             Some(_) if self.after.files.resolve(moved, "") == Some(moved) => {
                 Fate::Displaced { heading: None }

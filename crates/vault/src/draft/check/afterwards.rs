@@ -33,7 +33,7 @@ impl Draft<'_> {
         });
         let (harms, differences): (Vec<_>, Vec<_>) = judged.collect::<Result<_>>()?;
 
-        // A hook starts without an index, so the vault is read only if a link is at stake.
+        // A hook starts without an index, so the vault is read only if a link may be affected.
         let puts_link_at_stake = |file: &LinkDiff<'_>| {
             file.may_lose_part || !(file.removed.is_empty() || file.added.is_empty())
         };

@@ -10,7 +10,7 @@ use notes::path::{Kind, VaultPath};
 pub(super) struct LinkDiff<'a> {
     /// After the plan.
     pub path: &'a VaultPath,
-    /// With those that only plugins show.
+    /// Includes the links that only plugins show.
     pub links: LinkLists,
     /// The targets of the links that Obsidian counts, as they are written.
     pub added: Vec<String>,
@@ -78,7 +78,7 @@ fn parts(Parsed { text, note }: Parsed<'_>) -> Vec<String> {
     headings.chain(blocks).collect()
 }
 
-/// `items` without one match for each of `others`.
+/// `items` minus `others`, as multisets.
 pub(super) fn left_over(mut items: Vec<String>, others: &[String]) -> Vec<String> {
     let mut unmatched: HashMap<&str, usize> = HashMap::new();
     for other in others {

@@ -9,7 +9,8 @@ use crate::plan::Step;
 use crate::reading::Rewrite;
 
 impl Draft<'_> {
-    /// `None` unless the plan has such an edit, and is harmless. Only the whole texts tell what else it does.
+    /// The findings, if the plan is such an edit and is harmless. `None` means that the full check
+    /// must run.
     pub(super) fn check_ends_only(&self, rewrites: &[Rewrite<'_>]) -> Option<Findings> {
         if !self.plan.steps().iter().all(Step::is_edit) {
             return None;

@@ -28,10 +28,10 @@ use super::Draft;
 use super::outcome::BrokenLink;
 use crate::reading::Rewrite;
 
-/// What a plan's author has said about the links that it may affect.
+/// What the code that made a plan allows it to do to links.
 #[derive(Default)]
 pub(super) struct LinkTerms {
-    /// Whether a link may come to reach a namesake of its target.
+    /// Whether a link may resolve to another file of the same name after the plan.
     may_capture: bool,
     guards: Vec<HiddenLinkGuard>,
 }
@@ -42,7 +42,7 @@ struct HiddenLinkGuard {
     refusal: Error,
 }
 
-/// What the check has to tell of a plan that passed.
+/// The warnings from a check that passed.
 pub(super) struct Findings {
     pub remarks: Vec<String>,
     /// In visible files.
@@ -53,12 +53,14 @@ pub(super) struct Findings {
 }
 
 impl Draft<'_> {
-    /// Lets links come to reach namesakes of their targets. They are then reported as broken.
+    /// Allows links to resolve to another file of the same name after the plan. They are then
+    /// reported as broken.
     pub(crate) fn allow_captured_links(&mut self) {
         self.link_terms.may_capture = true;
     }
 
-    /// Has the plan refused if, as a whole, it breaks a hidden note's link to one of `files`.
+    /// Makes the check refuse the plan if, as a whole, it breaks a hidden note's link to one of
+    /// `files`.
     ///
     /// Only links that are good before the plan count. A refusal for one step would let a caller
     /// guess, with notes that are made and deleted again, which names a hidden note links to.
@@ -112,7 +114,7 @@ impl Draft<'_> {
         let (old, new) = (file.old.map(cr_as_lf), cr_as_lf(file.new));
         let edited = Edited::new(file.path, old.as_deref(), &new);
 
-        // Undo brings back what was there, sound or not.
+        // An undo restores the earlier text, even if that was invalid.
         let remark = if self.is_undo() {
             None
         } else {

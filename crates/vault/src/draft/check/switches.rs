@@ -1,4 +1,5 @@
-//! The switches that govern what a plan does to a note, whichever kind of step does it.
+//! Checks the owner's switches against a plan's effect on each note, whichever kind of step causes
+//! it.
 
 use notes::parse::Frontmatter;
 use notes::path::{Kind, VaultPath};
@@ -30,7 +31,7 @@ pub(super) fn check(draft: &Draft<'_>, rewrites: &[Rewrite<'_>]) -> Result<()> {
         let edits = edited.filter_map(|(path, old, new)| edit_of_properties(path, &old, &new));
         let moves = draft.plan.steps().iter().filter(|step| step.is_move());
 
-        // A link that follows a move still says the same.
+        // Updating a link in a property after a move does not count as changing the property.
         let plan: Plan = moves.cloned().chain(edits).collect();
         let changes = plan.by_file(|_| None);
         if let Some(change) = changes

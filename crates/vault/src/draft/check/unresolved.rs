@@ -9,7 +9,7 @@ use super::view::LinkView;
 use crate::draft::{BrokenLink, Draft};
 use crate::plan::Step;
 
-/// Their targets as written, each once. To the caller, a hidden file is nowhere.
+/// The targets of those links as written, without duplicates. A hidden file counts as missing.
 pub(super) fn find(
     draft: &Draft<'_>,
     files: &[LinkDiff<'_>],
@@ -45,7 +45,7 @@ fn split(target: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// The links that the plan takes out. One that is only moved or respelled is not the plan's own.
+/// The links that the plan removes. A link that is only moved or rewritten does not count as new.
 #[derive(Default)]
 struct Removed {
     targets: HashMap<String, usize>,
@@ -74,7 +74,8 @@ impl Removed {
         removed
     }
 
-    /// Whether one is left that `target` can stand for. A link to a file that exists may have a new path.
+    /// Consumes a removed link that `target` may be a rewrite of, and says whether there was one. A
+    /// link to an existing file may have a new path.
     fn take(&mut self, target: &str, is_file_missing: bool) -> bool {
         let count = match split(target) {
             (_, Some(subpath)) if !is_file_missing => self.subpaths.get_mut(subpath),

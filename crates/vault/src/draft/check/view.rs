@@ -1,4 +1,4 @@
-//! The vault on one side of a plan, as links see it.
+//! The vault before or after a plan, for resolving links.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -61,7 +61,7 @@ impl ScriptGuard {
         })
     }
 
-    /// Takes the code in `text` for the owner's own, which may be kept, moved or copied.
+    /// Treats the code in `text` as the owner's own, which may be kept, moved or copied.
     pub fn trust(&mut self, path: &VaultPath, text: &str) {
         if let Some(languages) = &self.languages {
             self.known.extend(languages.scripts_in_file(path, text));
@@ -121,8 +121,9 @@ fn runs_new_notes(reader: &Reader<'_>) -> Result<bool> {
 }
 
 impl Languages {
-    /// `<%` is common in notes on programming, so it takes a sign of Templater. The other forms
-    /// mean nothing else, so they take a sign that their plugin is absent.
+    /// `<%` is common in notes on programming, so it counts as code only if there is evidence of
+    /// Templater. The other forms are unambiguous, so they count unless their plugin is known to be
+    /// absent.
     fn of(reader: &Reader<'_>) -> Result<Languages> {
         let config = &reader.parts.config;
         let in_app = reader.app.ask(|app| Ok(app.status.templater))?;
@@ -196,7 +197,8 @@ impl Languages {
 
     /// This errs towards finding code, since Obsidian's Markdown is not quite any other parser's.
     fn scripts_in(&self, text: &str) -> Vec<String> {
-        // What runs as a note is shown has been through the renderer, which resolves escapes.
+        // Code that runs when a note is displayed has been through the renderer, which resolves
+        // escapes.
         let shown =
             html_escape::decode_html_entities(&text.replace("\r\n", "\n")).replace('\\', "");
 

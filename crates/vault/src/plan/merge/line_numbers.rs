@@ -27,7 +27,7 @@ pub(in crate::plan) fn renumbered(
         start_removal_at(named, &mut runs, &old_lines);
     }
 
-    // The diff of a moved section takes equal lines of other sections for its own.
+    // A line diff of a moved section would match equal lines of other sections.
     let mut numbers = vec![None; old.end()];
     if parents::moved(&old, &new, &runs).is_empty() {
         for (was, is) in hunk::kept(&runs, old.end()) {

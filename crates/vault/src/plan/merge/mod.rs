@@ -35,11 +35,12 @@ pub(super) type Overlap = RangeInclusive<usize>;
 /// What to do where the current text looks as if it had the change already.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum IfPresent {
-    /// Take it for done. Somebody has put the old text back by hand, or it never went.
+    /// Treat it as applied. Somebody restored the text by hand, or it was never removed.
     Skip,
     /// Add the lines all the same, since two equal appends are two lines.
     Add,
-    /// The look comes from an equal change of another operation, so remove a copy too.
+    /// Apply it again, removing a copy too. The text looks changed because another operation made
+    /// an equal change.
     Repeat,
 }
 
@@ -57,7 +58,7 @@ pub(super) struct MergeTexts<'a> {
 #[derive(Debug, PartialEq)]
 pub(super) enum Merged {
     Text(String),
-    /// With the lines that are in the way, unless the file as a whole would not be sound.
+    /// The conflicting lines, or `None` if the merged file as a whole would be invalid.
     Refused(Option<Overlap>),
 }
 
@@ -133,7 +134,7 @@ struct Merge<'a> {
 }
 
 impl Merge<'_> {
-    /// The current text with each run at its landing. The error is a run that meets another.
+    /// The current text with each run at its placement. The error is a run that overlaps another.
     fn splice<'r>(
         &self,
         mut placements: Vec<(Placement, &'r Run)>,

@@ -30,7 +30,7 @@ pub(super) struct Line<'a> {
     /// With its ending.
     pub raw: &'a str,
     pub role: LineRole,
-    /// Lower for a line that stands further out.
+    /// The nesting depth: lower for an outer line.
     pub rank: usize,
     pub parent: usize,
     /// The line after the last one under it.
@@ -158,7 +158,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Gives each line the nearest line above it that stands further out and can hold it.
+    /// Gives each line its parent: the nearest line above that has a lower rank and can contain it.
     fn nest(&mut self, kind: Kind) {
         let mut open: Vec<usize> = Vec::new();
         for index in 1..self.lines.len() {

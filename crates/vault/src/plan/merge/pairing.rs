@@ -157,7 +157,8 @@ impl<'o, 'a> Siblings<'o, 'a> {
         self.is_parent(line) || (self.outline.opens_paragraph(line) && goes_on())
     }
 
-    /// For each label under a line of `is_twin`, that line. `None` if several of them have it.
+    /// Maps each label under a parent for which `is_twin` is true to that parent. `None` if several
+    /// parents have the label.
     fn owners(&self, is_twin: impl Fn(&str) -> bool) -> HashMap<[&'a str; 2], Option<usize>> {
         let mut owners = HashMap::new();
         for &twin in &self.lines {

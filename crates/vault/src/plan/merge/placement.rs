@@ -8,7 +8,7 @@ use super::outline::{Line, LineRole, TOP};
 use super::{IfPresent, Merge, Overlap};
 use crate::plan::hunk::Run;
 
-/// The lines of the current text that a run takes the place of.
+/// The lines of the current text that a run replaces.
 pub(super) struct Placement {
     pub lines: Range<usize>,
     /// Whether those lines are the run's new ones already.
@@ -21,7 +21,7 @@ struct Spot {
     later_lines: Range<usize>,
 }
 
-/// How the lines that a run only adds were set between those of the base.
+/// The surroundings in the base of a run that only inserts lines.
 struct Seam<'m> {
     /// The first of them that is not blank.
     first: &'m Line<'m>,

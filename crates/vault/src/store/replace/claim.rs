@@ -13,9 +13,11 @@ use cap_std::fs::OpenOptions;
 
 use crate::files::{Dir, flush};
 
-/// A program that has the file open for longer, such as a pager, is not in the middle of anything.
+/// The longest wait for other programs to close the file. One that keeps it open for longer, such
+/// as a pager, is not in the middle of a read or a save.
 const MAX_WAIT: Duration = Duration::from_millis(200);
-/// A note that is in sight can be opened again and again, so waiting longer there may never end.
+/// A file under the note's own name can be opened again and again, so a longer wait may never
+/// succeed.
 #[cfg(unix)]
 const MAX_WAIT_FOR_NOTE: Duration = Duration::from_millis(10);
 const RETRY_INTERVAL: Duration = Duration::from_micros(500);

@@ -112,7 +112,8 @@ fn skipped_by(
     Ok(skipped)
 }
 
-/// A file made since may have the new name too, and would catch the links that the plan rewrites.
+/// Finds a rewritten link that would resolve to the wrong file, because another file of the new
+/// name was created while the change waited.
 fn caught_link(draft: &Draft<'_>) -> Option<OutdatedCause> {
     let overlay = draft.overlay();
     let destinations: HashSet<&str> = overlay.moves().map(|(_, to)| to.as_str()).collect();
@@ -132,7 +133,8 @@ fn caught_link(draft: &Draft<'_>) -> Option<OutdatedCause> {
                 .resolve(&link.path, file.path)
                 .is_some_and(is_moved);
 
-            // A path from the root may end another's, and is then right as it is.
+            // Only a bare name can be captured. A full path is right even if another path ends with
+            // it.
             let is_bare = !link.path.contains('/');
             if is_bare && is_meant && !arrives && !old_paths.contains(link.path.as_str()) {
                 return Some(OutdatedCause::CaughtLink(file.path.clone(), link.path));
@@ -142,7 +144,7 @@ fn caught_link(draft: &Draft<'_>) -> Option<OutdatedCause> {
     None
 }
 
-/// Each of `paths` once, unless there is none.
+/// `paths` sorted and without duplicates, or `None` if there are none.
 fn any_of<'p>(paths: impl Iterator<Item = &'p VaultPath>) -> Option<Vec<VaultPath>> {
     let paths = BTreeSet::from_iter(paths.cloned());
     (!paths.is_empty()).then(|| Vec::from_iter(paths))
