@@ -9,6 +9,6 @@ pub struct Caller {
     pub may_write: bool,
     /// Whether the owner consented to this name, so that the client cannot take another.
     pub is_granted: bool,
-    /// Those of its grant, which add to the server's.
+    /// The limits of its grant, which add to the server's.
     pub limits: vault::Limits,
 }

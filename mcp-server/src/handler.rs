@@ -179,7 +179,7 @@ impl ServerHandler for Handler {
 
         let started = Instant::now();
         let outcome = self.run_tool(request, &context).await;
-        // Neither the arguments nor the error's message, which can hold the text of notes.
+        // Log neither the arguments nor the error's message, which can contain the text of notes.
         let failure = outcome.as_ref().err().map(|cause| cause.code);
         tracing::debug!(%tool, ?failure, took = ?started.elapsed(), "call");
 
@@ -277,7 +277,7 @@ fn caller(context: &Context) -> Caller {
     };
 
     match own_name {
-        // Without a session, rmcp stands in for an older client that did not say who it is.
+        // Without a session, rmcp gives its own name for an older client that sent none.
         Some(name) if name != "rmcp" && !caller.is_granted => Caller { name, ..caller },
         _ => caller,
     }

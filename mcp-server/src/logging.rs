@@ -11,7 +11,8 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, MakeWriter}
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::registry::LookupSpan;
 
-/// No other crate is heard at any level: rmcp logs whole messages, which hold the text of notes.
+/// Only these crates are logged, at any level: rmcp logs whole messages, which contain the text of
+/// notes.
 const OWN_CRATES: [&str; 4] = ["my_bridge", "vault", "meaning", "media"];
 
 /// Starts the log, at the level in `MY_BRIDGE_LOG`.

@@ -1,4 +1,5 @@
-//! Notes as MCP resources, so that users can @-mention them. They go when the matching tools do.
+//! Notes as MCP resources, so that users can @-mention them. Dropping the matching tools drops the
+//! resources too.
 
 use std::cmp::Reverse;
 

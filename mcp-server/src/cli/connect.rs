@@ -65,8 +65,8 @@ pub fn connect(options: &Options, given: &[PathBuf], wanted: &ConnectArgs) -> Re
     print(&format!("\n{} is connected. {next_step}\n", client.title()))
 }
 
-/// Whether the client starts our server for these vaults already. One with other limits than the
-/// hook's would be a way around them.
+/// Whether the client already starts our server for these vaults. A server with other limits than
+/// the hook's would bypass them.
 fn has_server(client: Client, vaults: &[PathBuf], limits: &[String]) -> Result<bool> {
     let mut is_found = false;
 

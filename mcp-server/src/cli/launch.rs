@@ -35,7 +35,7 @@ impl Launch {
         Launch::read(env::args_os().collect(), &|name| env::var(name).ok())
     }
 
-    /// That of a server in a client's settings, if it is one of ours.
+    /// Reads a server entry from a client's settings, if it starts this program.
     pub fn of_entry(entry: &Value) -> Option<Launch> {
         let program = PathBuf::from(entry["command"].as_str()?);
         if program.file_stem()? != "my-bridge" {

@@ -1,4 +1,4 @@
-//! `my-bridge review`, `approve` and `reject`: the owner's say over the changes that wait.
+//! `my-bridge review`, `approve` and `reject`: the owner's commands for waiting changes.
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -41,7 +41,7 @@ fn take_with(vault: &Vault, missing: IfMissing) -> Result<()> {
         ))?;
     }
 
-    // It is drawn only on a terminal.
+    // The progress bar is drawn only on a terminal.
     let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} files")?;
     let bar = ProgressBar::no_length().with_style(style);
     let progress = |done: usize, total: usize| {
@@ -66,7 +66,7 @@ fn take_with(vault: &Vault, missing: IfMissing) -> Result<()> {
     print(&gaps(&tracked))
 }
 
-/// What is not on record.
+/// Describes the files that the snapshot could not record.
 fn gaps(tracked: &TrackingStatus) -> String {
     let mut lines = String::new();
     if !tracked.hide_flags.is_empty() {

@@ -52,12 +52,12 @@ impl HookMessage {
     }
 }
 
-/// What a call does to files.
+/// The files that a call of a client's own tool reads and writes.
 #[derive(Default)]
 pub(super) struct FileAccesses {
     /// Absolute paths, with their symlinks unresolved.
     pub uses: Vec<(PathBuf, Access)>,
-    /// The client will look below `folders` for a file whose path ends so, and edit that.
+    /// The client will search `folders` for a file whose path has this suffix, and edit that file.
     pub searched_suffix: Option<String>,
     /// The moves that the call names itself.
     pub moves: Vec<(PathBuf, PathBuf)>,
@@ -66,7 +66,8 @@ pub(super) struct FileAccesses {
     pub line: Option<String>,
     /// Each folder that the command may run in.
     pub folders: Vec<PathBuf>,
-    /// The command may do more than `uses` says.
+    /// Whether the command may touch more files than `uses` lists, as a script or an unknown
+    /// program can.
     pub is_opaque: bool,
     pub owners_subcommand: Option<String>,
 }

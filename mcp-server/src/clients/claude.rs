@@ -1,4 +1,4 @@
-//! Claude Code. Its deny rules also hold for `@file`, which fires no hook, and its sandbox obeys them.
+//! Claude Code. Its deny rules also cover `@file`, which fires no hook, and its sandbox obeys them.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ fn folder() -> PathBuf {
     program::folder("CLAUDE_CONFIG_DIR", ".claude")
 }
 
-/// Its own record, which has the user's servers.
+/// Claude Code's state file, which lists the user's MCP servers.
 fn state_file() -> PathBuf {
     program::folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")
 }
@@ -72,7 +72,8 @@ impl Adapter for Claude {
         }))
     }
 
-    /// A note that was hidden since the last `connect` has no rule, and a project can loosen the sandbox.
+    /// Checks the settings on every call: a note that was hidden since the last `connect` has no
+    /// rule, and a project can loosen the sandbox.
     fn is_sandboxed(&self, message: &HookMessage, places: &dyn Fn() -> GuardedPaths) -> bool {
         let Ok(user) = settings::read_json(&self.settings_file()) else {
             return false;
@@ -155,7 +156,8 @@ impl Adapter for Claude {
         "Restart Claude Code."
     }
 
-    /// With `Read` alone, `rm -r` removes a folder. A rule ignores letter case, but not the normal form.
+    /// A `Read` rule alone would let `rm -r` remove a folder. Rules ignore letter case, but not the
+    /// Unicode normal form.
     fn rules(&self, places: &GuardedPaths, strict: bool) -> Vec<String> {
         let secrets = places.secrets.iter();
         let denied = secrets.flat_map(|place| [("Read", place), ("Edit", place)]);
@@ -169,7 +171,7 @@ impl Adapter for Claude {
             forms.dedup();
             rules.extend(forms);
 
-            // The sandbox drops a rule that has an escape without a word, but takes a plain path.
+            // The sandbox silently drops a rule that contains an escape, but accepts a plain path.
             let path = place.to_string_lossy();
             if !cfg!(windows) && path.contains(SPECIAL) {
                 let list = if tool == "Read" {
@@ -225,7 +227,7 @@ impl Adapter for Claude {
         }
         if let Some(Value::Object(sandbox)) = value.get_mut("sandbox") {
             for (key, ours) in SANDBOX {
-                // What the user has set otherwise since is theirs.
+                // Keep a value that the user has changed since `connect`.
                 let is_ours = sandbox.get(key) == Some(&ours.into());
                 match undo.sandbox.get(key).filter(|_| is_ours) {
                     Some(Value::Null) => sandbox.shift_remove(key),

@@ -124,7 +124,7 @@ impl Adapter for Codex {
             .any(|line| line.trim_matches([' ', '\u{feff}']) == rule)
     }
 
-    /// At the top, where they belong to no table.
+    /// The rules go at the top of the file, outside every TOML table.
     fn with_rules(&self, text: &str, rules: &[String], _: bool) -> Result<(String, AddedSettings)> {
         for key in ["default_permissions", "sandbox_mode", "[permissions]"] {
             ensure!(
@@ -257,7 +257,7 @@ fn list_hooks() -> Result<Value> {
     }
     let reply = receiver.recv_timeout(TIME_TO_LIST_HOOKS);
 
-    // It ends with its input.
+    // The app server exits when its input is closed.
     drop(requests);
     if reply.is_err() {
         server.kill()?;

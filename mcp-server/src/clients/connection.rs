@@ -14,7 +14,7 @@ use super::{Client, command_line, plugin, program, settings};
 const FORMAT_VERSION: u32 = 1;
 const RECORD_FILE: &str = "connection.json";
 
-/// The places on disk that a client's static rules name.
+/// The paths that the deny rules in a client's settings must cover.
 #[derive(Default)]
 pub(super) struct GuardedPaths {
     pub vaults: Vec<PathBuf>,
@@ -47,7 +47,7 @@ impl GuardedPaths {
     }
 }
 
-/// What was put into a client's settings.
+/// What `connect` added to a client's settings, so that `disconnect` can remove it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct AddedSettings {
     /// Without those that the user had already.
@@ -97,7 +97,7 @@ impl Connection {
         )
     }
 
-    /// The command that makes this connection anew, with `binary`.
+    /// The `connect` command that recreates this connection, with `binary`.
     pub fn command(&self, client: Client, binary: &str) -> String {
         let vaults: Vec<_> = self.vaults.iter().map(|it| it.to_string_lossy()).collect();
         let mut words = vec![binary];
@@ -130,7 +130,7 @@ impl Connection {
         }
     }
 
-    /// Removes all that `connect` added. Gives the complaints of the client's own commands.
+    /// Removes all that `connect` added. Returns the errors of the client's own commands.
     pub fn remove(self, client: Client, state_dir: &Path) -> Result<Vec<String>> {
         let (adapter, folder) = (client.adapter(), folder_of(client, state_dir));
         let file = adapter.settings_file();
@@ -179,7 +179,7 @@ impl ConnectPlan {
             );
         }
 
-        // Neither has a way to escape it.
+        // The clients expand variables in their settings, and have no way to escape this prefix.
         let variable = if client == Client::Gemini { "$" } else { "${" };
         for word in request.arguments().iter().chain([&request.binary]) {
             ensure!(
@@ -258,7 +258,7 @@ impl ConnectPlan {
             original,
             undo,
         };
-        // First, so that `disconnect` can clear up after a failure.
+        // Save the record first, so that `disconnect` can clean up after a failure.
         connection.save(&self.folder)?;
 
         for (name, text) in plugin::files(&self.request) {

@@ -83,7 +83,8 @@ impl Adapter for Gemini {
     }
 
     fn install(&self, folder: &Path) -> Vec<Vec<String>> {
-        // It refuses a second link, and the first may lead to another state folder.
+        // Gemini CLI refuses to link an extension twice, and an earlier link may lead to another
+        // state folder.
         let mut commands = self.uninstall();
         commands.retain(|_| is_linked());
         commands.push(words("extensions link --consent", folder.join("plugin")));
@@ -94,7 +95,7 @@ impl Adapter for Gemini {
         vec![words("extensions uninstall", NAME)]
     }
 
-    /// `--consent` has it trust the folder that it runs in, which was the plugin's.
+    /// `--consent` made Gemini CLI trust its working folder, which was the plugin's.
     fn tidy(&self, plugin: &Path) -> Result<()> {
         let plugin = vault::resolved(plugin);
         settings::edit(&folder().join("trustedFolders.json"), |trusted| {
@@ -169,7 +170,7 @@ fn parse(text: &str) -> Result<Value> {
     settings::parse(&lines.collect::<Vec<_>>().join("\n"))
 }
 
-/// It takes a path with a leading `@`, as a URL, and with `%20` for a space.
+/// The paths that `typed` may mean. Gemini CLI accepts a leading `@`, a URL, and `%20` for a space.
 fn meanings(message: &HookMessage, typed: &str) -> Vec<PathBuf> {
     let bare = typed.trim().trim_start_matches('@').replace('\0', "");
     let of_url = url::Url::parse(&bare).ok();
@@ -182,7 +183,8 @@ fn meanings(message: &HookMessage, typed: &str) -> Vec<PathBuf> {
     paths
 }
 
-/// `@file` fires no hook of a tool, but the prompt has each file that it brought in under a heading.
+/// The files that `@file` put into a prompt. No tool hook fires for them, but the prompt has a
+/// heading for each.
 fn mentions(message: &HookMessage) -> FileAccesses {
     let headings = message.prompt.split("Content from @").skip(1);
     let names = headings.filter_map(|rest| rest.lines().next()?.trim_end().strip_suffix(':'));

@@ -83,10 +83,11 @@ impl Client {
 
 /// All that differs between clients.
 trait Adapter {
-    /// What a call of one of its own tools does. `None` for a tool that reaches no file.
+    /// The files that a call of the client's own tool reads and writes. `None` for a tool that
+    /// touches no file.
     fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>>;
 
-    /// Whether its sandbox is sure to keep this call from `places`.
+    /// Whether the client's sandbox is certain to keep this call away from the guarded paths.
     fn is_sandboxed(&self, _: &HookMessage, _places: &dyn Fn() -> GuardedPaths) -> bool {
         false
     }
@@ -106,13 +107,13 @@ trait Adapter {
     /// Removes what its commands leave behind of the plugin in `folder`.
     fn tidy(&self, folder: &Path) -> Result<()>;
 
-    /// What `--strict` changes in the user's other projects, or why it cannot be had.
+    /// What `--strict` changes in the user's other projects, or why this client cannot support it.
     fn strict_notice(&self) -> Result<&'static str>;
 
     /// What the owner must still do.
     fn next_step(&self) -> &'static str;
 
-    /// What its settings must say to keep it from `places` where no hook fires.
+    /// The deny rules that keep the client away from `places` where no hook fires.
     fn rules(&self, places: &GuardedPaths, strict: bool) -> Vec<String>;
 
     fn has_rule(&self, settings: &str, rule: &str) -> bool;
@@ -130,6 +131,6 @@ trait Adapter {
     /// `settings` without what the plugin left in them: `original`, if nothing else has changed.
     fn restored(&self, settings: &str, original: &str) -> Result<String>;
 
-    /// Fails, with the cure, unless the client will run the hooks.
+    /// Fails, with advice, unless the client will run the hooks.
     fn check(&self, settings: &str, strict: bool) -> Result<()>;
 }

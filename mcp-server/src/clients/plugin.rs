@@ -19,7 +19,8 @@ const FAILURE_ADVICE: &str = "My Bridge cannot run, so this call in the vault is
 
 /// How a client names its hooks.
 pub(super) struct Hooks {
-    /// The one before a prompt is sent, where no deny rule guards `@file`.
+    /// The hook that runs before a prompt is sent, for a client in which no deny rule guards
+    /// `@file`.
     pub prompt: Option<&'static str>,
     pub before: &'static str,
     pub after: &'static [&'static str],
@@ -68,8 +69,9 @@ fn hooks(request: &ConnectRequest) -> Value {
             hook["timeout"] = (HOOK_SECONDS * 1000).into();
         } else {
             hook["timeout"] = HOOK_SECONDS.into();
-            // This adds only a hook that hangs. Codex would also block every call, in every
-            // project, while a changed hook waits to be trusted again.
+            // Failing closed adds only the case of a hook that hangs. It is not set for Codex,
+            // which would also block every call, in every project, while a changed hook waits to be
+            // trusted again.
             if request.client == Client::Claude && !guarded.is_empty() {
                 hook["onFailure"] = "block".into();
             }

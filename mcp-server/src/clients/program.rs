@@ -25,7 +25,7 @@ pub(super) fn find(client: Client) -> Option<PathBuf> {
     std::path::absolute(found).ok()
 }
 
-/// Its program, to be run in `folder`, so that no project's settings take part.
+/// The client's program, run in `folder` so that no project's settings apply.
 pub(super) fn command(client: Client, folder: &Path) -> Result<Command> {
     let (name, title) = (client.name(), client.title());
     let program = find(client)

@@ -17,7 +17,7 @@ pub struct ConnectRequest {
 }
 
 impl ConnectRequest {
-    /// Those of the server and of the hook alike.
+    /// The arguments that both the server and the hook are started with.
     pub(super) fn arguments(&self) -> Vec<String> {
         let vaults = self.vaults.iter().map(|it| it.to_string_lossy().into());
         vaults.chain(self.flags.iter().cloned()).collect()

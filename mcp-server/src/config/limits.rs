@@ -127,7 +127,7 @@ impl LimitFlags {
         let hide = merged(&self.hide, &variables.hide);
         let review = merged(&self.review, &variables.review);
 
-        // One list would let the flag widen what the variable allows.
+        // Keep the two lists apart. Merged, the flag would widen what the variable allows.
         let within =
             [&self.within, &self.within_earlier, &variables.within].map(|list| trimmed(list));
         let mut within = Vec::from_iter(within.into_iter().filter(|list| !list.is_empty()));

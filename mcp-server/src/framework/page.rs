@@ -13,7 +13,7 @@ use super::room::{fitting, shrunk, size};
 const ENVELOPE: usize = 300;
 /// No item is shorter, which bounds the work for any `limit`.
 const MIN_ITEM_CHARS: usize = 10;
-/// A field beside the items gets at most one such share of the room.
+/// A field beside the items gets at most the room divided by this.
 const SHARES_OF_ROOM: usize = 4;
 
 /// The part of a list that a caller asked for.

@@ -101,7 +101,7 @@ impl Toolset {
         self.get(name).is_ok()
     }
 
-    /// What no other tool may do either, because the tool for it is gone.
+    /// The limits that follow from dropped tools, so that no other tool can do the same thing.
     pub fn implied_limits(&self) -> Limits {
         Limits {
             no_writes: !self.offered.iter().any(Tool::writes),

@@ -74,7 +74,7 @@ impl Authority {
             grant.resource == self.resource && grant.opens(&self.vaults) && grant.admits(&hash, now)
         })?;
 
-        // A full disk is no reason to turn a reader away.
+        // Failing to save the time of use, as on a full disk, must not refuse the request.
         if grant.is_use_worth_noting(now)
             && let Err(cause) = self.store.note_use(&grant.id, now)
         {

@@ -106,8 +106,8 @@ impl Consent<'_> {
 }
 
 impl Authority {
-    /// Checks a request for consent. Anyone can register an address, so a refusal is for the
-    /// owner's eyes and must not be bounced to the client.
+    /// Validates an authorization request. Anyone can register a redirect address, so an error is
+    /// shown to the owner and never redirected to the client.
     pub fn consent<'a>(&self, fields: &'a Fields, now: Now) -> Result<Consent<'a>, OAuthError> {
         let stored = self.store.read(now)?;
         let client_id = fields.get("client_id").ok_or(OAuthError::UnknownClient)?;
@@ -175,7 +175,8 @@ impl Authority {
         ))
     }
 
-    /// Redeeming the new code replaces the client's grant, but the client need never do that.
+    /// Narrows the client's existing grant at once. Redeeming the new code would replace it, but
+    /// the client may never redeem it.
     fn narrow_earlier(&self, consent: &Consent, now: Now) -> anyhow::Result<()> {
         let (client_id, limits) = (&consent.client_id, consent.limits());
         let ends_writing = consent.chosen() == GrantScope::Read;

@@ -1,4 +1,4 @@
-//! The check of the owner's secret, and the limit on guessing it. The limit is one for all callers,
+//! The check of the owner's secret, with a rate limit on guesses. All callers share the limit,
 //! since behind a proxy they share an address.
 
 use std::collections::HashMap;
@@ -15,8 +15,8 @@ const GUESS_WINDOW: Duration = Duration::from_secs(300);
 /// Tells the owner from everyone else.
 pub struct SecretCheck {
     secret: String,
-    /// When each was first made, by its hash. The same guess again, as when a browser reloads the
-    /// page, learns nothing and so is not counted.
+    /// The time of each wrong guess, by its hash. A repeated guess, as when a browser reloads the
+    /// page, reveals nothing and is not counted.
     wrong_guesses: Mutex<HashMap<String, Instant>>,
 }
 

@@ -14,7 +14,8 @@ use crate::secret;
 const ACCESS_LIFE: Duration = Duration::from_secs(3600);
 /// Counted from the last refresh, so only a grant that goes unused ends.
 const REFRESH_LIFE: Duration = Duration::from_secs(90 * 24 * 3600);
-/// For a client that refreshes twice at once, or that lost our reply.
+/// How long a used refresh token may be repeated, for a client that refreshes twice at once or lost
+/// our reply.
 const TIME_TO_REPEAT: Duration = Duration::from_secs(120);
 /// How exact the last use is, and so how often requests cause a write.
 const USE_PRECISION: Duration = Duration::from_secs(60);
@@ -42,7 +43,7 @@ pub struct Grant {
     refresh: Token,
     /// The hashes of the latest refresh tokens to be used up, newest first.
     spent: Vec<String>,
-    /// The newest tokens follow from this and the refresh token before them.
+    /// The newest tokens are derived from this seed and the previous refresh token.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,7 +127,8 @@ impl Grant {
         self.client_id == client_id && self.resource == resource
     }
 
-    /// Whether it names its vaults. One of version 1 does once a server has started at its address.
+    /// Whether the grant names its vaults. A grant of format version 1 is bound when a server first
+    /// starts at its address.
     pub fn is_bound(&self) -> bool {
         self.vaults.is_some()
     }
@@ -147,8 +149,8 @@ impl Grant {
         self.spent.iter().any(|spent| spent == hash)
     }
 
-    /// New tokens for its refresh token, or the same ones again for the token that it has only just
-    /// used up.
+    /// New tokens for the current refresh token, or the same tokens again for the one that was used
+    /// a moment ago.
     pub(super) fn renew(&mut self, token: &str, now: Now) -> Option<Tokens> {
         let hash = secret::hash(token);
         if self.refresh.matches(&hash, now) {

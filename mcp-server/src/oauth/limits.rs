@@ -44,8 +44,8 @@ impl GrantLimits {
         *self == GrantLimits::default()
     }
 
-    /// Takes in those of a new consent. The consent page is open to anyone, and so cannot show the
-    /// old ones. Leaving its fields blank must therefore lift nothing.
+    /// Adds the limits of a new consent. The consent page is public and cannot show the old limits,
+    /// so leaving its fields blank must not remove any.
     pub(super) fn add(&mut self, newer: &GrantLimits) {
         if !newer.within.is_empty() {
             self.within.clone_from(&newer.within);

@@ -43,7 +43,7 @@ fn is_same(given: &str, registered: &str) -> bool {
     }
 }
 
-/// Nothing for an address that parsing would respell, since only the port may differ.
+/// `None` for an address that parsing would normalise, since only the port may differ.
 fn http_without_port(uri: &str) -> Option<Url> {
     let mut url = Url::parse(uri).ok()?;
     if url.scheme() != "http" || url.as_str() != uri {

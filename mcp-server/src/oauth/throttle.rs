@@ -1,5 +1,4 @@
-//! A limit on how often something may happen. It is one for all callers, since behind a proxy they
-//! share an address.
+//! A rate limit. All callers share it, since behind a proxy they share an address.
 
 use std::time::{Duration, Instant};
 

@@ -1,4 +1,4 @@
-//! What the page's buttons do. Each leaves notices, and gives the address to go on to.
+//! What the page's buttons do. Each action stores notices, and returns the address to redirect to.
 
 use notes::{Result, error};
 use vault::{FileChoice, OpId, Outcome};

@@ -7,7 +7,8 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 /// Longer passages are shown without marks.
 const MAX_MARKED_BYTES: usize = 20_000;
 const DIFF_TIME: Duration = Duration::from_millis(50);
-/// Where less than one part in this many is kept, marks would cover nearly all and say nothing.
+/// If less than one part in this many is unchanged, nothing is highlighted, since nearly everything
+/// would be.
 const LEAST_KEPT_PART: usize = 4;
 
 /// A stretch of one line.

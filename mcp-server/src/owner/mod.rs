@@ -113,7 +113,8 @@ impl OwnerPage {
     }
 }
 
-/// Another port of this host counts as the same site, and so would be sent the cookie.
+/// Whether the request comes from another origin. The cookie does not tell: another port of this
+/// host counts as the same site, so its requests carry the cookie too.
 fn is_from_elsewhere(parts: &Parts) -> bool {
     let site = parts.headers.get("sec-fetch-site");
     site.is_some_and(|site| site != "same-origin")

@@ -21,7 +21,7 @@ const MAX_SESSIONS: usize = 32;
 pub struct Session {
     /// What its cookie holds.
     pub id: String,
-    /// What each of its forms holds, which no other site can read.
+    /// The CSRF token in each of its forms.
     pub form_token: String,
     began: Timestamp,
     is_ended: AtomicBool,

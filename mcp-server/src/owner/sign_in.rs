@@ -17,7 +17,7 @@ use crate::oauth::{Now, SecretCheck};
 use crate::page::Language;
 use crate::secret;
 
-/// The way into the page, and the browsers that have taken it.
+/// How the owner signs in, and the sessions of the browsers that have.
 pub struct SignIn {
     method: SignInMethod,
     cookie_name: String,
@@ -35,7 +35,7 @@ enum SignInMethod {
 }
 
 impl SignIn {
-    /// A door that `key` opens once.
+    /// Sign-in by a `key` that works once.
     pub fn with_key(key: String, port: u16) -> SignIn {
         // A browser sends a cookie to every port of its host. Under a path that nobody can guess,
         // it reaches no other server on this machine.
@@ -46,7 +46,7 @@ impl SignIn {
         SignIn::new(SignInMethod::Key { unused, home }, port, paths)
     }
 
-    /// A door that asks for `secret`, at each of `paths`.
+    /// Sign-in by `secret`, with a cookie for each of `paths`.
     pub fn with_secret(secret: String, port: u16, paths: Vec<String>) -> SignIn {
         SignIn::new(SignInMethod::Secret(SecretCheck::new(secret)), port, paths)
     }

@@ -24,7 +24,7 @@ enum UndoRequest<'a> {
     Text { note: &'a str, before: OpId },
 }
 
-/// What an undo would do now, without the files that are in its way.
+/// What an undo would do now, leaving out the files that block it.
 pub struct Preview {
     pub dry_run: DryRun,
     pub blocked_files: Vec<BlockedFile>,
@@ -67,7 +67,7 @@ impl<'a> UndoRequest<'a> {
         }
     }
 
-    /// Leaving out one part can put another in the way, so this tries until no more turn up.
+    /// Leaving out one part can block another, so this repeats until no more files are blocked.
     fn preview(&self, history: &History<'_>) -> Result<Preview> {
         let mut blocked_files: Vec<BlockedFile> = Vec::new();
         loop {

@@ -1,4 +1,4 @@
-//! The answer to a secret that was not taken as the owner's.
+//! The reply to a wrong secret.
 
 use hyper::StatusCode;
 

@@ -1,4 +1,4 @@
-//! The headers that keep a page to itself.
+//! The security headers of every page.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hyper::header::{self, HeaderName};

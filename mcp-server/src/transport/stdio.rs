@@ -95,7 +95,7 @@ impl Transport<RoleServer> for Stdio {
                 MAX_REQUEST_BYTES >> 20
             );
             let refusal = ErrorData::invalid_request(cause.to_string(), None);
-            // rmcp drops this future whenever it has something else to do.
+            // Sent from its own task, since rmcp may cancel this future at any await point.
             let sending = self.send(TxJsonRpcMessage::<RoleServer>::error(refusal, Some(id)));
             _ = tokio::spawn(sending).await;
         }

@@ -117,7 +117,7 @@ pub fn token(vault: &Vault) -> Result<Finding> {
     Ok(Fine("found in data.json".to_owned()))
 }
 
-/// No limit is misspelled, and so guards nothing.
+/// No limit is misspelled, which would make it guard nothing.
 pub fn limits(vault: &Vault) -> Result<Finding> {
     let reader = vault.reader(&Budget::unlimited())?;
     let is_saved = vault.config().plugin_folder().join("data.json").exists();
@@ -193,8 +193,8 @@ fn is_taken(port: u16) -> bool {
     TcpStream::connect_timeout(&address, TIME_TO_CONNECT).is_ok()
 }
 
-/// Files that exist are refused, when asked for by ways that lead out of the vault or into its
-/// settings.
+/// Paths that lead out of the vault or into its settings are refused, even though their files
+/// exist.
 pub fn boundary(vault: &Vault) -> Result<Finding> {
     let reader = vault.reader(&Budget::unlimited())?;
     let files = reader.snapshot().files();

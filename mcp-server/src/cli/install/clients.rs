@@ -32,7 +32,8 @@ pub fn registration(binary: &str, vault: &str, config_dir: Option<&str>) -> Stri
     launch.connect_lines() + &paragraphs.join("\n")
 }
 
-/// How to start the server. The arguments and the variables say the same, so a client needs one.
+/// How to start the server. The arguments and the variables are equivalent, so a client needs only
+/// one of the two.
 struct ServerCommand<'a> {
     binary: &'a str,
     arguments: Vec<&'a str>,
@@ -93,7 +94,7 @@ impl<'a> ServerCommand<'a> {
     }
 
     fn gemini(&self) -> String {
-        // Not variables: its `-e` cuts a value at the first `=`.
+        // Use arguments, since Gemini CLI's `-e` cuts a variable's value at the first `=`.
         let mut words = vec!["gemini", "mcp", "add", "-s", "user", NAME, self.binary];
         words.extend(&self.arguments);
         command_line(&words)

@@ -11,7 +11,7 @@ const SANDBOXED_SETTINGS: [&str; 2] = [
     "snap/obsidian/current/.config",
 ];
 
-/// The folder of each. A list that is missing or broken has none.
+/// The folder of each vault. Empty if the list is missing or broken.
 pub fn find() -> Vec<String> {
     let mut vaults = Vec::new();
     for folder in settings_folders() {

@@ -6,9 +6,10 @@ use notes::path::key;
 
 use crate::clients::call::FileAccesses;
 
-/// Only for an opaque command, since the paths of any other are known.
-pub(super) fn names(reach: &FileAccesses, folder: &Path) -> bool {
-    let Some(line) = reach.line.as_ref().filter(|_| reach.is_opaque) else {
+/// Whether an opaque command's text contains `folder`. False for any other command, whose paths are
+/// all known.
+pub(super) fn names(accesses: &FileAccesses, folder: &Path) -> bool {
+    let Some(line) = accesses.line.as_ref().filter(|_| accesses.is_opaque) else {
         return false;
     };
     let line = plain(line);
@@ -17,13 +18,18 @@ pub(super) fn names(reach: &FileAccesses, folder: &Path) -> bool {
     if let Some(inside) = dirs::home_dir().and_then(|home| folder.strip_prefix(home).ok()) {
         spellings.extend(["~", "$HOME", "${HOME}"].map(|home| Path::new(home).join(inside)));
     }
-    spellings.extend(reach.folders.iter().map(|from| relative_path(from, folder)));
+    spellings.extend(
+        accesses
+            .folders
+            .iter()
+            .map(|from| relative_path(from, folder)),
+    );
 
     let mut spellings = spellings.iter().map(|it| plain(&it.to_string_lossy()));
     spellings.any(|spelling| has_path(&line, &spelling))
 }
 
-/// Without what quotes and escapes can put into the middle of a path.
+/// `text` without the quotes and escapes that a shell allows in the middle of a path.
 fn plain(text: &str) -> String {
     let backslash = if cfg!(windows) { "/" } else { "" };
     let text = text.replace("\\\\", "\\").replace('\\', backslash);

@@ -1,5 +1,5 @@
-//! What a hook answers. Before a call it blocks what the limits forbid, and after one it records
-//! what changed. It never allows a call, so the client's own questions to the owner stay.
+//! The hook's decisions. Before a call it blocks what the limits forbid, and after one it records
+//! what changed. It never answers "allow", so the client still shows its own permission prompts.
 
 mod mention;
 mod record;
@@ -20,7 +20,7 @@ use super::call::{FileAccesses, HookMessage, Phase};
 use super::connection::GuardedPaths;
 use super::plugin::{HOOK_SECONDS, SKILL_FILE};
 
-/// Less than the client waits, since Gemini CLI lets a call through once it gives up on a hook.
+/// Shorter than the client's timeout, since Gemini CLI lets a call through when its hook times out.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(HOOK_SECONDS / 2);
 
 /// Answers the hook messages of one client.
@@ -30,12 +30,12 @@ pub struct Guard<'a> {
     pub name: &'a str,
     /// Whether every write to a vault must go through our tools.
     pub strict: bool,
-    /// The vaults' folders, as absolute paths. They need not be there.
+    /// The vaults' folders, as absolute paths. They need not exist.
     pub vaults: Vec<PathBuf>,
     /// The folders outside that their symlinks may lead to.
     pub linked: Vec<PathBuf>,
     pub state_dir: PathBuf,
-    /// Called only for a call that comes near that vault.
+    /// Opens a vault. It is called only if the tool call may touch that vault.
     pub open: &'a dyn Fn(&Path) -> Result<Vault>,
 }
 
@@ -54,17 +54,17 @@ impl Guard<'_> {
         let folders = self.vaults.iter().chain(&self.linked);
         let watched = folders.chain([&self.state_dir]).map(|it| resolved(it));
         let watched: Vec<PathBuf> = watched.collect();
-        let reach = match self.client.adapter().reach(&message, &watched) {
-            Ok(reach) => reach?,
+        let accesses = match self.client.adapter().reach(&message, &watched) {
+            Ok(accesses) => accesses?,
             Err(_) if phase == Phase::After => return None,
             Err(cause) => return self.not_understood(text, &message.cwd, &cause),
         };
 
         let budget = Budget::unlimited().within(TIME_TO_ANSWER);
         match phase {
-            Phase::Before => self.before(&message, &reach, &budget).err().map(block),
+            Phase::Before => self.before(&message, &accesses, &budget).err().map(block),
             Phase::After => {
-                let context = self.after(&message, &reach, &budget)?;
+                let context = self.after(&message, &accesses, &budget)?;
                 let event = &message.hook_event_name;
                 let output = json!({ "hookEventName": event, "additionalContext": context });
                 Some(json!({ "hookSpecificOutput": output }))
@@ -73,35 +73,36 @@ impl Guard<'_> {
     }
 
     fn not_understood(&self, text: &str, folder: &Path, cause: &anyhow::Error) -> Option<Value> {
-        let reach = FileAccesses {
+        let accesses = FileAccesses {
             line: Some(text.to_owned()),
             folders: vec![folder.to_owned()],
             is_opaque: true,
             ..FileAccesses::default()
         };
-        let is_inside = |vault: &PathBuf| self.nearness(&reach, vault) == Relation::Inside;
+        let is_inside = |vault: &PathBuf| self.nearness(&accesses, vault) == Relation::Inside;
         let is_inside = self.vaults.iter().any(is_inside);
         is_inside.then(|| block(fault(cause)))
     }
 
-    /// The error is the reason to block the call.
+    /// Checks a call before it runs, and prepares to record it. The error is the reason to block
+    /// the call.
     fn before(
         &self,
         message: &HookMessage,
-        reach: &FileAccesses,
+        accesses: &FileAccesses,
         budget: &Budget,
     ) -> Result<(), String> {
-        self.check_owner_only(reach).map_err(|it| it.message)?;
+        self.check_owner_only(accesses).map_err(|it| it.message)?;
 
         let mut written = Vec::new();
         for folder in &self.vaults {
-            let nearness = self.nearness(reach, folder);
+            let nearness = self.nearness(accesses, folder);
             if nearness == Relation::Apart {
                 continue;
             }
             let vault = match (self.open)(folder) {
                 Ok(vault) => vault,
-                // A search from further up finds nothing in a vault that is gone.
+                // A search of a parent folder cannot find anything in a vault that is missing.
                 Err(_) if nearness == Relation::Above && !folder.exists() => continue,
                 Err(cause) => return Err(fault(&cause)),
             };
@@ -111,28 +112,32 @@ impl Guard<'_> {
                 Err(cause) => return Err(fault(&cause.into())),
             };
 
-            let direct = AccessChecker::new(&reader);
-            self.check_uses(&direct, reach).map_err(|it| it.message)?;
-            if reach.is_opaque && nearness == Relation::Inside && reader.policy().hides_anything() {
-                self.check_sandbox(message, &vault, &direct)?;
+            let checker = AccessChecker::new(&reader);
+            self.check_uses(&checker, accesses)
+                .map_err(|it| it.message)?;
+            if accesses.is_opaque
+                && nearness == Relation::Inside
+                && reader.policy().hides_anything()
+            {
+                self.check_sandbox(message, &vault, &checker)?;
             }
 
             drop(reader);
-            if record::may_change(reach, nearness) {
+            if record::may_change(accesses, nearness) {
                 written.push(vault);
             }
         }
 
         for vault in &written {
-            let begun = self.begin_record(vault, message, reach, budget);
+            let begun = self.begin_record(vault, message, accesses, budget);
             begun.map_err(|cause| fault(&cause))?;
         }
         Ok(())
     }
 
-    /// What is the owner's alone, whatever the limits.
-    fn check_owner_only(&self, reach: &FileAccesses) -> notes::Result<()> {
-        if let Some(name) = &reach.owners_subcommand {
+    /// Refuses the owner's subcommands and the state folder, whatever the limits are.
+    fn check_owner_only(&self, accesses: &FileAccesses) -> notes::Result<()> {
+        if let Some(name) = &accesses.owners_subcommand {
             bail!(
                 Forbidden,
                 "`my-bridge {name}` is for the owner to run; ask them, or use My Bridge's tools, such as history and undo"
@@ -144,7 +149,7 @@ impl Guard<'_> {
             let is_skill = *access == Access::Read && path.ends_with(SKILL_FILE);
             !is_skill && relation(&resolved(path), &state) == Relation::Inside
         };
-        if reach.uses.iter().any(is_private) || mention::names(reach, &self.state_dir) {
+        if accesses.uses.iter().any(is_private) || mention::names(accesses, &self.state_dir) {
             bail!(
                 Forbidden,
                 "My Bridge's state folder is the owner's alone; use history, or read_note with `before`"
@@ -153,18 +158,22 @@ impl Guard<'_> {
         Ok(())
     }
 
-    fn check_uses(&self, direct: &AccessChecker<'_>, reach: &FileAccesses) -> notes::Result<()> {
-        let searched_suffix = reach.searched_suffix.iter();
-        let found = searched_suffix.flat_map(|end| direct.files_ending_with(end));
+    fn check_uses(
+        &self,
+        checker: &AccessChecker<'_>,
+        accesses: &FileAccesses,
+    ) -> notes::Result<()> {
+        let searched_suffix = accesses.searched_suffix.iter();
+        let found = searched_suffix.flat_map(|end| checker.files_ending_with(end));
         let found = found.map(|path| (path, Access::Write));
 
-        for (from, to) in &reach.moves {
-            direct.check_move(from, to)?;
+        for (from, to) in &accesses.moves {
+            checker.check_move(from, to)?;
         }
-        for (path, access) in reach.uses.iter().cloned().chain(found) {
-            direct.check(&path, access)?;
+        for (path, access) in accesses.uses.iter().cloned().chain(found) {
+            checker.check(&path, access)?;
             if self.strict {
-                direct.check_no_write(&path, access)?;
+                checker.check_no_write(&path, access)?;
             }
         }
         Ok(())
@@ -174,9 +183,9 @@ impl Guard<'_> {
         &self,
         message: &HookMessage,
         vault: &Vault,
-        direct: &AccessChecker<'_>,
+        checker: &AccessChecker<'_>,
     ) -> Result<(), String> {
-        let places = || GuardedPaths::of(vault, direct, &self.state_dir);
+        let places = || GuardedPaths::of(vault, checker, &self.state_dir);
         if self.client.adapter().is_sandboxed(message, &places) {
             return Ok(());
         }
@@ -187,8 +196,9 @@ impl Guard<'_> {
         ))
     }
 
-    /// How near a call comes to the vault at `folder`, judged without opening it.
-    fn nearness(&self, reach: &FileAccesses, folder: &Path) -> Relation {
+    /// Whether a call touches the vault at `folder`, a folder above it, or neither. The vault is
+    /// not opened.
+    fn nearness(&self, accesses: &FileAccesses, folder: &Path) -> Relation {
         let tops = self.linked.iter().map(PathBuf::as_path).chain([folder]);
         let tops: Vec<PathBuf> = tops.flat_map(|top| [top.into(), resolved(top)]).collect();
         let lies = |path: &Path, wanted: Relation| {
@@ -200,20 +210,23 @@ impl Guard<'_> {
             })
         };
 
-        let used = reach.uses.iter().map(|(path, _)| path);
+        let used = accesses.uses.iter().map(|(path, _)| path);
         let is_inside = |path: &PathBuf| lies(path, Relation::Inside);
-        let is_named = |top: &PathBuf| mention::names(reach, top);
-        if used.chain(&reach.folders).any(is_inside) || tops.iter().any(is_named) {
+        let is_named = |top: &PathBuf| mention::names(accesses, top);
+        if used.chain(&accesses.folders).any(is_inside) || tops.iter().any(is_named) {
             return Relation::Inside;
         }
 
         let goes_down =
             |access| matches!(access, Access::Search | Access::Remove | Access::MoveFrom);
-        let deep = reach.uses.iter().filter(|(_, access)| goes_down(*access));
-        let sought_in = reach
+        let deep = accesses
+            .uses
+            .iter()
+            .filter(|(_, access)| goes_down(*access));
+        let sought_in = accesses
             .folders
             .iter()
-            .filter(|_| reach.searched_suffix.is_some());
+            .filter(|_| accesses.searched_suffix.is_some());
         let mut deep = deep.map(|(path, _)| path).chain(sought_in);
         match deep.any(|path| lies(path, Relation::Above)) {
             true => Relation::Above,
@@ -222,7 +235,7 @@ impl Guard<'_> {
     }
 }
 
-/// Such as the mount point of a disk that is not there.
+/// Whether `folder` is empty or unreadable, like the mount point of an absent disk.
 fn is_empty(folder: &Path) -> bool {
     !folder.read_dir().is_ok_and(|mut it| it.next().is_some())
 }

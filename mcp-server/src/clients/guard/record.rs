@@ -1,4 +1,4 @@
-//! Putting what a call changed on record, as an operation of its client.
+//! Recording what a call changed, as an operation of its client.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,50 +12,50 @@ use vault::{AccessChecker, Author, ClientCall, Relation, Role, ScanScope, Vault}
 use super::Guard;
 use crate::clients::call::{FileAccesses, HookMessage};
 
-pub(super) fn may_change(reach: &FileAccesses, nearness: Relation) -> bool {
+pub(super) fn may_change(accesses: &FileAccesses, nearness: Relation) -> bool {
     match nearness {
-        Relation::Inside => reach.may_write(),
-        Relation::Above => reach.is_opaque || reach.searched_suffix.is_some(),
+        Relation::Inside => accesses.may_write(),
+        Relation::Above => accesses.is_opaque || accesses.searched_suffix.is_some(),
         Relation::Apart => false,
     }
 }
 
 impl Guard<'_> {
-    /// Records what others have changed, so that it is not put down to the client.
+    /// Before the call, records outside changes, so that they are not attributed to the client.
     pub(super) fn begin_record(
         &self,
         vault: &Vault,
         message: &HookMessage,
-        reach: &FileAccesses,
+        accesses: &FileAccesses,
         budget: &Budget,
     ) -> Result<()> {
-        let files = named_files(vault, reach, budget)?;
+        let files = named_files(vault, accesses, budget)?;
         vault.record_outside(scope(files.as_deref()), budget)?;
 
-        if let Some(marker) = self.marker(message, reach, vault.root()) {
+        if let Some(marker) = self.marker(message, accesses, vault.root()) {
             vault::write_private(&marker, b"")?;
         }
         Ok(())
     }
 
-    /// What the agent should hear.
+    /// After the call, records its changes in each vault. Returns any report for the agent.
     pub(super) fn after(
         &self,
         message: &HookMessage,
-        reach: &FileAccesses,
+        accesses: &FileAccesses,
         budget: &Budget,
     ) -> Option<String> {
         let mut reports = Vec::new();
 
         for folder in &self.vaults {
-            let marker = self.marker(message, reach, &vault::resolved(folder));
+            let marker = self.marker(message, accesses, &vault::resolved(folder));
             let was_begun = marker.is_some_and(|marker| fs::remove_file(marker).is_ok());
-            let nearness = self.nearness(reach, folder);
-            if !was_begun && !may_change(reach, nearness) {
+            let nearness = self.nearness(accesses, folder);
+            if !was_begun && !may_change(accesses, nearness) {
                 continue;
             }
 
-            match self.record(folder, message, reach, budget) {
+            match self.record(folder, message, accesses, budget) {
                 Ok(report) => reports.extend(report),
                 Err(_) if nearness == Relation::Above => {}
                 Err(cause) => reports.push(format!(
@@ -71,18 +71,19 @@ impl Guard<'_> {
         &self,
         folder: &Path,
         message: &HookMessage,
-        reach: &FileAccesses,
+        accesses: &FileAccesses,
         budget: &Budget,
     ) -> Result<Option<String>> {
         let vault = (self.open)(folder)?;
-        let files = named_files(&vault, reach, budget)?;
+        let files = named_files(&vault, accesses, budget)?;
 
         let reader = vault.reader(budget)?;
-        let direct = AccessChecker::new(&reader);
+        let checker = AccessChecker::new(&reader);
         let in_vault =
-            |(from, to): &(PathBuf, PathBuf)| direct.vault_path(from).zip(direct.vault_path(to));
-        // What `mv A B` meant cannot be told once it has run, and it may have failed.
-        let named = reach.moves.iter().filter(|_| reach.line.is_none());
+            |(from, to): &(PathBuf, PathBuf)| checker.vault_path(from).zip(checker.vault_path(to));
+        // Ignore the moves of a shell command: it may have failed, and after `mv A B` it is unknown
+        // whether `B` was already a folder.
+        let named = accesses.moves.iter().filter(|_| accesses.line.is_none());
         let moves: Vec<_> = named.filter_map(in_vault).collect();
 
         let call = ClientCall {
@@ -98,30 +99,39 @@ impl Guard<'_> {
         Ok(vault.record_call(&call, budget)?.report())
     }
 
-    /// After `mv A B; cd ..` a client may name only the folder that the command ended in. So an
-    /// empty file tells the second hook that the first saw this call in the vault.
-    fn marker(&self, message: &HookMessage, reach: &FileAccesses, root: &Path) -> Option<PathBuf> {
+    /// The path of an empty file by which the hook before a call tells the hook after it that the
+    /// call touched this vault. After `mv A B; cd ..` a client may report only the final working
+    /// folder.
+    fn marker(
+        &self,
+        message: &HookMessage,
+        accesses: &FileAccesses,
+        root: &Path,
+    ) -> Option<PathBuf> {
         let id = message.tool_use_id.as_ref()?;
-        let changes_folder = reach.line.as_ref()?.contains("cd");
+        let changes_folder = accesses.line.as_ref()?.contains("cd");
 
         let name = Version::of(format!("{id} {}", root.display()));
         changes_folder.then(|| self.state_dir.join("clients/calls").join(name.to_string()))
     }
 }
 
-/// The files that a call writes, unless it takes a walk to find them.
+/// The files that a call names. `None` if the whole vault must be scanned to find what it changed.
 fn named_files(
     vault: &Vault,
-    reach: &FileAccesses,
+    accesses: &FileAccesses,
     budget: &Budget,
 ) -> Result<Option<Vec<VaultPath>>> {
-    if reach.line.is_some() || reach.searched_suffix.is_some() {
+    if accesses.line.is_some() || accesses.searched_suffix.is_some() {
         return Ok(None);
     }
 
     let reader = vault.reader(budget)?;
-    let direct = AccessChecker::new(&reader);
-    let paths = reach.uses.iter().map(|(path, _)| direct.vault_path(path));
+    let checker = AccessChecker::new(&reader);
+    let paths = accesses
+        .uses
+        .iter()
+        .map(|(path, _)| checker.vault_path(path));
     Ok(Some(paths.flatten().collect()))
 }
 

@@ -1,4 +1,4 @@
-//! What a shell command plainly does to files, and whether that is all it does.
+//! Static analysis of a shell command: which files it touches, and whether that list is complete.
 
 mod programs;
 #[cfg(test)]
@@ -21,7 +21,7 @@ const SHELLS: &str = "sh bash zsh dash";
 const OWNERS_SUBCOMMANDS: &str = "approve reject undo review grants token connect disconnect \
     snapshot hook install call log";
 
-/// Past any of these, the rest of a line is not looked at, and the line is opaque.
+/// Past any of these limits, the rest of a line is not analysed, and the line counts as opaque.
 const MAX_NESTING: usize = 4;
 const MAX_FOLDERS: usize = 16;
 const MAX_PATHS: usize = 100_000;
@@ -30,7 +30,7 @@ const MAX_PATHS: usize = 100_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
     Posix,
-    /// Only its paths are read, so no command in it counts as plainly harmless.
+    /// Only the paths are extracted, so every PowerShell command counts as opaque.
     PowerShell,
 }
 
@@ -77,7 +77,8 @@ impl Analyzer<'_> {
         let has_or = text.contains("||");
         self.reach.is_opaque |= line.is_opaque;
 
-        // A `cd` may fail or be skipped, so only what follows it by `&&` is sure of its folder.
+        // A `cd` may fail or be skipped, so the working folder is certain only for what follows it
+        // with `&&`.
         let mut visited = vec![start.to_owned()];
         let mut current = visited.clone();
         let mut before = Separator::Other;
@@ -176,7 +177,8 @@ impl Analyzer<'_> {
         None
     }
 
-    /// The words from the program on, after any variables and such as `sudo -n` or `timeout 5`.
+    /// The words from the program on, without leading variable assignments and wrappers such as
+    /// `sudo -n` or `timeout 5`.
     fn without_wrappers<'w>(&mut self, words: &'w [String]) -> &'w [String] {
         let is_prefix = |word: &&String| {
             is_among(WRAPPERS, word)

@@ -1,15 +1,15 @@
-//! What the known simple programs do with their words.
+//! What well-known programs do with their arguments.
 
 use std::path::Path;
 
 use vault::Access;
 
-/// Their words are no files.
+/// Programs whose arguments are not files.
 const PRINTERS: &str = "echo printf pwd true false : sleep whoami basename dirname tr seq which";
 const READERS: &str = "cat head tail wc nl stat cut sort uniq cmp tac rev od md5sum sha256sum \
     shasum realpath readlink date test";
 const GREPS: &str = "grep egrep fgrep";
-/// They go through whole folders, and have too many options to be called simple.
+/// Programs that walk whole folders, and have too many options to be analysed fully.
 const WALKERS: &str = "ag ack ugrep fd fdfind tree du diff tar zip 7z rsync scp ln get-childitem \
     gci dir select-string sls findstr copy-item";
 /// Without a path, these start in the working folder.
@@ -19,7 +19,7 @@ const OTHER_REMOVERS: &str = "shred trash remove-item del";
 const WRITERS: &str = "touch mkdir tee";
 const OTHER_WRITERS: &str = "truncate set-content add-content out-file new-item";
 
-/// The starts of options that make a simple program run another, or take its files from a list.
+/// Prefixes of the options that make a program run another, or read its files from a list.
 const UNSAFE_OPTIONS: &str = "--pre --hostname-bin --files0 --compress --co= -files0 -exec -ok \
     -fprint -fls -delete";
 
@@ -82,7 +82,7 @@ pub fn effect(program: &str, arguments: &CommandArguments<'_>) -> CommandEffect 
 
     for option in arguments.options() {
         let mut unsafe_options = UNSAFE_OPTIONS.split_whitespace();
-        // GNU programs take any unambiguous start of a long option.
+        // GNU programs accept any unambiguous prefix of a long option.
         let is_cut_short = option.starts_with("--fil") && !is(GREPS) && program != "rg";
         if is_cut_short || unsafe_options.any(|start| option.starts_with(start)) {
             effect.is_known = false;
@@ -138,7 +138,7 @@ impl CommandArguments<'_> {
             .filter(|it| is_option(it))
     }
 
-    /// With the values of options, which cannot be told from them.
+    /// The operands, including the values of options, which cannot be told apart from them.
     fn operands(&self) -> Vec<&str> {
         let mut words = self.words.iter().map(String::as_str);
         let before_end = words.by_ref().take_while(|&word| word != "--");

@@ -67,7 +67,7 @@ struct Splitter<'a> {
     has_wildcard: bool,
     has_quotes: bool,
     role: WordRole,
-    /// The last line of each here-document that starts after this line, and whether it was quoted.
+    /// The delimiter of each here-document that starts after this line, and whether it was quoted.
     documents: Vec<(String, bool)>,
 }
 
@@ -218,7 +218,7 @@ impl<'a> Splitter<'a> {
             while !self.rest.is_empty() {
                 let line = self.take(self.rest.find('\n').map_or(self.rest.len(), |at| at + 1));
                 if line.trim() == last_line {
-                    // Whether an indented one ends the document depends on the operator.
+                    // Whether an indented delimiter ends the document depends on the operator.
                     self.line.is_opaque |= line.trim_end_matches('\n') != last_line;
                     break;
                 }

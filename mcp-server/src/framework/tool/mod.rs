@@ -36,7 +36,7 @@ enum Body {
 }
 
 enum Planner {
-    /// Only adds to a plan, so it can be a step of a transaction.
+    /// Only adds steps to a plan, so it can be part of a transaction.
     Step(PlanStep),
     /// Makes an operation of its own.
     Whole(PlanWhole),
@@ -64,7 +64,7 @@ impl Tool {
         })))
     }
 
-    /// A reader that takes `limit` and `offset`.
+    /// A reading tool that takes `limit` and `offset`.
     pub fn list<A: Args>(
         default_limit: usize,
         run: fn(&Call<'_>, A, Page) -> Result<Reply>,
@@ -91,7 +91,7 @@ impl Tool {
             .taking("offset", json!({ "type": "integer" }))
     }
 
-    /// A writer that names one file, and so takes `if_version`.
+    /// A writing tool that names one file, and so takes `if_version`.
     pub fn edit<A: Args>(plan: fn(&mut Draft<'_>, A) -> Result<()>) -> Tool {
         Tool::edit_many(plan).taking(
             "if_version",
@@ -99,7 +99,7 @@ impl Tool {
         )
     }
 
-    /// A writer that names no one file.
+    /// A writing tool that names no single file.
     pub fn edit_many<A: Args>(plan: fn(&mut Draft<'_>, A) -> Result<()>) -> Tool {
         let step = move |draft: &mut Draft<'_>, mut given: Arguments| {
             draft.expect_version(given.take("if_version")?);
@@ -108,7 +108,7 @@ impl Tool {
         Tool::planning::<A>(Planner::Step(Box::new(step)))
     }
 
-    /// A writer that makes a whole operation, and so cannot be part of a transaction.
+    /// A writing tool that makes a whole operation, and so cannot be part of a transaction.
     pub fn operation<A: Args>(
         plan: fn(&mut Draft<'_>, &OperationContext<'_>, A) -> Result<()>,
     ) -> Tool {
@@ -117,7 +117,7 @@ impl Tool {
         })))
     }
 
-    /// A writer that acts inside Obsidian, without a plan or a dry run.
+    /// A writing tool that acts inside Obsidian, without a plan or a dry run.
     pub fn act<A: Args>(run: fn(&Writer<'_>, A) -> Result<Outcome>) -> Tool {
         Tool::new::<A>(Body::Act(Box::new(move |writer, given| {
             run(writer, given.parse()?)
@@ -145,7 +145,8 @@ impl Tool {
         }
     }
 
-    /// Has Claude Code offer the tool at once. It defers the others, while its own are at hand.
+    /// Makes Claude Code load the tool at once. It defers other MCP tools, and would then prefer
+    /// its own.
     pub fn always_loaded(self) -> Tool {
         Tool {
             is_always_loaded: true,
@@ -161,7 +162,8 @@ impl Tool {
         }
     }
 
-    /// The tool reads the note at `path`, so its reply names the caller's change that waits for it.
+    /// The tool reads the note at `path`, so its reply mentions any waiting change of the caller to
+    /// that note.
     pub fn reads_one_note(self) -> Tool {
         Tool {
             reads_one_note: true,

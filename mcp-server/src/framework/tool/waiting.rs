@@ -9,7 +9,7 @@ use crate::framework::reply::Reply;
 /// How many characters [`noted`] may add to a reply.
 pub(super) const ROOM: usize = 120;
 
-/// The reply to a read of a note that the caller's change `op` waits for.
+/// Adds to the reply of a read that the caller's change `op` to this note is waiting.
 pub(super) fn noted(reply: Result<Reply>, op: &OpId) -> Result<Reply> {
     let mut reply = reply.map_err(|cause| match cause.code {
         Code::NotFound => Error {

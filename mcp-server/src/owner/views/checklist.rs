@@ -12,7 +12,7 @@ use crate::owner::visit::Visit;
 
 const MAX_LISTED: usize = 2000;
 
-/// A shorter list is taken in at a glance.
+/// The shortest list that gets a search box.
 const LEAST_SEARCHED: usize = 6;
 
 impl Ticks<'_> {

@@ -6,7 +6,7 @@ use vault::{ChangeKind, DiffPassage, FileChange};
 
 use crate::owner::marks::changed_words;
 
-/// Two are read as quickly as one with a fold.
+/// The fewest equal edits that are folded into one.
 const LEAST_FOLDED: usize = 3;
 
 /// Why a change is shown under one heading with its neighbours.

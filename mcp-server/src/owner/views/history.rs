@@ -129,7 +129,8 @@ fn list(visit: &Visit<'_>, found: &[HistoryEntry], note: Option<&str>) -> Markup
         return html! { p.empty { (text) } };
     }
 
-    // A run has no note and no end, so under those filters it would be more than is listed.
+    // Undoing a client's run has no note or end time, so with those filters it would undo more than
+    // is listed.
     let is_run = matches!(filters[..], [("client", _), ("since", _)]);
     let pager = Pager::new(visit, found.len(), OPERATIONS_ON_A_PAGE);
     html! {

@@ -15,15 +15,15 @@ use crate::owner::ticks::Ticks;
 use crate::owner::visit::Visit;
 
 pub const APPROVAL_FORM: &str = "approve";
-/// Each costs a trial of the whole change.
+/// The most problems that are looked for. Each costs a dry run of the whole change.
 const MAX_PROBLEMS: usize = 5;
 
-/// A waiting change, with what a trial of approving it has shown.
+/// A waiting change, with the result of a dry run of its approval.
 pub struct Verdict<'a> {
     visit: &'a Visit<'a>,
     waiting: &'a OperationDetails,
     problems: Vec<Error>,
-    /// The files that cannot take it.
+    /// The files to which the change no longer applies.
     blocked: HashSet<VaultPath>,
     /// Whether it can be approved without those.
     is_open: bool,

@@ -184,7 +184,7 @@ fn where_to_find(language: Language, about: &About) -> Markup {
     }
 }
 
-/// Enter presses the first.
+/// Enter presses the first button.
 fn buttons(language: Language) -> Markup {
     html! {
         .row {
@@ -194,7 +194,7 @@ fn buttons(language: Language) -> Markup {
     }
 }
 
-/// The owner can repair only some of these. The rest are faults of the client.
+/// The owner can correct only some of these errors. The rest are faults of the client.
 fn refusal_in_japanese(refusal: OAuthError) -> &'static str {
     match refusal {
         OAuthError::UnknownClient => {

@@ -51,7 +51,7 @@ impl Credentials {
         })
     }
 
-    /// The secret that opens `/owner`. Agents hold the token, so that will not do.
+    /// The secret that opens `/owner`. It is never the bearer token, since agents have that.
     pub fn secret_for_page(&self) -> Option<&str> {
         Some(self.owner_secret.as_str()).filter(|secret| *secret != self.token)
     }

@@ -3,7 +3,7 @@
 //!
 //! A request passes the `listener`, then the `router`, which checks it against the `site` and hands
 //! it to rmcp, the `oauth_routes` or the `owner_route`. `my-bridge review` has the `local_page` in
-//! place of the front.
+//! place of the router.
 
 mod consent_page;
 mod credentials;
@@ -90,7 +90,7 @@ pub async fn serve(
 
 fn vault_ids(handler: &Handler) -> Vec<String> {
     let id_of = |vault: &Vault| {
-        // This saves what a new vault is known by, so that no other is given its id.
+        // This saves a new vault's fingerprint, so that no other vault is given its id.
         if let Err(cause) = vault.check_present() {
             tracing::warn!("{}", cause.message);
         }

@@ -1,4 +1,4 @@
-//! Where each request goes, and what it must show first.
+//! Routes each request, after checking its host, origin and credentials.
 
 use std::sync::Arc;
 use std::time::Duration;
