@@ -25,7 +25,7 @@ pub struct Bridge {
     pub shown_rows: ShownRows,
     /// Held by each write, so that none sees another half done.
     pub writing: Mutex<()>,
-    /// The responses that are still owed.
+    /// The responses that have not been sent yet.
     pub unanswered: Set,
     /// Set once Obsidian has unloaded the plugin.
     pub stopped: Cell<bool>,

@@ -162,7 +162,7 @@ fn wrong_method(route: &str, method: &str, allowed: &str) -> Reply {
 
 /// Adds the request to the list in the settings tab.
 fn remember(bridge: &Bridge, request: &Request, route: &str, status: Status) {
-    // The server's greeting comes before each of its calls, and would crowd out all else.
+    // The server's handshake comes before each of its calls, and would crowd the list.
     let is_greeting = header(request, NONCE_HEADER).is_some() || route == "/status";
     if is_greeting {
         return;

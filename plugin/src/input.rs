@@ -16,7 +16,8 @@ use crate::js::settled;
 use crate::node::Request;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
-/// Other unknown fields are ignored, but a caller counts on these to hold a write back.
+/// Fields that are refused. Other unknown fields are ignored, but a caller relies on these to
+/// prevent a write.
 const TOOL_ONLY_FIELDS: [&str; 3] = ["dry_run", "dryRun", "if_version"];
 
 /// A request that has arrived whole.

@@ -97,7 +97,7 @@ pub async fn reload_settings() {
     }
 }
 
-/// Keeps the owner's lists on a file or folder that has moved.
+/// Updates the owner's lists after a file or folder has moved.
 #[wasm_bindgen]
 pub async fn follow_rename(from: String, to: String, is_folder: bool) {
     if let Some(bridge) = running_bridge() {
@@ -150,7 +150,7 @@ pub fn crash() {
     panic!("asked to crash");
 }
 
-/// A panic ends this instance where it stands, so its requests would hang for ever.
+/// Replaces the wasm instance after a panic, which would otherwise leave its requests hanging.
 fn replace_crashed_instance(panic: &PanicHookInfo<'_>) {
     console::error_1(&format!("My Bridge: {panic}").into());
     let Some(bridge) = running_bridge() else {

@@ -53,7 +53,8 @@ async fn listen_on(bridge: &Bridge, port: u16) -> Thrown<Server> {
     Ok(server)
 }
 
-/// Lets the server know that Obsidian runs even while it cannot answer. All else works without it.
+/// Binds the UDP port that tells the server that Obsidian is running even while it cannot answer.
+/// Everything else works without it.
 async fn hold_marker(port: u16) -> Option<UdpSocket> {
     let socket = create_udp_socket("udp4");
     let bound = Promise::new(&mut |resolve, reject| {

@@ -68,7 +68,7 @@ pub enum Naming {
     MdOptional,
 }
 
-/// The entry that a reading request names. A hidden one looks empty.
+/// The entry that a reading request names. A hidden file looks missing.
 pub async fn readable(bridge: &Bridge, written: &str) -> Result<PathEntry> {
     let path = VaultPath::parse(written)?;
     let completed = path.with_default_extension();

@@ -1,4 +1,4 @@
-//! Following a rename in the owner's lists, so that it uncovers nothing.
+//! Updating the owner's lists after a rename, so that the moved files keep their limits.
 
 use protocol::settings::{Move, Settings};
 

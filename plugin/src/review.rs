@@ -14,9 +14,9 @@ use crate::js::{self, Thrown, settled};
 use crate::node::{self, Child};
 use crate::words::{self, notify};
 
-/// How long one notice stands for all the changes that follow it.
+/// The least time between two notices.
 const QUIET_MS: f64 = 60_000.0;
-/// A server that ends later than this did start.
+/// A server that exits later than this counts as having started.
 const STARTING_MS: u32 = 10_000;
 const MAX_COMPLAINT_CHARS: usize = 400;
 

@@ -55,8 +55,8 @@ impl SettingsFile {
     pub async fn load(&self) {
         let is_starting = self.current().token.is_empty();
         let fill_in = |settings: &mut Settings| {
-            // Only at start, or two synced devices in different languages would keep answering
-            // each other.
+            // Only at start, or two synced devices in different languages would keep overwriting
+            // each other's setting.
             if is_starting || settings.locale.is_none() {
                 settings.locale = Some(obsidian::language());
             }
@@ -134,7 +134,8 @@ impl SettingsFile {
         )
     }
 
-    /// Reinstalling the plugin or a sync tool can take the file away, and that lifts no limit.
+    /// The limits that this device last knew. Reinstalling the plugin or a sync tool can remove the
+    /// file, which must not remove any limit.
     fn last_known(&self) -> Settings {
         let current = self.current();
         if !current.token.is_empty() {

@@ -30,7 +30,7 @@ pub fn encode(weights: &Weights, texts: &[&[u32]]) -> Result<Vec<f32>> {
     Ok(state)
 }
 
-/// The first state: what each token is, and where it stands in its own text.
+/// The input embeddings: each token's word, and its position in its own text.
 fn look_up(weights: &Weights, texts: &[&[u32]]) -> Result<Vec<f32>> {
     let mut state = Vec::new();
     for text in texts {
@@ -50,7 +50,7 @@ fn look_up(weights: &Weights, texts: &[&[u32]]) -> Result<Vec<f32>> {
     Ok(state)
 }
 
-/// Lets each token draw on the others of its own text. Each head works on its own columns.
+/// Multi-head self-attention, within each text of the batch. Each head works on its own columns.
 fn attend(config: &Config, layer: &Layer, state: &[f32], texts: &[&[u32]]) -> Vec<f32> {
     let width = config.hidden_size;
     let head_width = width / config.num_attention_heads;
@@ -77,7 +77,7 @@ fn attend(config: &Config, layer: &Layer, state: &[f32], texts: &[&[u32]]) -> Ve
     project(&layer.attention_output, &drawn)
 }
 
-/// A square matrix: how much each token draws on each other. Every row adds up to 1.
+/// The attention weights, as a square matrix. Every row adds up to 1.
 fn attention_shares(query: View<'_>, key: View<'_>) -> Vec<f32> {
     let tokens = query.rows;
     let scale = (query.columns as f32).sqrt().recip();

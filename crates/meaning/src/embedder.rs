@@ -1,4 +1,4 @@
-//! Keeps one vault's vectors up with its notes.
+//! Keeps one vault's vectors up to date with its notes.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -85,8 +85,8 @@ impl Embedder {
         Ok(())
     }
 
-    /// What `note` is about: the mean of its passages. Of a long note that is new, only the first
-    /// count until the background has embedded the rest.
+    /// The mean of the vectors of `note`'s passages. For a long new note, only the first passages
+    /// count until the background thread has embedded the rest.
     pub fn gist(self: &Arc<Self>, corpus: Corpus<'_>, note: &Entry) -> Result<Packed> {
         self.keep_up(corpus, &[note])?;
 
@@ -109,7 +109,7 @@ impl Embedder {
         })
     }
 
-    /// Does nothing if some server is at it already.
+    /// Does nothing if another server is already embedding.
     fn embed_in_background(self: &Arc<Self>, notes: Vec<Arc<Entry>>) -> Result<()> {
         let busy = File::create(&self.busy_file)?;
         if busy.try_lock().is_err() {
@@ -150,7 +150,7 @@ impl Embedder {
         Ok(waiting)
     }
 
-    /// The passages of `notes` that lack a vector, each once. A note is cut only when its turn comes.
+    /// The passages of `notes` that lack a vector, each once. Notes are split lazily.
     fn batches(&self, notes: &[Arc<Entry>]) -> impl Iterator<Item = Vec<Passage>> {
         let mut passages = notes.iter().flat_map(|note| corpus::passages(note));
         let mut seen = HashSet::new();

@@ -107,7 +107,7 @@ impl Model {
             Pooling::Mean => rows,
         };
 
-        // A sum points the same way as a mean.
+        // The sum will do for the mean, since the vector is normalised afterwards.
         let mut sum = vec![0.0; self.width()];
         for row in pooled.chunks(self.width()) {
             math::add(&mut sum, row);

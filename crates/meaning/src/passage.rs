@@ -14,7 +14,8 @@ pub const FIRST_OF_BODY: usize = 1;
 /// In estimated tokens. With its title and heading, a passage stays under the 128 that some models
 /// read. Longer ones found no more with a model that reads 512.
 const PASSAGE_TOKENS: f32 = 90.0;
-/// A passage may end once it has this much of an even share of its section.
+/// A passage may end once it reaches this fraction of its target size, which is an even share of
+/// its section.
 const FULL_ENOUGH: f32 = 0.8;
 /// About 150 KB of English. Keyword search still covers the rest of such a note.
 const MAX_PASSAGES: usize = 400;
@@ -49,7 +50,7 @@ impl Passage {
     }
 }
 
-/// The first passage is what the note says of itself: its names and description.
+/// Splits a note into passages. The first has the note's names and description.
 pub fn split(file: &str, text: &str) -> Vec<Passage> {
     let page = Page {
         title: path::stem(file),

@@ -50,7 +50,7 @@ pub struct Match<'a> {
 impl Match<'_> {
     /// The note, with the passage that was nearest.
     pub fn describe(&self) -> Hit {
-        // A note may have no more to say of itself than its title. Then its text is shown.
+        // The first passage may be only the title. Then the start of the note's text is shown.
         let text = corpus::text(self.note);
         let passages = passage::split(corpus::path(self.note), &text);
         let mut from_nearest = passages.iter().skip(self.passage);
@@ -139,7 +139,7 @@ pub fn related<'a>(
     Ok(rank(&others, &vectors, &gist, &HashMap::new()))
 }
 
-/// What a note that is full of every word of the query gains, against a cosine.
+/// The weight of a perfect keyword score, on the scale of cosine similarity.
 ///
 /// Each is set for one model: paraphrase-multilingual-MiniLM, and the default, whose cosines lie much
 /// closer together.

@@ -65,8 +65,8 @@ pub struct Layer {
     pub output_norm: Affine,
 }
 
-/// Something to multiply by, and something to add. `weight` has a row for each number of `bias`;
-/// in a layer norm, that row is a single number.
+/// The weights and bias of a linear layer or a layer norm. `weight` has a row for each number of
+/// `bias`; in a layer norm, that row is a single number.
 pub struct Affine {
     pub weight: Vec<f32>,
     pub bias: Vec<f32>,

@@ -40,7 +40,7 @@ pub struct Error {
     pub message: String,
     /// The kind of failure.
     pub code: Code,
-    /// What the message says, as a type, for those who word it themselves or act on it.
+    /// The cause as a typed value, for callers that translate the message or act on it.
     #[serde(skip)]
     pub reason: Option<Arc<dyn Any + Send + Sync>>,
 }

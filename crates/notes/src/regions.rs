@@ -1,6 +1,6 @@
 //! What each span of a note is. Whatever no region covers is prose.
 //!
-//! Edits and checks ask here before they take text for words. In doubt, text gets a region.
+//! Edits and checks ask here before they treat text as prose. If in doubt, text gets a region.
 
 use serde_json::Value;
 

@@ -27,7 +27,7 @@ pub struct Summary {
     pub has_tasks: bool,
     /// Its queries under the default [`Syntax`], so that a rename reads only the files that it concerns.
     pub queries: Box<[Query]>,
-    /// What stands in for them under another syntax.
+    /// Tells whether the file may have queries under a syntax other than the default.
     pub code_initials: Initials,
     /// Why the file could not be read or parsed at all.
     pub problem: Option<Box<str>>,
@@ -249,7 +249,7 @@ impl LinkSummary {
     }
 }
 
-/// Equal for a file and for every link that could reach it.
+/// A hash that is equal for a file and for every link that could resolve to it.
 pub fn name_hash(path_or_link: &str) -> u32 {
     NameId::of(path_or_link).0 as u32
 }

@@ -288,11 +288,11 @@ pub fn nearest<T>(
     alike.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
-/// Whether `written` looks like a slip of the hand for `name`. Both are folded.
+/// Whether `written` looks like a typo for `name`. Both are folded.
 pub fn is_slip_for(written: &str, name: &str) -> bool {
     let length = written.chars().count();
     let allowed = (length / CHARS_PER_SLIP).min(MAX_SLIPS);
-    // Another number is another day or another chapter.
+    // Names with different numbers, such as two days or chapters, are not typos of each other.
     let digits = |text: &str| -> String { text.matches(char::is_numeric).collect() };
 
     length.abs_diff(name.chars().count()) <= allowed

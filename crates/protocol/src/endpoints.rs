@@ -24,7 +24,7 @@ pub const PROOF_HEADER: &str = "x-my-bridge-proof";
 /// While the plugin listens on the TCP port `port`, it also holds this UDP port, and never uses it.
 ///
 /// An Obsidian that is busy and a program that says nothing look alike over TCP, and this tells
-/// them apart. It is another number, since some programs hold both kinds of one port.
+/// them apart. The number differs, since some programs bind both TCP and UDP on one port.
 pub fn marker_port(port: u16) -> u16 {
     port ^ 1
 }

@@ -1,7 +1,8 @@
 //! Editing one of the owner's lists as text, while sync may change it too.
 //!
-//! What is typed counts at once, since the app may close at any key. What is deleted counts only
-//! when the edit is finished, or correcting a line would uncover its folder meanwhile.
+//! Added entries are saved at once, since the app may close at any moment. Deleted entries are
+//! removed only when the edit is finished, or correcting a line would leave its folder unprotected
+//! meanwhile.
 
 /// One field of the settings tab.
 #[derive(Clone, Default)]

@@ -18,7 +18,7 @@ pub enum List {
     Protected,
     /// What no answer may show.
     Hidden,
-    /// Where a change waits for the owner. Only the server holds it.
+    /// Where a change waits for the owner's approval. Only the server enforces this list.
     Reviewed,
 }
 
@@ -134,7 +134,7 @@ impl Settings {
         }
     }
 
-    /// Keeps the lists on a file or folder that has moved.
+    /// Updates the lists after a file or folder has moved.
     pub fn follow(&mut self, moved: &Move<'_>, vault_folder: &str) {
         for list in List::ALL {
             self.set_entries(list, moved.applied_to(self.entries(list), vault_folder));

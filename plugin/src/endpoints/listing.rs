@@ -6,7 +6,7 @@ use crate::bridge::Bridge;
 use crate::js::{Pacer, failed};
 use crate::obsidian::TFile;
 
-/// Each look at the clock is a call into JavaScript, so it is not made for every file.
+/// How many files are handled between checks of the clock, each of which is a call into JavaScript.
 const FILES_PER_BREATH: usize = 32;
 
 /// A file that is not hidden.

@@ -112,7 +112,7 @@ async fn check_contents_movable(
         return Ok(());
     }
 
-    // A glob names no place, so what the folder holds is judged too, before and after.
+    // A glob can match a file without naming its folder, so check each file's old and new path too.
     let is_covered =
         |old: &str| off_limits.covers(old) || off_limits.covers(&path::moved(old, from, to));
     let reaches_in = off_limits.reaches_into(from) || off_limits.reaches_into(to);

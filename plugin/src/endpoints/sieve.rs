@@ -15,7 +15,8 @@ extern "C" {
     fn test(this: &Matcher, text: &JsString) -> bool;
 }
 
-/// A regular expression that matches all that the folded query does, and a little more.
+/// A prefilter: a regular expression that matches every text that the folded query does, and a few
+/// more.
 pub struct Sieve(Matcher);
 
 impl Sieve {

@@ -61,7 +61,7 @@ pub async fn templater(bridge: &Rc<Bridge>, input: &Input) -> Result<Templated> 
         }
     };
 
-    // Where a template has moved it out of sight is not told.
+    // Do not reveal the new path if the template moved the note to a hidden one.
     let moved = Some(note.path()).filter(|path| !bridge.hidden().covers(path));
     let path = moved.unwrap_or(first_path);
     Ok(Templated {
@@ -95,7 +95,7 @@ impl Job {
         };
 
         let target = lookup::writable(bridge, &request.path, Naming::MdOptional).await?;
-        // An earlier template may be at work there, and its task must not be ended.
+        // An earlier template may still be running for that path, and its task must not be ended.
         files::check_absent(&target)?;
         let new_folders = missing_folders(app, &target.path).await?;
 
@@ -129,8 +129,8 @@ impl Job {
     async fn fill(&self) -> Result<()> {
         let app = &self.bridge.app;
 
-        // The trigger passes over the first path only, so it must be done before a template moves
-        // the note. Otherwise it would run the output, or add the folder's template.
+        // Templater's trigger skips only the note's first path, so wait for it before a template
+        // can move the note. Otherwise it would run the output, or add the folder's template.
         if self.templater.has_trigger(app) {
             finished(Ok(js::timer(TRIGGER_DELAY_MS))).await?;
         }

@@ -29,12 +29,12 @@ impl Templater {
         let is_on_in = |settings: JsValue| field(&settings, TRIGGER_SETTING).is_truthy();
 
         let in_data_json = plugin_api(app, ID, "settings").is_ok_and(is_on_in);
-        // What cannot be read may be on.
+        // If the setting cannot be read, assume that it is on.
         let on_this_device = local_storage(app, LOCAL_SETTINGS).map_or(true, is_on_in);
         in_data_json || on_this_device
     }
 
-    /// Has the trigger pass over `path` until [`Self::end_task`].
+    /// Makes Templater's trigger skip `path` until [`Self::end_task`].
     pub fn begin_task(&self, path: &str) -> Result<()> {
         call(&self.0, "start_templater_task", &[&path.into()])?;
         Ok(())

@@ -14,7 +14,7 @@ use crate::obsidian::{AbstractTextComponent, Element, Setting};
 use crate::shown_rows::ShownRow;
 use crate::words::{self, notify};
 
-/// Each look at the clock is a call into JavaScript, so it is not made for every file.
+/// How many files are handled between checks of the clock, each of which is a call into JavaScript.
 const FILES_PER_BREATH: usize = 256;
 const VISIBLE_LINES: &str = "4";
 
@@ -87,7 +87,7 @@ impl ListRow {
         });
     }
 
-    /// `edit` moves on only if the save succeeds.
+    /// `edit` is updated only if the save succeeds.
     async fn save(
         &self,
         edit: &RefCell<ListEdit>,

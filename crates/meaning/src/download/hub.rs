@@ -60,7 +60,8 @@ impl Hub {
         let url = self.url(LATEST, WEIGHTS_FILE);
         let response = self.head_on_hub(&url).with_context(|| unfetched(&url))?;
 
-        // A busy hub names no commit, and what has been fetched must not be given up for that.
+        // An overloaded hub names no commit. That must be an error, or the files already fetched
+        // would be discarded.
         let status = response.status();
         if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
             bail!("{}: the hub answered {}", unfetched(&url), status.as_u16());

@@ -1,4 +1,4 @@
-//! Writing new text as the place where it lands requires, if what was meant is clear.
+//! Adapts new text to the table or Kanban lane that it is inserted into, if the intent is clear.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};

@@ -61,7 +61,7 @@ enum Likeness {
     Near,
 }
 
-/// A text in the one spelling that its variants share.
+/// A text in normalised form, with a map back to the original offsets.
 struct Spelled<'a> {
     text: Cow<'a, str>,
     /// The characters whose length changed, in order. Between them, both texts grow alike.
@@ -152,7 +152,8 @@ fn push_spelling(text: &mut String, c: char, rest: &str, likeness: Likeness) -> 
         (Likeness::Near, '“' | '”' | '„' | '«' | '»' | '″' | '＂') => text.push('"'),
         (Likeness::Near, '‐'..='―' | '−') => text.push('-'),
         (Likeness::Near, '…') => text.push_str("..."),
-        // Unicode takes these kanji for others, but they spell different names.
+        // NFC maps these compatibility kanji to others, but they spell different names, so they
+        // stay.
         (_, '\u{f900}'..='\u{faff}' | '\u{2f800}'..='\u{2fa1f}') => text.push(c),
         _ => decompose_canonical(c, |part| text.push(part)),
     }

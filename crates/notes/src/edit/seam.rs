@@ -1,4 +1,4 @@
-//! Keeping the text around an edit what it was.
+//! Keeping an edit from changing how the text around it is parsed.
 
 use super::join::needs_blank_line;
 use crate::parse::{Frontmatter, Note};

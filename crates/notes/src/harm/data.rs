@@ -71,7 +71,7 @@ fn yaml_fault(kind: Kind, text: &str) -> Option<Error> {
     }
 }
 
-/// Only a block at the very top counts, so one that loses that place turns into text.
+/// Frontmatter counts only at the very top, so an edit that pushes it down turns it into text.
 pub(super) fn check_frontmatter(file: &Edited<'_>) -> Result<()> {
     let path = file.path;
     let old = file.old.text;
@@ -115,7 +115,8 @@ fn has_second_frontmatter(version: &Version<'_>) -> bool {
     starts_with_properties(rest)
 }
 
-/// As when one note is appended to another. Slides have such blocks, and may get more.
+/// Whether the body gains a block of properties, as when one note is appended to another. Slides
+/// already have such blocks, and may get more.
 fn gains_properties_in_body(file: &Edited<'_>) -> bool {
     let fences = |version: &Version<'_>| version.body().matches("---").count();
     let has_any = |version: &Version<'_>| {

@@ -1,7 +1,7 @@
 //! Edits that look harmless and are not. Each file of a plan is judged here, before against after,
 //! whichever tool made the change.
 //!
-//! A file that was unsound already may stay so. Only what an edit makes worse is refused.
+//! A file that was already broken may stay so. Only what an edit makes worse is refused.
 
 mod data;
 mod nested_links;
@@ -69,7 +69,7 @@ impl<'a> Edited<'a> {
         }
     }
 
-    /// Refuses to spoil the file. A new file that only starts out unsound gets a remark.
+    /// Refuses an edit that damages the file. A new file that starts out broken only gets a remark.
     pub fn check(&self) -> Result<Option<String>> {
         self.check_no_nul()?;
         data::check_still_parses(self)?;

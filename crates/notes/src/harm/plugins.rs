@@ -49,7 +49,8 @@ fn dropped_lines<'a>(version: &Version<'a>) -> Vec<&'a str> {
     lines.into_iter().map(|line| &text[line]).collect()
 }
 
-/// Excalidraw writes its data afresh from the shapes, so more lines need other shapes.
+/// Excalidraw regenerates its data from the shapes, so lines that are added without changing a
+/// shape would be lost.
 fn check_drawing(file: &Edited<'_>) -> Result<()> {
     let Edited { old, new, .. } = file;
     if old.note().owner != Some(Owner::Excalidraw) {

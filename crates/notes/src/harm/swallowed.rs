@@ -1,4 +1,5 @@
-//! Text that would turn into code or a comment, because a block is left open or loses its place.
+//! Text that would turn into code or a comment, because a block is left open or its fences pair up
+//! differently.
 
 use std::collections::HashMap;
 
@@ -122,7 +123,8 @@ impl<'a> Blocks<'a> {
     }
 }
 
-/// From a `%%` that starts a line and has no partner. Obsidian hides all that follows it.
+/// The comment from a `%%` that starts a line and is never closed. Obsidian hides all that follows
+/// it.
 fn unclosed_comment(version: &Version<'_>, blocks: &Spans) -> Option<Span> {
     let text = version.text;
     let start = text.rfind(COMMENT_MARK)?;
@@ -144,7 +146,7 @@ fn is_added_to(block: &Span, old: &Blocks<'_>, new: &Blocks<'_>) -> bool {
 
     match (&new.unclosed, new.all.at(block.start)) {
         (Some(still_open), _) => line_count(new.text, still_open) > line_count(old.text, block),
-        // A block that was appended has given its closing fence to the open one.
+        // The closing fence of an appended block now closes the block that was open.
         (None, Some(closed)) => {
             new.fence_count(closed.clone()) > old.fence_count(block.clone()) + 1
         }

@@ -5,9 +5,10 @@ use super::rewrite::{Retarget, Spelling};
 use crate::link::{Link, Style};
 use crate::{Result, path};
 
-/// A file or folder changing its path, with the vault's files on either side of that.
+/// A file or folder changing its path, with the vault's files before and after.
 ///
-/// A new file is a move from and to its own path: it, too, can catch the links to a namesake.
+/// A new file is modelled as a move from and to its own path, since it too can capture the links to
+/// another file of its name.
 pub struct Move<'a> {
     /// The old path.
     pub from: &'a str,
@@ -21,7 +22,7 @@ pub struct Move<'a> {
     pub is_secret: &'a (dyn Fn(&str) -> bool + Sync),
 }
 
-/// A file's path on either side of the move. For most files the two are the same.
+/// A file's path before and after the move. For most files the two are the same.
 #[derive(Clone, Copy)]
 pub(crate) struct PathChange<'a> {
     pub old: &'a str,
@@ -49,7 +50,7 @@ impl Retarget for Move<'_> {
     }
 }
 
-/// The links that would reach a missing file, going to one that exists. No file moves.
+/// Points the links to a missing file at one that exists. No file moves.
 pub struct Redirected<'a>(pub &'a Move<'a>);
 
 impl Retarget for Redirected<'_> {
@@ -60,7 +61,7 @@ impl Retarget for Redirected<'_> {
         }
 
         Ok(match moved.after.resolve(&link.path, source) {
-            // It only looks broken to the caller.
+            // The link reaches a hidden file, and only looks broken to the caller.
             Some(namesake) if (moved.is_secret)(namesake) => Spelling::Withheld,
             Some(_) => Spelling::Same,
             None => Spelling::New {
@@ -78,13 +79,13 @@ impl Retarget for Redirected<'_> {
 }
 
 impl Move<'_> {
-    /// Whether Obsidian may now take `link`, in a file that has not moved, to the file at `to`.
+    /// Whether Obsidian may now resolve `link`, in a file that has not moved, to the file at `to`.
     pub fn may_catch(&self, source: &str, link: &Link) -> bool {
         let Some(old_target) = self.before.resolve(&link.path, source) else {
             return false;
         };
 
-        // Without the old target's other rivals, a tie can only be with the newcomer.
+        // Resolve between just these two files, so that any tie is with the new one.
         let pair = Resolver::new([old_target, self.to].map(Into::into));
         link.style != Style::ExactPath
             && pair.resolve_surely(&link.path, source) != Some(old_target)
@@ -128,7 +129,7 @@ impl Move<'_> {
 
     /// Whether the move has nothing to do with the link, which then stays even if it is ambiguous.
     fn is_untouched(&self, written: &str, source: PathChange<'_>, target: PathChange<'_>) -> bool {
-        // A namesake that has moved may now be just as near as the target.
+        // A moved file of the same name may now be just as near as the target.
         let is_newly_tied = || {
             self.before.resolve_surely(written, source.old).is_some()
                 && !self.reaches(written, source, target)
@@ -141,8 +142,8 @@ impl Move<'_> {
             && !is_newly_tied()
     }
 
-    /// Whether the link reaches its target as it is. A name that changes only in case would, but
-    /// links are to show the new spelling.
+    /// Whether the link can stay as it is. After a change of case alone it would still resolve, but
+    /// is rewritten to show the new spelling.
     fn still_fits(&self, written: &str, source: PathChange<'_>, target: PathChange<'_>) -> bool {
         let shows_old_name =
             !written.is_empty() && path::name(target.old) != path::name(target.new);

@@ -1,7 +1,8 @@
 //! What an edit does to the heading or block that a link names.
 //!
-//! Of two namesakes, a link reaches the first. So an edit can take a link away from its target
-//! without touching either. Namesakes are told apart by the text that belongs to each.
+//! Of two headings or blocks with one name, a link reaches the first. So an edit can redirect a
+//! link without touching the link or its target. The two are told apart by the text that belongs to
+//! each.
 
 use std::collections::HashMap;
 
@@ -34,7 +35,7 @@ pub enum Fate {
 
 /// A heading or a block.
 struct Part<'a> {
-    /// In the form in which a link equals it.
+    /// Normalised for comparison with a link's subpath.
     name: String,
     text: &'a str,
 }
@@ -74,7 +75,7 @@ pub fn fate(before: Parsed<'_>, after: Parsed<'_>, subpath: &str) -> Fate {
     }
 }
 
-/// Whether any part now stands where a namesake stood, which is still there.
+/// Whether a heading or block may now shadow an older one of the same name.
 pub fn may_displace(before: Parsed<'_>, after: Parsed<'_>) -> bool {
     [false, true].into_iter().any(|is_block| {
         let mut new_texts = by_name(after.parts(is_block));

@@ -45,7 +45,7 @@ pub struct Retitled<'a> {
     pairing: Pairing,
 }
 
-/// How a heading before the edit is known after it.
+/// How the headings before the edit are matched with those after it.
 #[derive(Clone, Copy, PartialEq)]
 enum Pairing {
     /// The edit kept every heading in its place.
@@ -94,7 +94,8 @@ impl<'a> Retitled<'a> {
         renamed.map(|index| self.before.title(index))
     }
 
-    /// Such a link is most likely meant for a heading that came with it.
+    /// Whether the edit added a link to `subpath`. Such a link is most likely meant for a heading
+    /// that was added with it.
     fn has_new_link_to(&self, subpath: &str) -> bool {
         let count = |outline: &Outline<'_>| {
             let links = outline.note.links.iter();

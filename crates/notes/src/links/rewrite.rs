@@ -9,7 +9,7 @@ use crate::path::Kind;
 use crate::text::splice;
 use crate::{Result, bail};
 
-/// A change after which some links must be spelled anew to reach what they did.
+/// A change after which some links must be rewritten to keep their targets.
 pub trait Retarget: Sync {
     /// What becomes of `link`, in the file that is at `source` after the change.
     fn retarget(&self, source: &str, link: &Link) -> Result<Spelling>;
@@ -19,7 +19,7 @@ pub trait Retarget: Sync {
 pub enum Spelling {
     /// As it is.
     Same,
-    /// As it is, though it strays, since the right spelling would show a secret path.
+    /// Unchanged, though it loses its target, since the right spelling would reveal a hidden path.
     Withheld,
     /// With these parts replaced.
     New {
@@ -93,7 +93,8 @@ fn rewrite(
     })
 }
 
-/// A name can hold characters that end the link, or the string around it.
+/// Checks that the rewritten links parse as intended. A name can contain characters that end the
+/// link, or the string around it.
 fn check_reads_back(source: &str, found: &[Link], expected: &[Link]) -> Result<()> {
     let is_same = |(a, b): (&Link, &Link)| a.path == b.path && a.subpath == b.subpath;
     if found.len() != expected.len() || !found.iter().zip(expected).all(is_same) {

@@ -59,7 +59,7 @@ fn can_be_cut(text: &str) -> bool {
     Owner::of(text, &Frontmatter::locate(text)).is_none() && !text.lines().any(is_definition)
 }
 
-/// Where the last line of `window` starts that nothing above it reaches into.
+/// The start of the last line in `window` that no block above it extends into.
 fn last_fresh_line(window: &str) -> Option<usize> {
     let body_start = Frontmatter::locate(window).body_start;
     let literal = literal_spans(window);

@@ -36,7 +36,8 @@ pub enum Owner {
 }
 
 impl Owner {
-    /// Reads the keys as text, since a slip elsewhere in the YAML must not expose the data.
+    /// Reads the keys as plain text, since a YAML error elsewhere must not leave the plugin's data
+    /// unprotected.
     pub(crate) fn of(text: &str, frontmatter: &Frontmatter) -> Option<Owner> {
         for line in text[frontmatter.yaml.clone()?].lines() {
             let key = line.split(':').next().unwrap_or_default();

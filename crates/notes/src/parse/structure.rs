@@ -35,7 +35,7 @@ pub(super) fn read(text: &str, start: usize) -> Layout {
         return layout;
     }
 
-    // Without those `$`, the links and code between them come to light.
+    // Parse again without those `$`, to find the links and code between them.
     let mut edits = Vec::new();
     for span in layout.between_prices {
         edits.push((span.start..span.start + 1, ",".to_owned()));

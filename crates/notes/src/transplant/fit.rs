@@ -1,4 +1,4 @@
-//! Changing a piece so that it takes no name from the target, and the target none from it.
+//! Renaming the block ids, labels and headings of a piece that clash with the target's.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

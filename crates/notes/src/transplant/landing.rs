@@ -8,7 +8,7 @@ use crate::edit::section::{self, Action};
 use crate::parse::Note;
 use crate::{Result, Span, bail};
 
-/// A place in the target. It is told by headings, so it holds while links are rewritten.
+/// A position in the target. It is given by headings, so it stays valid while links are rewritten.
 pub(super) struct Landing {
     shape: Shape,
     /// The heading whose own text the piece follows. `None` is the end of the note's text.
@@ -33,7 +33,7 @@ impl Landing {
 
         if let Some(name) = heading {
             let index = section::find(text, note, name, None)?;
-            // A section goes below the other subsections, lest it take them in.
+            // A section goes below the other subsections, so that they do not become its children.
             let last = match shape {
                 Shape::Item | Shape::Block => index,
                 _ => headings_before(section::body(text, note, index).end).max(index + 1) - 1,
@@ -101,7 +101,7 @@ enum Spacing {
     Apart,
 }
 
-/// How much a note has of what its neighbours can swallow.
+/// Counts of the elements that neighbouring text could absorb when two texts are joined.
 struct Census {
     headings: usize,
     blocks: usize,

@@ -47,7 +47,7 @@ impl Entry {
 
     /// Of several paths on one line, those that cover none of `files`.
     pub fn idle_parts(&self, files: &[Key]) -> Vec<String> {
-        // Then the comma belongs to a name.
+        // If the whole entry names a file, its comma is part of that name.
         if self.parts.is_empty() || self.whole.covers_any(files) {
             return Vec::new();
         }

@@ -73,7 +73,8 @@ impl CharClass {
     }
 }
 
-/// Only the latest wildcard ever needs another try, so the time cannot explode.
+/// Wildcard matching. Only the latest wildcard is ever retried, so the time cannot grow
+/// exponentially.
 fn fits<P, T>(
     pattern: &[Piece<P>],
     mut items: impl Iterator<Item = T> + Clone,

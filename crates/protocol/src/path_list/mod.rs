@@ -1,7 +1,7 @@
 //! The owner's lists of paths, read as people type them.
 //!
-//! Where an entry can be read in several ways, it covers what any of them does. Covering too much
-//! shows at once, and covering too little may never show.
+//! Where an entry can be read in several ways, it covers what any of them does. The owner notices
+//! at once if it covers too much, but may never notice that it covers too little.
 
 mod conflict;
 mod entry;

@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
         let _level = meter.descend()?;
 
         let outcome = self.eval_unmetered(expr);
-        // A function that ran out may have given up with any answer, or any error.
+        // A function that exhausted the meter may have returned any value or error.
         meter.check()?;
 
         let value = outcome?;

@@ -71,7 +71,7 @@ pub(super) fn of_file(context: &Context<'_>, path: &str, name: &str) -> Result<V
     };
     let summary = file.summary;
 
-    // A short list can be all that is left of many tags or links.
+    // Charge for all of the file's tags or links, even if the resulting list is short.
     match name {
         "tags" => context.meter.spend(cost::of_tags(summary))?,
         "embeds" => context.meter.spend(summary.links.len())?,

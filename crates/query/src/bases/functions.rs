@@ -57,7 +57,7 @@ fn try_call(context: &Context<'_>, function: Function, arguments: &[Value]) -> O
         (Function::EscapeHtml, [text]) => Value::Text(escape_html(text.to_string())),
         (Function::Html | Function::EscapeHtml, _) => return None,
 
-        // The rest make nothing of a missing property.
+        // The remaining functions give null for a missing property.
         (_, [first, ..]) if first.is_empty() => Value::Null,
         (Function::Date, [date @ Value::Date(..)]) => date.clone(),
         (Function::Date, [text]) => date(context, &text.to_string())?,

@@ -1,4 +1,4 @@
-//! A base as its YAML has it, and the slips in it that would give the wrong rows.
+//! A base as its YAML has it, and checks for mistakes that would give the wrong rows.
 
 use std::{iter, slice};
 
@@ -133,7 +133,7 @@ fn find_view(names: &[String], name: &str) -> Result<usize> {
     })
 }
 
-/// Unknown keys belong to layouts and plugins, but one such as `Filter` is a slip.
+/// Unknown keys belong to layouts and plugins, but one such as `Filter` is a typo.
 fn check_spelling_of_filters(root: &Json) -> Result<()> {
     let views = root["views"].as_array().into_iter().flatten();
     let parts = iter::once(root).chain(views).filter_map(Json::as_object);

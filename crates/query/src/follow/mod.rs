@@ -1,7 +1,7 @@
-//! Takes a file along when something that it names is renamed: its links, tags and queries.
+//! Updates one file's links, tags and queries after something that they name is renamed.
 //!
-//! What is plainly a name is rewritten, and no other byte changes. Whatever only looks like the old
-//! name stays, and is reported.
+//! Only clear references are rewritten, and no other byte changes. Text that merely resembles the
+//! old name stays, and is reported.
 
 mod dataview;
 mod field;
@@ -27,7 +27,8 @@ pub enum Renamed<'a> {
     Path(MovedPath<'a>),
     /// Headings or blocks have new names, or have moved to another note.
     Heading(Heading<'a>),
-    /// A new file has the name of an old one, so that links to that need a longer spelling.
+    /// A new file has the name of an existing one, so links to the existing file need a longer
+    /// path.
     Namesake(&'a dyn Retarget),
     /// A tag, with those nested in it. The names are without `#`.
     Tag(Names<'a>),
@@ -37,7 +38,8 @@ pub enum Renamed<'a> {
     Property {
         /// The keys.
         names: Names<'a>,
-        /// Inline fields keep their key, so a Dataview query for both kinds would lose them.
+        /// Whether the key is also used by inline fields. Those keep it, so a rewritten Dataview
+        /// query would miss them.
         is_inline_too: bool,
     },
 }
@@ -51,7 +53,7 @@ pub struct Names<'a> {
     pub to: &'a str,
 }
 
-/// Which parts of a file are to follow.
+/// Which parts of a file to update.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Parts {
     /// Links, tags and queries.
@@ -66,11 +68,12 @@ pub struct FollowedFile {
     pub text: String,
     /// How many links changed, outside queries.
     pub links: usize,
-    /// Whether a link or a tag changed, or a base's property. These must not be left behind unasked.
+    /// Whether a link, a tag or a base's property changed. Without `force`, such a change may not
+    /// be skipped.
     pub is_needed: bool,
     /// Whether a link was left as it is, since its new spelling would show a secret path.
     pub is_withheld: bool,
-    /// The languages of the queries that stay, though they look as if they had the old name.
+    /// The languages of the queries that were left unchanged, but may contain the old name.
     pub in_doubt: Vec<Language>,
 }
 

@@ -7,11 +7,11 @@ use super::{Fate, has_word};
 use crate::bases::{self, Followed};
 use crate::dataview::{Mention, MentionKind};
 
-/// A move, with what the vault's other paths mean for it.
+/// A move, with the facts about the vault's other paths that decide how a query is rewritten.
 pub struct MovedPath<'a> {
     /// The old and the new path.
     pub moved: &'a Move<'a>,
-    /// How links change. After a merge, that is more than a move tells.
+    /// How links are rewritten. For a merge, that differs from a plain move.
     pub links: &'a dyn Retarget,
     /// Whether a folder has the moved note's name. `FROM "Name"` then means the folder.
     pub is_shadowed: bool,
@@ -27,7 +27,7 @@ impl MovedPath<'_> {
     pub(super) fn in_base(&self, yaml: &str) -> Followed {
         let mut followed = bases::follow_move(yaml, self.moved.from, self.moved.to);
 
-        // A prefix that has followed the move no longer fits the other path.
+        // A rewritten `startsWith` prefix no longer matches the longer path that it also matched.
         if self.has_longer_namesake && followed.text != yaml && yaml.contains("startsWith") {
             followed.may_name_old = true;
         }

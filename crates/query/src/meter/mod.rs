@@ -44,7 +44,7 @@ impl Drop for Level<'_> {
     }
 }
 
-/// A meter for one short job, which no deadline or client ends.
+/// A meter for one short job, without a deadline or cancellation.
 impl Default for Meter<'_> {
     #[inline]
     fn default() -> Self {
@@ -167,7 +167,7 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// Fails if a payment has.
+    /// Fails if any earlier charge went past a limit.
     #[inline]
     pub fn check(&self) -> Result<()> {
         match self.failure.get() {

@@ -1,7 +1,8 @@
 //! Lines such as `(done) AND NOT (has tags)`.
 //!
-//! A filter's text can hold brackets, so the plugin does not count them. It cuts the line where an
-//! operator stands between two delimiters, and takes those at each piece's ends for structure.
+//! A filter's text can hold brackets, so the plugin does not count them. It splits the line where
+//! an operator stands between two delimiters, and treats the delimiters at each piece's ends as
+//! grouping.
 
 use std::iter::Peekable;
 use std::vec;

@@ -90,7 +90,7 @@ impl Grouping {
     }
 }
 
-/// Parts `found`, which are indices of `tasks`. Within a group they keep their order.
+/// Groups `found`, which are indices of `tasks`. Within a group they keep their order.
 pub(super) fn group(
     found: &[usize],
     tasks: &[Task],

@@ -31,7 +31,7 @@ pub(super) fn parse(literal: &str, meter: &Meter<'_>) -> Result<Regex> {
     compiled.map_err(|refusal| error!(Invalid, "the regular expression {refusal}; correct it"))
 }
 
-/// What the plugin fears could freeze Obsidian.
+/// The reason why the plugin would refuse `source` as too slow, if it would.
 fn fault_in(source: &str) -> Option<&'static str> {
     if source.chars().count() > MAX_CHARS {
         return Some("over 500 characters");

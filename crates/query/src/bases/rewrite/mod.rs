@@ -1,4 +1,4 @@
-//! Takes a base along when something that it names is renamed. Only the bytes of the name change.
+//! Updates a base when something that it names is renamed. Only the bytes of the name change.
 //!
 //! In order: `role`, `scalar`, `document`, `tokens`, `access`, `property`, `literal`, `follow`.
 

@@ -20,8 +20,8 @@ pub(super) enum StringRole {
 }
 
 impl StringRole {
-    /// Where the value of `key` stands, in a mapping that stands here. A list's items stand where
-    /// the list does.
+    /// The role of the value of `key`, in a mapping that has this role. A list's items have the
+    /// list's role.
     pub fn of_value(self, key: &str) -> StringRole {
         match (self, key) {
             (_, "<<") => self,
@@ -52,7 +52,7 @@ impl StringRole {
         }
     }
 
-    /// Where the keys stand, of a mapping that stands here.
+    /// The role of the keys of a mapping that has this role.
     pub fn of_keys(self) -> StringRole {
         match self {
             StringRole::ByColumn => StringRole::Column,

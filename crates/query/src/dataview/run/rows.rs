@@ -10,7 +10,6 @@ use crate::dataview::environment::{Context, Environment};
 use crate::dataview::fault::{Fault, Outcome};
 use crate::dataview::value::{Object, Value};
 
-/// The longest cause, in characters, that is kept for a dropped row.
 /// The most rows that any step of a query may give.
 const MAX_ROWS: usize = 1_000_000;
 /// The most bytes that the values of all rows may hold.

@@ -2,7 +2,7 @@
 //!
 //! Most run on the `regex` crate, in linear time. One with look-around or a back-reference needs
 //! `fancy-regex`, which backtracks. The linear engine then still finds the places where a match
-//! could start, so the slow one tries only those, and the meter has a say between any two.
+//! could start, so the slow one tries only those, and the meter is checked between tries.
 
 mod atom;
 mod backtracking;
