@@ -6,9 +6,9 @@ use super::*;
 #[cfg(unix)]
 use crate::changes::append;
 use crate::changes::tests::move_note;
-use crate::fixture::{Fixture, assert_refused, hiding, path, protecting};
+use crate::fixture::{Fixture, assert_refused, hiding, path, protecting, refusal};
 #[cfg(unix)]
-use crate::fixture::{reader_of, refusal, write_to};
+use crate::fixture::{reader_of, write_to};
 use crate::reading::Overlay;
 
 const ROOT: &str = "D:\\Vault";
