@@ -47,6 +47,16 @@ test("both searches find a page, and follow a change", async (t) => {
   });
 });
 
+test("a server's first search finds the PDFs that an earlier one has read", async (t) => {
+  const names = [..."ABCDEFG"].map((letter) => `${letter}.pdf`);
+  const scene = await Scene.of(t, Object.fromEntries(names.map((name) => [name, pdfOf("kiwi")])));
+  await places(await scene.server(), "search_notes", "kiwi");
+
+  const agent = await scene.server();
+  const { total, pdfs_pending } = await agent.ok("search_notes", { query: "kiwi" });
+  assert.deepEqual([total, pdfs_pending], [names.length, undefined]);
+});
+
 test("a hang or a crash loses only the rest of that PDF", async (t) => {
   const scene = await Scene.of(t, {
     "endless.pdf": pdfOfForms("kiwi", { depth: 12, repeats: 20 }),

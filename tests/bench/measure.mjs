@@ -6,6 +6,7 @@ import fs from "node:fs";
 export const BYTES_PER_MB = 1e6;
 
 const RIPGREP_RUNS = 5;
+const MS_PER_TICK = 10;
 
 export async function timed(action) {
   const start = performance.now();
@@ -44,6 +45,20 @@ export function rewriteDurably(files) {
     fs.writeFileSync(`${file}.new`, fs.readFileSync(file), { flush: true });
     fs.renameSync(`${file}.new`, file);
   }
+}
+
+/**
+ * The CPU time that a process has used, to the nearest 10 ms. Not a number except on Linux.
+ * @param {number} pid
+ */
+export function cpuTime(pid) {
+  if (process.platform !== "linux") {
+    return NaN;
+  }
+
+  const afterName = fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ");
+  const [user, system] = afterName.slice(11, 13).map(Number);
+  return (user + system) * MS_PER_TICK;
 }
 
 export function peakMemory(pid) {

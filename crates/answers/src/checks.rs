@@ -1,15 +1,16 @@
 //! What is amiss in the link graph: broken links, orphans and unused attachments.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use foldhash::HashSet;
 use notes::Result;
-use notes::fold::fold;
 use notes::links::{Missing, is_templated, missing_part};
 use notes::parse::Note;
 use notes::path::{self, Kind, VaultPath};
-use notes::text::is_slip_for;
 use rayon::prelude::*;
+use search::FileName;
 use serde::Serialize;
 use vault::{Entry, Folder, Reader, Snapshot, SourcedLink, links_in};
 
@@ -50,6 +51,7 @@ pub struct BrokenTarget<'a> {
 pub struct Counted<'a> {
     target: &'a str,
     count: usize,
+    missing: Missing,
     #[serde(skip_serializing_if = "Option::is_none")]
     near: Option<&'a VaultPath>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,7 +84,7 @@ pub fn by_target(links: &[BrokenLink]) -> Vec<BrokenTarget<'_>> {
 }
 
 /// The name of each file, folded once for all the links of a reply.
-pub struct FileNames<'a>(Vec<(String, &'a VaultPath)>);
+pub struct FileNames<'a>(Vec<(FileName, &'a VaultPath)>);
 
 impl<'a> FileNames<'a> {
     /// Of the files that `reader` sees.
@@ -90,7 +92,7 @@ impl<'a> FileNames<'a> {
         let files = reader.snapshot().par_files();
         FileNames(
             files
-                .map(|file| (folded_name(&file.path), &file.path))
+                .map(|file| (FileName::of(&file.path), &file.path))
                 .collect(),
         )
     }
@@ -100,6 +102,7 @@ impl<'a> FileNames<'a> {
         Counted {
             target: &broken.target,
             count: broken.count,
+            missing: broken.first.missing,
             near: self.explain(broken.first).near,
             problem: broken.first.problem.as_deref(),
         }
@@ -108,14 +111,11 @@ impl<'a> FileNames<'a> {
     /// A file is named only if no other is as likely.
     pub fn explain(&self, link: &'a BrokenLink) -> Explained<'a> {
         let file_part = link.target.split('#').next().unwrap_or_default();
-        let written = folded_name(file_part);
+        let written = FileName::of(file_part);
 
         let likely: Vec<&VaultPath> = match link.missing {
             Missing::File => {
-                let alike = self
-                    .0
-                    .par_iter()
-                    .filter(|(name, _)| is_slip_for(&written, name));
+                let alike = self.0.iter().filter(|(name, _)| written.is_typo_for(name));
                 alike.map(|&(_, path)| path).collect()
             }
             _ => Vec::new(),
@@ -128,45 +128,37 @@ impl<'a> FileNames<'a> {
     }
 }
 
-fn folded_name(file: &str) -> String {
-    fold(path::without_md(path::name(file)))
-}
-
 /// The links in `folder` that reach no file, heading or block, in order of path and line.
 pub fn broken_links(reader: &Reader<'_>, folder: &Folder) -> Result<Vec<BrokenLink>> {
     let snapshot = reader.snapshot();
+    // Built before the threads start, so that none of them waits for it.
+    snapshot.resolver();
+
     let pages = snapshot
-        .files()
-        .iter()
+        .par_files()
         .filter(|entry| entry.kind.is_page() && folder.holds(&entry.path));
-
-    let mut broken = Vec::new();
-    // Grouped by target, so that each note is parsed once.
-    let mut into_parts: BTreeMap<&str, Vec<SourcedLink<'_>>> = BTreeMap::new();
-    for page in pages {
+    let suspects = pages.map(|page| {
         reader.budget().check()?;
-        if page.kind == Kind::Canvas
-            && let Some(problem) = &page.summary().problem
-        {
-            broken.push(BrokenLink::unparsed(&page.path, problem));
-        }
+        Ok(suspects_in(snapshot, page))
+    });
 
-        for found in links_in(page).filter(|found| !is_templated(found.link.target())) {
-            match snapshot.target_of(found) {
-                None => broken.push(BrokenLink::new(found, Missing::File)),
-                Some(target)
-                    if Kind::of(target) == Kind::Note && found.link.subpath().is_some() =>
-                {
-                    into_parts.entry(target).or_default().push(found);
-                }
-                Some(_) => {}
+    let mut drawings = BTreeMap::new();
+    let mut broken = Vec::new();
+    for suspect in suspects.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+        match suspect {
+            Suspect::Broken(link) => broken.push(link),
+            Suspect::IntoDrawing(drawing, link) => {
+                let (_, links) = drawings
+                    .entry(&drawing.path)
+                    .or_insert((drawing, Vec::new()));
+                links.push(link);
             }
         }
     }
 
-    let checked = into_parts.par_iter().map(|(target, links)| {
+    let checked = drawings.par_iter().map(|(_, (drawing, links))| {
         reader.budget().check()?;
-        Ok(missing_parts(snapshot, target, links))
+        Ok(missing_in_drawing(drawing, links))
     });
     broken.extend(checked.collect::<Result<Vec<_>>>()?.into_iter().flatten());
 
@@ -174,9 +166,49 @@ pub fn broken_links(reader: &Reader<'_>, folder: &Folder) -> Result<Vec<BrokenLi
     Ok(broken)
 }
 
-/// Those of `links` that name a heading or block which the note `target` lacks.
-fn missing_parts(snapshot: &Snapshot, target: &str, links: &[SourcedLink<'_>]) -> Vec<BrokenLink> {
-    let Some(text) = snapshot.get(target).and_then(|entry| entry.text().ok()) else {
+/// A link that is broken as far as the index can tell.
+enum Suspect<'a> {
+    Broken(BrokenLink),
+    /// It may name an element, which only the drawing's text shows.
+    IntoDrawing(&'a Entry, SourcedLink<'a>),
+}
+
+fn suspects_in<'a>(snapshot: &'a Snapshot, page: &'a Entry) -> Vec<Suspect<'a>> {
+    if page.kind == Kind::Canvas
+        && let Some(problem) = &page.summary().problem
+    {
+        return vec![Suspect::Broken(BrokenLink::unparsed(&page.path, problem))];
+    }
+
+    let suspect = |found: SourcedLink<'a>| {
+        let suspect = check_link(snapshot, found)?;
+        (!is_templated(found.link.target())).then_some(suspect)
+    };
+    links_in(page).filter_map(suspect).collect()
+}
+
+fn check_link<'a>(snapshot: &'a Snapshot, found: SourcedLink<'a>) -> Option<Suspect<'a>> {
+    let Some(target) = snapshot.target_of(found) else {
+        return Some(Suspect::Broken(BrokenLink::new(found, Missing::File)));
+    };
+    let subpath = found.link.subpath()?;
+
+    let is_readable_note =
+        |entry: &&Arc<Entry>| entry.kind == Kind::Note && entry.summary().problem.is_none();
+    let note = snapshot.get(target).filter(is_readable_note)?;
+
+    let parts = &note.summary().parts;
+    let missing = parts.missing(subpath)?;
+    Some(if parts.is_drawing() {
+        Suspect::IntoDrawing(note, found)
+    } else {
+        Suspect::Broken(BrokenLink::new(found, missing))
+    })
+}
+
+/// Those of `links` that name a part which `drawing` lacks.
+fn missing_in_drawing(drawing: &Entry, links: &[SourcedLink<'_>]) -> Vec<BrokenLink> {
+    let Ok(text) = drawing.text() else {
         return Vec::new();
     };
     let note = Note::parse(&text);
@@ -218,10 +250,17 @@ pub fn unlinked<'a>(reader: &'a Reader<'_>, kind: Kind, folder: &Folder) -> Vec<
             .target_of(found)
             .filter(|&target| target != found.source.path.as_str())
     };
+    // Built before the threads start, so that none of them waits for it.
+    snapshot.resolver();
     let linked: HashSet<&str> = snapshot
         .par_files()
         .flat_map_iter(|source| links_that_count(source, kind))
         .filter_map(other_end)
+        .fold(HashSet::default, |mut linked, target| {
+            linked.insert(target);
+            linked
+        })
+        .flatten_iter()
         .collect();
 
     let candidates = snapshot

@@ -22,7 +22,7 @@ impl<'a> Included<'a> {
         })
     }
 
-    /// Without a folder or an exclusion this never looks at the entry, which is a wait for memory.
+    /// Without a folder or an exclusion this never touches the entry, which saves a cache miss.
     #[inline]
     pub fn covers(&self, entry: &Entry) -> bool {
         self.is_everything || (self.folder.holds(&entry.path) && !self.excluded.covers(&entry.path))

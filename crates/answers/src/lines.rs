@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use notes::path::{Kind, VaultPath};
 use notes::pdf::pages_of;
-use notes::text::{Lines, cr_as_lf, excerpt, head, without_bom};
+use notes::text::{Lines, Text, excerpt, head, without_bom};
 use notes::{Error, Result};
 use query::Budget;
 use query::meter::Meter;
@@ -71,14 +71,23 @@ pub fn find(
     folder: &Folder,
     wanted: Range<usize>,
 ) -> Result<MatchingLines> {
-    // The index knows nothing of what bases and text files hold.
-    let sieve = grep.pattern.sieve(reader.snapshot().words());
-    let may_match = |entry: &&Entry| !entry.has_prose() || sieve.passes(*entry);
+    let snapshot = reader.snapshot();
+    let _pause = snapshot.pause_indexing();
+    let sieve = grep.pattern.sieve(snapshot.words());
 
-    let candidates = included(reader, folder)?.filter(may_match);
-    let outcomes = candidates.map(|entry| {
+    let search = |entry: &Entry| {
+        // The index knows nothing of what bases and text files hold.
+        if entry.has_prose()
+            && let Some(count) = sieve.known_line_count(entry)
+        {
+            return Ok(Searched::Matches(count));
+        }
         reader.budget().check()?;
-        Ok((entry, grep.search(entry, reader.budget())?))
+        grep.search(entry, reader.budget())
+    };
+    let outcomes = included(reader, folder)?.filter_map(|entry| match search(entry) {
+        Ok(Searched::Matches(0)) => None,
+        outcome => Some(outcome.map(|outcome| (entry, outcome))),
     });
 
     let mut lines = Part {
@@ -207,13 +216,13 @@ fn wanted_among(count: usize, passed: usize, wanted: &Range<usize>) -> Option<Ra
 }
 
 /// Empty for a file that has no text. Fails, with the reason, if it has some that cannot be searched.
-fn searched_text(entry: &Entry) -> Result<String, String> {
+fn searched_text(entry: &Entry) -> Result<Text, String> {
     let text = if entry.has_prose() {
         entry.prose()
     } else {
         entry.plain_text().transpose()?
     };
-    Ok(cr_as_lf(&text.unwrap_or_default()).into_owned())
+    Ok(Text::new(text.unwrap_or_default()))
 }
 
 fn sheets<'a>(entry: &Entry, text: &'a str) -> Vec<Sheet<'a>> {

@@ -343,3 +343,28 @@ fn a_broken_link_names_the_one_file_that_it_likely_meant() {
         json!(["Garden.md", "Garden.md", null, null, null])
     );
 }
+
+#[test]
+fn links_into_notes_are_checked_without_reading_them() {
+    let links = "[[N#top#DEEP end]] [[N#Other#Deep end]] [[N#Deep end#Top]] [[N#^ID]] [[N#^i]] \
+        [[N#[^1]]] [[D#^box]] [[D#^gone]]";
+    let vault = Fixture::new(&[
+        ("A.md", links),
+        ("N.md", "# Top\r\n### Deep: end\r\ntext ^id\r\n# Other"),
+        (
+            "D.md",
+            "---\nexcalidraw-plugin: parsed\n---\n# Excalidraw Data\n{\"id\":\"box\"}",
+        ),
+    ]);
+    vault.catalogue();
+    let reader = vault.reader();
+    reader.snapshot();
+    std::fs::remove_file(vault.file("N.md")).unwrap();
+
+    let broken = checks::broken_links(&reader, &everywhere()).unwrap();
+    let targets = broken.iter().map(|link| json!(link)["target"].take());
+    assert_eq!(
+        json!(Vec::from_iter(targets)),
+        json!(["N#Other#Deep end", "N#Deep end#Top", "N#^i", "D#^gone"])
+    );
+}

@@ -1,5 +1,6 @@
 //! The heading that a link or a caller names. A heading is given by its index in the note.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use crate::fold::fold;
@@ -9,19 +10,48 @@ use crate::{Result, bail, path};
 
 pub(crate) const MAX_LEVEL: usize = 6;
 
+/// All that a link needs to know of a heading. There is one in memory for each in the vault.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+pub(crate) struct HeadingKey {
+    title_hash: u64,
+    level: u8,
+}
+
+/// The key of each heading, in order.
+pub(crate) fn keys(text: &str, note: &Note) -> impl Iterator<Item = HeadingKey> {
+    note.headings.iter().map(|heading| HeadingKey {
+        title_hash: link_hash(heading.title(text)),
+        level: heading.level as u8,
+    })
+}
+
 /// The heading that each part of a link's subpath, such as `Parent#Child`, reaches.
 pub fn follow(text: &str, note: &Note, subpath: &str) -> Option<Vec<usize>> {
+    follow_keys(keys(text, note), subpath)
+}
+
+/// As [`follow`], among the [`keys`] of a note.
+pub(crate) fn follow_keys(
+    keys: impl Iterator<Item = HeadingKey>,
+    subpath: &str,
+) -> Option<Vec<usize>> {
     if subpath.starts_with('^') {
         return None;
     }
 
-    let mut scope = 0..note.headings.len();
+    let mut later = keys.enumerate();
+    let mut parent_level = 0;
     let mut steps = Vec::new();
     for part in subpath_parts(subpath) {
-        let wanted = link_key(part);
-        let index = scope.find(|&index| link_key(note.headings[index].title(text)) == wanted)?;
+        let wanted = link_hash(part);
+        let mut below = later
+            .by_ref()
+            .take_while(|(_, key)| key.level > parent_level);
+        let (index, key) = below.find(|(_, key)| key.title_hash == wanted)?;
+
         steps.push(index);
-        scope = subsections(note, index);
+        parent_level = key.level;
     }
     Some(steps)
 }
@@ -33,11 +63,21 @@ pub(crate) fn subpath_parts(subpath: &str) -> impl Iterator<Item = &str> {
 
 /// The form in which a link's subpath equals a heading: no case, no punctuation, single spaces.
 pub(crate) fn link_key(heading: &str) -> String {
-    let is_ignored = |c: char| c.is_ascii_punctuation() && !"'-_".contains(c);
-    let spaced = path::key(heading).replace(is_ignored, " ");
+    let key = path::key(heading);
+    Vec::from_iter(link_words(&key)).join(" ")
+}
 
-    let words: Vec<&str> = spaced.split_whitespace().collect();
-    words.join(" ")
+/// Equal where the [`link_key`]s are.
+fn link_hash(heading: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    link_words(&path::key(heading)).for_each(|word| word.hash(&mut hasher));
+    hasher.finish()
+}
+
+fn link_words(key: &str) -> impl Iterator<Item = &str> {
+    let is_ignored = |c: char| c.is_ascii_punctuation() && !matches!(c, '\'' | '-' | '_');
+    let words = key.split(move |c: char| c.is_whitespace() || is_ignored(c));
+    words.filter(|word| !word.is_empty())
 }
 
 /// The headings at any depth under heading `index`.

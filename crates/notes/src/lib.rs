@@ -17,6 +17,7 @@
 //! | [`yaml`] | YAML with the place of each value |
 //! | `link` | One [`Link`](links::Link), wherever it was found |
 //! | [`parse`] | A note's structure |
+//! | [`alias`] | Whether a note has an alias |
 //! | `headings` | The heading that a link or a caller names |
 //! | [`board`] | A Kanban board's lanes, cards and dates |
 //! | [`fields`] | Dataview's inline fields |
@@ -34,6 +35,7 @@
 
 #![deny(missing_docs)]
 
+pub mod alias;
 pub mod board;
 pub mod canvas;
 pub mod date;

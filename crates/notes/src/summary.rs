@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::canvas::Canvas;
-use crate::links::{self, Link, NameId};
+use crate::links::{self, Link, LinkableParts, NameId};
 use crate::parse::{Note, pieces};
 use crate::path::Kind;
 use crate::queries::{self, Initials, Language, Query, Syntax};
@@ -17,6 +17,8 @@ pub struct Summary {
     pub links: Box<[LinkSummary]>,
     /// Those that only plugins and HTML show, which Obsidian does not count.
     pub plugin_links: Box<[LinkSummary]>,
+    /// What links into the note can name.
+    pub parts: LinkableParts,
     /// Every use of a tag, without `#`.
     pub tags: Box<[Box<str>]>,
     /// The tags in admonitions and on cards, which Obsidian does not count.
@@ -56,6 +58,7 @@ impl Summary {
         let mut first = None;
         let mut nested = Nested::default();
         let (mut links, mut plugin_links, mut tags) = (Vec::new(), Vec::new(), Vec::new());
+        let mut parts = LinkableParts::default();
         let mut has_tasks = false;
 
         let mut lines_above = 0;
@@ -76,6 +79,7 @@ impl Summary {
             links.extend(placed(&note.links));
             plugin_links.extend(placed(&note.plugin_links(piece)));
             tags.extend(note.all_tags(piece).into_iter().map(Box::from));
+            parts.add(piece, &note);
             has_tasks |= note.items.iter().any(|item| item.status.is_some());
 
             lines_above += memchr::memchr_iter(b'\n', piece.as_bytes()).count() as u32;
@@ -87,6 +91,7 @@ impl Summary {
         Summary {
             links: links.into(),
             plugin_links: plugin_links.into(),
+            parts,
             tags: tags.into(),
             aliases: frontmatter.aliases().into_iter().map(Box::from).collect(),
             has_tasks,
@@ -230,7 +235,8 @@ impl LinkSummary {
 
     /// The path with its subpath.
     pub fn target(&self) -> &str {
-        self.text.split('\n').next().unwrap_or_default()
+        let end = memchr::memchr(b'\n', self.text.as_bytes());
+        &self.text[..end.unwrap_or(self.text.len())]
     }
 
     /// The text that is shown in place of the target.
@@ -240,7 +246,8 @@ impl LinkSummary {
 
     /// The file part. It is empty for a link into the same note.
     pub fn path(&self) -> &str {
-        self.target().split('#').next().unwrap_or_default()
+        let end = memchr::memchr2(b'#', b'\n', self.text.as_bytes());
+        &self.text[..end.unwrap_or(self.text.len())]
     }
 
     /// What follows the first `#`.

@@ -18,8 +18,6 @@ const EXCERPT_CHARS_AFTER: usize = 120;
 
 /// How much of two texts is compared to tell whether they are alike.
 const COMPARED_CHARS: usize = 120;
-const CHARS_PER_SLIP: usize = 5;
-const MAX_SLIPS: usize = 2;
 const MIN_LIKENESS: f64 = 0.7;
 /// What a label gains in likeness by holding the whole of the wanted text.
 const CONTAINS_BONUS: f64 = 0.5;
@@ -286,18 +284,6 @@ pub fn nearest<T>(
     alike.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     alike.truncate(count);
     alike.into_iter().map(|(_, candidate)| candidate).collect()
-}
-
-/// Whether `written` looks like a typo for `name`. Both are folded.
-pub fn is_slip_for(written: &str, name: &str) -> bool {
-    let length = written.chars().count();
-    let allowed = (length / CHARS_PER_SLIP).min(MAX_SLIPS);
-    // Names with different numbers, such as two days or chapters, are not typos of each other.
-    let digits = |text: &str| -> String { text.matches(char::is_numeric).collect() };
-
-    length.abs_diff(name.chars().count()) <= allowed
-        && strsim::osa_distance(written, name) <= allowed
-        && digits(written) == digits(name)
 }
 
 fn comparable(text: &str) -> String {

@@ -56,7 +56,7 @@ impl Digest {
         self.text.as_deref()
     }
 
-    /// The bytes of text, which are as many with either line ending.
+    /// The length of the text in bytes, without CRs.
     #[inline]
     pub fn length(&self) -> usize {
         self.length

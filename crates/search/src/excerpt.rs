@@ -4,7 +4,7 @@ use notes::parse::Frontmatter;
 use notes::text::{cr_as_lf, excerpt, line_end, line_start, without_bom};
 use serde::Serialize;
 
-use crate::closeness::{Place, best_stretch, places};
+use crate::closeness::{TermMatch, best_stretch, matches};
 use crate::digest::heading_lines;
 use crate::terms::Term;
 use crate::words::{fold, original_offset};
@@ -68,11 +68,11 @@ pub(crate) fn best_offset(terms: &[&Term], text: &str) -> Option<usize> {
     let weights: Vec<f32> = terms.iter().map(|term| term.weight).collect();
 
     let is_prose =
-        |place: &Place| place.offset >= body_start && !is_in_address(&folded, place.offset);
-    let (prose, others): (Vec<_>, Vec<_>) = places(terms.iter().copied(), &folded)
+        |found: &TermMatch| found.offset >= body_start && !is_in_address(&folded, found.offset);
+    let (prose, others): (Vec<_>, Vec<_>) = matches(terms.iter().copied(), &folded)
         .into_iter()
         .partition(is_prose);
-    let best = |places: &[Place]| best_stretch(places, &weights, NEARBY_BYTES);
+    let best = |matches: &[TermMatch]| best_stretch(matches, &weights, NEARBY_BYTES);
 
     let (offset, _) = best(&prose).or_else(|| best(&others))?;
     Some(original_offset(text, &folded, offset))

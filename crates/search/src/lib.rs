@@ -19,8 +19,11 @@ mod closeness;
 mod days;
 mod digest;
 mod excerpt;
+mod file_name;
 mod filter;
 mod grammar;
+mod letters;
+mod lines;
 mod matching;
 mod needle;
 mod options;
@@ -46,12 +49,13 @@ use notes::{Result, Span, path};
 
 pub use digest::Digest;
 pub use excerpt::Location;
+pub use file_name::FileName;
 pub use filter::{Filter, WantedPath};
 pub use options::{Case, Mode, Options, Scope, Syntax, check_length};
 pub use pattern::{Pattern, Sieve, grep_regex};
 pub use rank::{Ranking, Tally, rarity};
 pub use source::Source;
-pub use typos::Lexicon;
+pub use typos::{Lexicon, index_words_near};
 pub use word_index::{FileId, Shard, ShardBuilder, WordIndex};
 pub use words::fold;
 

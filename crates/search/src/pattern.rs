@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use notes::text::without_bom;
-use notes::{Result, error, path};
+use notes::text::{cr_as_lf, without_bom};
+use notes::{Result, error, path, pdf};
 use query::js::{Flags, Refusal, Regex};
 use query::meter::{Meter, cost};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::digest::Digest;
+use crate::lines;
 use crate::needle::Needle;
 use crate::options::{Case, Syntax, check_length};
 use crate::source::{Candidate, Source};
 use crate::whole::{Unit, Whole};
-use crate::word_index::{Lookups, WordIndex};
+use crate::word_index::{Lookups, Occurrences, WordIndex};
 use crate::words::{fold, original_offset};
 
 /// A word, a phrase or a regular expression, ready to be looked for.
@@ -80,7 +82,11 @@ impl Pattern {
             needle.look_up(&mut Lookups::new(&index));
         }
 
-        Sieve { needle, index }
+        Sieve {
+            needle,
+            is_plain: self.plain_needle().is_some(),
+            index,
+        }
     }
 
     /// The offset of the first match in `text`, to show it. `None` too if that takes long to find.
@@ -104,10 +110,17 @@ impl Pattern {
     /// The lines that match, counted from 0.
     pub fn lines(&self, text: &str, meter: &Meter<'_>) -> Result<Vec<usize>> {
         let text = without_bom(text);
+        let matches = |line: &str| self.is_in(line, meter);
 
         let found = match &self.0 {
-            Matcher::Folded(needle) => lines_where(&fold(text), |line| needle.is_in(line)),
-            _ => lines_where(text, |line| self.is_in(line, meter)),
+            Matcher::Folded(needle) => lines::with_needle(&fold(text), needle),
+            Matcher::Exact(..) => lines::in_blocks(text, matches, matches),
+            Matcher::Regex(regex) => {
+                lines::in_blocks(text, |block| regex.may_match_a_line(block), matches)
+            }
+            Matcher::Whole(..) | Matcher::RegexInNfc(_) => {
+                lines::in_blocks(text, |_| true, matches)
+            }
         };
         meter.check().map(|()| found)
     }
@@ -180,6 +193,8 @@ impl Pattern {
 /// Rules out the files that lack a pattern, mostly without reading them.
 pub struct Sieve {
     needle: Option<Needle>,
+    /// Whether the pattern matches wherever the needle does.
+    is_plain: bool,
     index: Arc<WordIndex>,
 }
 
@@ -190,6 +205,22 @@ impl Sieve {
         self.needle
             .as_ref()
             .is_none_or(|needle| candidate.mentions(needle))
+    }
+
+    /// How many lines of the file match, if the index or the cached text can tell. It reads no file.
+    pub fn known_line_count(&self, source: &impl Source) -> Option<usize> {
+        let needle = self.needle.as_ref()?;
+        let indexed = Candidate::new(source, Some(&self.index)).indexed(needle);
+        match indexed.map(Occurrences::count) {
+            Some(0) => return Some(0),
+            // The match in a PDF could be in the marker of a page.
+            Some(1) if self.is_plain && !pdf::is_pdf(source.path()) => return Some(1),
+            _ => {}
+        }
+
+        let folded = source.digest().and_then(Digest::cached_text)?;
+        let count = lines::with_needle(&cr_as_lf(folded), needle).len();
+        (self.is_plain || count == 0).then_some(count)
     }
 }
 
@@ -222,14 +253,4 @@ fn regex_flags(case: Case) -> Flags {
         grep_syntax: true,
         ..Flags::default()
     }
-}
-
-fn lines_where(text: &str, matches: impl Fn(&str) -> bool) -> Vec<usize> {
-    let mut found = Vec::new();
-    for (index, line) in text.lines().enumerate() {
-        if matches(line) {
-            found.push(index);
-        }
-    }
-    found
 }

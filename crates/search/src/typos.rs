@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,20 +11,23 @@ use notes::text::{Edit, splice};
 use rayon::prelude::*;
 
 use crate::grammar::is_function_word;
+use crate::letters::{Letters, MaxEdits};
 use crate::options::check_length;
+use crate::source::{Candidate, Source};
 use crate::syntax;
-use crate::word_index::{FileId, Shard, Slips, WordIndex};
+use crate::word_index::{FileId, Shard, ShardBuilder, WordIndex};
 use crate::words::{self, fold};
 
-/// Each takes a scan of the vocabulary. A query with more is pasted text, and was not mistyped.
+/// Each word takes a scan of the vocabulary. A query with more is pasted text, and was not mistyped.
 const MAX_WORDS: usize = 40;
-/// How many readings of a query are offered, since the likeliest may find nothing.
+/// How many corrections of a query are offered, since the likeliest may find nothing.
 const CHOICES: usize = 3;
 /// In a shorter word, a wrong or added letter could stand for too many other words.
 const MIN_CHARS_FOR_ONE_EDIT: usize = 4;
 const MIN_CHARS_FOR_TWO_EDITS: usize = 8;
 const MIN_CHARS: usize = 3;
 const MAX_CHARS: usize = 40;
+const FILES_PER_TASK: usize = 1000;
 
 /// The words of the files that a caller may see.
 pub struct Lexicon<'a> {
@@ -31,7 +35,7 @@ pub struct Lexicon<'a> {
     is_visible: &'a (dyn Fn(FileId) -> bool + Sync),
 }
 
-/// What stands between two spaces of a query, and has one typo or more.
+/// A part of a query, between two spaces, that has one typo or more.
 struct Mistyped<'a> {
     span: Range<usize>,
     folded: String,
@@ -151,29 +155,25 @@ impl<'a> Lexicon<'a> {
         }
 
         let mut words: Vec<&str> = holders.keys().copied().collect();
-        words.sort_by_key(|&word| (Reverse(holders[word] * slip_odds(typed, word)), word));
+        words.sort_by_key(|&word| (Reverse(holders[word] * typo_odds(typed, word)), word));
         words
     }
 
     fn near(&self, shard: &'a Shard, typed: &str) -> Vec<Near<'a>> {
         let length = typed.chars().count();
-        let slips = if length >= MIN_CHARS_FOR_TWO_EDITS {
-            Slips::Two
-        } else {
-            Slips::One
-        };
-        let max_edits = slips as usize;
+        let max_edits = max_edits_for(typed);
+        let allowed = max_edits as usize;
         // A katakana is a whole syllable.
         let is_short = length < MIN_CHARS_FOR_ONE_EDIT && words::is_spaced(typed);
 
         let mut found = Vec::new();
-        for listed in shard.with_like_letters(typed, slips) {
+        for listed in shard.with_like_letters(typed, max_edits) {
             let word = listed.text;
-            if word.chars().count().abs_diff(length) > max_edits || !is_correctable(word) {
+            if word.chars().count().abs_diff(length) > allowed || !is_correctable(word) {
                 continue;
             }
             let edits = strsim::osa_distance(typed, word);
-            if edits > max_edits || (is_short && !has_only_letters_of(typed, word)) {
+            if edits > allowed || (is_short && !has_only_letters_of(typed, word)) {
                 continue;
             }
 
@@ -187,6 +187,80 @@ impl<'a> Lexicon<'a> {
             }
         }
         found
+    }
+}
+
+/// An index of `sources` that has only the words which a [`Lexicon`] needs to correct `query`.
+///
+/// It takes a fraction of the time of a whole index.
+pub fn index_words_near<S: Source + Sync>(query: &str, sources: &[&S]) -> WordIndex {
+    let typed = TypedWord::all_in(query);
+    if typed.is_empty() || typed.len() > MAX_WORDS {
+        return WordIndex::default();
+    }
+    let is_wanted = |word: &str| typed.iter().any(|typed| typed.may_concern(word));
+
+    let shards_of = |sources: &[&S]| {
+        let mut shards = Vec::new();
+        let mut builder = ShardBuilder::default();
+        for (source, id) in sources.iter().filter_map(|it| Some((*it, it.id()?))) {
+            if builder.is_full() {
+                shards.push(Arc::new(mem::take(&mut builder).finish()));
+            }
+            let file = Candidate::new(source, None);
+            builder.add_words_where(id, source.path(), file.folded(), is_wanted);
+        }
+        shards.push(Arc::new(builder.finish()));
+        shards
+    };
+    let shards = sources.par_chunks(FILES_PER_TASK).flat_map_iter(shards_of);
+    WordIndex::new(shards.collect())
+}
+
+/// A word of a query that may be a typo.
+struct TypedWord {
+    letters: Letters,
+    max_edits: MaxEdits,
+    /// No shorter word is near it.
+    min_bytes: usize,
+    is_spaced: bool,
+}
+
+impl TypedWord {
+    fn all_in(query: &str) -> Vec<TypedWord> {
+        let mut typed = Vec::new();
+        for span in syntax::free_words(query) {
+            let folded = fold(&query[span]);
+            let spans = correctable_spans(&folded).into_iter();
+            typed.extend(spans.map(|span| TypedWord::new(&folded[span])));
+        }
+        typed
+    }
+
+    fn new(word: &str) -> TypedWord {
+        let max_edits = max_edits_for(word);
+        TypedWord {
+            letters: Letters::of(word),
+            max_edits,
+            min_bytes: word.chars().count().saturating_sub(max_edits as usize),
+            is_spaced: words::is_spaced(word),
+        }
+    }
+
+    /// `false` if `word` neither contains this word nor has a part that is near it.
+    #[inline]
+    fn may_concern(&self, word: &str) -> bool {
+        word.len() >= self.min_bytes
+            && words::is_spaced(word) == self.is_spaced
+            && Letters::of(word).has_all_but(self.max_edits, self.letters)
+    }
+}
+
+fn max_edits_for(typed: &str) -> MaxEdits {
+    if typed.chars().count() >= MIN_CHARS_FOR_TWO_EDITS {
+        MaxEdits::Two
+    } else {
+        MaxEdits::One
     }
 }
 
@@ -218,8 +292,8 @@ fn is_correctable(word: &str) -> bool {
         && !word.contains(char::is_numeric)
 }
 
-/// How likely fingers are to type one word for the other, against other slips of as many edits.
-fn slip_odds(typed: &str, word: &str) -> usize {
+/// How likely fingers are to type one word for the other, against other typos of as many edits.
+fn typo_odds(typed: &str, word: &str) -> usize {
     const LETTERS_ALL_MEANT: usize = 10;
     const FIRST_LETTER_RIGHT: usize = 5;
 

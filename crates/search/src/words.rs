@@ -9,6 +9,9 @@ use std::ops::Range;
 use memchr::memchr_iter;
 use notes::fold::WITHOUT_ACCENTS;
 
+/// Shorter runs of punctuation are in nearly every note, and would rule none out.
+pub(crate) const MIN_PUNCTUATION_BYTES: usize = 3;
+
 /// The form in which search compares texts: without case, width, accents or invisible characters.
 pub fn fold(text: &str) -> String {
     WITHOUT_ACCENTS.fold(text)
@@ -19,7 +22,7 @@ pub(crate) fn original_offset(text: &str, folded: &str, offset: usize) -> usize 
     WITHOUT_ACCENTS.original_offset(text, folded, offset)
 }
 
-/// The bytes of a text, which are as many with either line ending.
+/// The length of a text in bytes, without CRs, so that line endings do not change the ranking.
 pub(crate) fn length(folded: &str) -> usize {
     folded.len() - memchr_iter(b'\r', folded.as_bytes()).count()
 }
@@ -60,6 +63,12 @@ pub(crate) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
         start = span.end;
         Some(span)
     })
+}
+
+/// The runs of punctuation and spaces within a line, such as `- [ ] `, that the index keeps too.
+pub(crate) fn punctuation(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c| class(c) != Class::Gap || c == '\n' || c == '\r');
+    runs.filter(|run| run.len() >= MIN_PUNCTUATION_BYTES)
 }
 
 /// Whether all of `text` lies within one word.

@@ -110,7 +110,8 @@ impl Vault {
         &self.parts.config
     }
 
-    /// Starts to build the index and follow outside changes, in the background.
+    /// From the first vault-wide question on, builds the index and follows outside changes in the
+    /// background.
     pub fn keep_warm(&self) {
         self.parts.index.keep_warm(|| ());
     }

@@ -27,6 +27,7 @@ mod render;
 mod stop;
 
 use std::env;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -184,7 +185,8 @@ fn run_subcommand(command: Command, options: &Options, given: Vec<PathBuf>) -> R
     match command {
         // These two report their own failures.
         Command::Call { tool, arguments } => {
-            let server = open::server(options, &given)?;
+            // Freeing the index would only delay the exit.
+            let server = ManuallyDrop::new(open::server(options, &given)?);
             return call::run(&server, &tool, &arguments);
         }
         Command::Doctor { vaults } => return doctor::run(options, &[given, vaults].concat()),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::headings;
+use crate::headings::{self, HeadingKey};
 use crate::parse::{Note, Owner};
 
 /// What stands before an element's id in a link to a part of a drawing.
@@ -25,15 +25,60 @@ pub enum Missing {
 
 /// What `note`, which was parsed from `text`, lacks for a link with this `subpath`.
 pub fn missing_part(text: &str, note: &Note, subpath: &str) -> Option<Missing> {
-    let is_footnote = subpath.starts_with("[^");
-    if is_footnote || may_be_in_drawing(text, note, subpath) {
+    if may_be_in_drawing(text, note, subpath) {
         return None;
     }
 
+    let has_block = |id: &str| note.block(text, id).is_some();
+    missing_among(headings::keys(text, note), has_block, subpath)
+}
+
+fn missing_among(
+    headings: impl Iterator<Item = HeadingKey>,
+    has_block: impl Fn(&str) -> bool,
+    subpath: &str,
+) -> Option<Missing> {
+    let is_footnote = subpath.starts_with("[^");
     match subpath.strip_prefix('^') {
-        Some(id) if note.block(text, id).is_none() => Some(Missing::Block),
-        None if headings::follow(text, note, subpath).is_none() => Some(Missing::Heading),
+        _ if is_footnote => None,
+        Some(id) if !has_block(id) => Some(Missing::Block),
+        None if headings::follow_keys(headings, subpath).is_none() => Some(Missing::Heading),
         _ => None,
+    }
+}
+
+/// A note's headings and block ids, so that links into it can be checked without reading it.
+#[derive(Default)]
+pub struct LinkableParts {
+    headings: Vec<HeadingKey>,
+    /// Separated by spaces, which no id has.
+    block_ids: String,
+    is_drawing: bool,
+}
+
+impl LinkableParts {
+    /// Adds those of a note, or of the next piece of a long one.
+    pub(crate) fn add(&mut self, text: &str, note: &Note) {
+        self.headings.reserve_exact(note.headings.len());
+        self.headings.extend(headings::keys(text, note));
+        for block in &note.blocks {
+            self.block_ids.extend([&text[block.id.clone()], " "]);
+        }
+        self.is_drawing |= note.owner == Some(Owner::Excalidraw);
+    }
+
+    /// As [`missing_part`], but it knows nothing of the elements of a drawing.
+    pub fn missing(&self, subpath: &str) -> Option<Missing> {
+        let has_block = |id: &str| {
+            let mut known = self.block_ids.split_terminator(' ');
+            known.any(|known| known.eq_ignore_ascii_case(id))
+        };
+        missing_among(self.headings.iter().copied(), has_block, subpath)
+    }
+
+    /// Whether the note is an Excalidraw drawing, whose elements only its text shows.
+    pub fn is_drawing(&self) -> bool {
+        self.is_drawing
     }
 }
 

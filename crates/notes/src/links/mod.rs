@@ -11,7 +11,7 @@ mod retitle;
 mod rewrite;
 
 pub use crate::link::{Link, Style};
-pub use broken::{Missing, is_templated, missing_part};
+pub use broken::{LinkableParts, Missing, is_templated, missing_part};
 pub use find::{comparable, in_file, in_note};
 pub(crate) use moved::PathChange;
 pub use moved::{Move, Redirected};

@@ -1,7 +1,9 @@
 //! Which file a link reaches, in the order that Obsidian has been seen to use.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::path;
@@ -17,20 +19,31 @@ pub struct Resolver {
 /// Files in order of [`NameId`], so that those of one name lie side by side.
 #[derive(Default)]
 struct Table {
-    /// That of each file, apart from it so that a search touches little memory.
-    names: Vec<NameId>,
+    by_name: HashMap<NameId, Range<usize>>,
     files: Vec<File>,
 }
 
-/// A hash of a [`name_key`]. It only narrows the choice, since the paths are compared too.
+/// A hash of what a file and every link that could reach it have in common: the name, in any case,
+/// without `.md`. It only narrows the choice, since the paths are compared too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NameId(pub u64);
 
 #[derive(Clone)]
 struct File {
     path: Arc<str>,
-    /// The [`path::key`] of the path, once a link has asked for its name.
-    key: OnceLock<Box<str>>,
+    /// Worked out when a link first has this file's name.
+    facts: OnceLock<PathFacts>,
+}
+
+/// What each link to a file compares. A vault has a million links, so none of it is done twice.
+#[derive(Clone)]
+struct PathFacts {
+    /// The [`path::key`] of the path.
+    key: Box<str>,
+    key_bytes_without_md: u32,
+    folder_bytes: u32,
+    /// The path's length as JavaScript counts it.
+    utf16_units: u32,
 }
 
 /// The file that a link reaches.
@@ -47,8 +60,13 @@ impl Resolver {
         let mut named: Vec<_> = paths.into_iter().map(with_name).collect();
         named.sort_by_key(|(name, _)| *name);
 
+        let mut by_name = HashMap::new();
+        for (index, (name, _)) in named.iter().enumerate() {
+            by_name.entry(*name).or_insert(index..index).end += 1;
+        }
+
         let table = Table {
-            names: named.iter().map(|(name, _)| *name).collect(),
+            by_name,
             files: named.into_iter().map(|(_, path)| File::new(path)).collect(),
         };
         Resolver {
@@ -84,7 +102,10 @@ impl Resolver {
 
     /// The files that have the name that `link` ends with.
     fn files(&self, link: &str) -> &[File] {
-        let name = NameId::of(link);
+        self.files_named(NameId::of(link))
+    }
+
+    fn files_named(&self, name: NameId) -> &[File] {
         match self.changed.get(&name) {
             Some(files) => files,
             None => self.shared.files_named(name),
@@ -125,13 +146,13 @@ impl Resolver {
             return Some(sure(source));
         }
 
-        let files = self.files(link);
+        let wanted = path::key(link);
+        let files = self.files_named(NameId::of_key(&wanted));
         let folder = path::parent(source);
         if let Some(anchored) = anchor(link, folder) {
             return at_path(files, &anchored, &path::key(&anchored)).map(sure);
         }
 
-        let wanted = path::key(link);
         match at_path(files, link, &wanted) {
             Some(path) => Some(sure(path)),
             None => nearest(files, &wanted, folder),
@@ -141,18 +162,24 @@ impl Resolver {
 
 impl Table {
     fn files_named(&self, wanted: NameId) -> &[File] {
-        let start = self.names.partition_point(|name| *name < wanted);
-        let same = self.names[start..]
-            .iter()
-            .take_while(|name| **name == wanted);
-        &self.files[start..start + same.count()]
+        let range = self.by_name.get(&wanted);
+        range.map_or(&[], |range| &self.files[range.clone()])
     }
 }
 
 impl NameId {
     pub fn of(path_or_link: &str) -> NameId {
+        NameId::of_key(&path::key(path::name(path_or_link)))
+    }
+
+    fn of_key(key: &str) -> NameId {
+        let mut name = path::name(key);
+        while let Some(stem) = name.strip_suffix(".md") {
+            name = stem;
+        }
+
         let mut hasher = DefaultHasher::new();
-        name_key(path_or_link).hash(&mut hasher);
+        name.hash(&mut hasher);
         NameId(hasher.finish())
     }
 }
@@ -161,41 +188,59 @@ impl File {
     fn new(path: Arc<str>) -> File {
         File {
             path,
-            key: OnceLock::new(),
+            facts: OnceLock::new(),
         }
     }
 
-    fn key(&self) -> &str {
-        self.key.get_or_init(|| path::key(&self.path).into())
+    #[inline]
+    fn facts(&self) -> &PathFacts {
+        self.facts.get_or_init(|| {
+            let key = path::key(&self.path);
+            PathFacts {
+                key_bytes_without_md: path::without_md(&key).len() as u32,
+                folder_bytes: path::parent(&self.path).len() as u32,
+                utf16_units: self.path.encode_utf16().count() as u32,
+                key: key.into(),
+            }
+        })
+    }
+
+    /// The [`path::key`] of the path, with `.md` and without. Bytes are sliced without being read.
+    #[inline]
+    fn keys(&self) -> [&[u8]; 2] {
+        let facts = self.facts();
+        let key = facts.key.as_bytes();
+        [key, &key[..facts.key_bytes_without_md as usize]]
     }
 
     /// Whether the key `wanted` is the whole path, with or without `.md`.
     fn is_at(&self, wanted: &str) -> bool {
-        self.key() == wanted || path::without_md(self.key()) == wanted
+        self.keys().contains(&wanted.as_bytes())
     }
 
     /// Whether the key `wanted` is the last parts of the path, with or without `.md`.
     fn ends_with(&self, wanted: &str) -> bool {
-        ends_with_parts(self.key(), wanted) || ends_with_parts(path::without_md(self.key()), wanted)
+        let [key, without_md] = self.keys();
+        ends_with_parts(without_md, wanted) || ends_with_parts(key, wanted)
     }
 
-    /// The lowest wins: the nearest to `folder`, then the shortest as JavaScript counts.
-    fn rank(&self, folder: &str) -> (Distance, usize) {
-        let own = path::parent(&self.path);
-        let distance = if own == folder {
-            Distance::SameFolder
-        } else if !folder.is_empty() && path::is_within(own, folder) {
-            Distance::Below
-        } else {
-            Distance::Elsewhere
-        };
+    /// The lowest wins: the nearest to `folder`, then the shortest.
+    fn rank(&self, folder: &str) -> (Distance, u32) {
+        let facts = self.facts();
+        let path = self.path.as_bytes();
+        let is_in_folder = || path[folder.len()] == b'/' && path.starts_with(folder.as_bytes());
 
-        (distance, self.path.encode_utf16().count())
+        let distance = match (facts.folder_bytes as usize).cmp(&folder.len()) {
+            Ordering::Equal if folder.is_empty() || is_in_folder() => Distance::SameFolder,
+            Ordering::Greater if !folder.is_empty() && is_in_folder() => Distance::Below,
+            _ => Distance::Elsewhere,
+        };
+        (distance, facts.utf16_units)
     }
 }
 
 /// Where a file lies, seen from the note that links to it.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Distance {
     SameFolder,
     Below,
@@ -207,7 +252,7 @@ fn at_path<'a>(files: &'a [File], spelled: &str, wanted: &str) -> Option<&'a str
     // Two files can differ as `a.png` and `a.png.md`, or by case alone.
     let rank = |file: &&'a File| {
         let is_misspelled = !file.path.starts_with(spelled);
-        (file.key().len(), is_misspelled, &file.path)
+        (file.facts().key.len(), is_misspelled, &file.path)
     };
 
     let matching = files.iter().filter(|file| file.is_at(wanted));
@@ -216,27 +261,27 @@ fn at_path<'a>(files: &'a [File], spelled: &str, wanted: &str) -> Option<&'a str
 
 /// Of the files whose paths end with the key `wanted`, the one nearest to `folder`.
 fn nearest<'a>(files: &'a [File], wanted: &str, folder: &str) -> Option<Winner<'a>> {
-    let matching = files.iter().filter(|file| file.ends_with(wanted));
-    let ranked = matching.map(|file| (file.rank(folder), &*file.path));
+    let mut best: Option<((Distance, u32), Winner<'a>)> = None;
+    for file in files {
+        let rank = file.rank(folder);
+        let is_worse = best.as_ref().is_some_and(|(best, _)| rank > *best);
+        if is_worse || !file.ends_with(wanted) {
+            continue;
+        }
 
-    let (best, path) = ranked.clone().min()?;
-    let is_tied = ranked.filter(|(rank, _)| *rank == best).count() > 1;
-    Some(Winner { path, is_tied })
-}
-
-fn ends_with_parts(path: &str, parts: &str) -> bool {
-    path.strip_suffix(parts)
-        .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
-}
-
-/// What a file and every link that could reach it have in common: the name, in any case, without
-/// `.md`.
-fn name_key(path_or_link: &str) -> String {
-    let mut name = path::name(path_or_link);
-    while path::without_md(name) != name {
-        name = path::without_md(name);
+        let tied = best.filter(|(best, _)| rank == *best);
+        let winner = Winner {
+            is_tied: tied.is_some(),
+            path: tied.map_or(&*file.path, |(_, other)| other.path.min(&file.path)),
+        };
+        best = Some((rank, winner));
     }
-    path::key(name)
+    best.map(|(_, winner)| winner)
+}
+
+fn ends_with_parts(path: &[u8], parts: &str) -> bool {
+    path.strip_suffix(parts.as_bytes())
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"))
 }
 
 pub(super) fn is_relative(link: &str) -> bool {

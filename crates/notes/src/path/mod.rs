@@ -134,22 +134,32 @@ pub fn key(path: &str) -> String {
         return path.to_ascii_lowercase();
     }
 
-    let lower = path.chars().flat_map(char::to_lowercase).map(|c| match c {
-        '\u{a0}' | '\u{202f}' => ' ',
-        'ς' => 'σ',
-        other => other,
-    });
-    nfc(&lower.collect::<String>())
+    let mut lower = String::with_capacity(path.len());
+    for c in path.chars() {
+        match c {
+            '\0'..='\x7f' => lower.push(c.to_ascii_lowercase()),
+            '\u{a0}' | '\u{202f}' => lower.push(' '),
+            'ς' => lower.push('σ'),
+            // Kana and kanji have no case, and are spared the search of Unicode's table.
+            '\u{3000}'..='\u{9fff}' => lower.push(c),
+            _ => lower.extend(c.to_lowercase()),
+        }
+    }
+    if is_nfc(&lower) { lower } else { nfc(&lower) }
 }
 
 /// The last part of the path.
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |slash| &path[slash + 1..])
 }
 
 /// The folder that holds `path`; empty for the root.
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    &path[..last_slash(path).unwrap_or(0)]
+}
+
+fn last_slash(path: &str) -> Option<usize> {
+    memchr::memrchr(b'/', path.as_bytes())
 }
 
 /// The name without its extension.

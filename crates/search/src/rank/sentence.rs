@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::{Count, IN_ALIAS, Ranking, Tally, sort, total_weight};
-use crate::closeness::{best_stretch, places};
+use crate::closeness::{best_stretch, matches};
 use crate::days::{self, Days};
 use crate::source::{Candidate, Source};
 use crate::terms::Term;
@@ -58,14 +58,14 @@ impl Tally {
         let best = &mut ranking[..read_count];
         best.par_iter_mut().for_each(|(id, score)| {
             let candidate = Candidate::new(source_of(*id), None);
-            let places = places(terms, candidate.folded());
+            let matches = matches(terms, candidate.folded());
             let chance = (self.dilution(candidate.length()) / LONG_NOTE)
                 .max(1.0)
                 .sqrt();
 
             for width in [SENTENCE_BYTES, PARAGRAPH_BYTES] {
                 let weight =
-                    best_stretch(&places, &weights, width).map_or(0.0, |(_, weight)| weight);
+                    best_stretch(&matches, &weights, width).map_or(0.0, |(_, weight)| weight);
                 *score += PASSAGE_SHARE * weight / chance;
             }
         });

@@ -6,7 +6,8 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::FileId;
-use super::shard::{File, Letters, Posting, SEPARATOR, Shard, Word};
+use super::shard::{File, Posting, SEPARATOR, Shard, Word};
+use crate::letters::Letters;
 use crate::words::{self, fold};
 
 /// More text in a shard makes fewer words to scan, but takes more memory while it is built.
@@ -50,9 +51,9 @@ struct Use {
     count: u8,
 }
 
-/// Whether a sighting of a word adds to its count.
+/// Whether an occurrence of a word adds to its count.
 #[derive(Clone, Copy)]
-enum Sighting {
+enum Counting {
     Uncounted = 0,
     Counted = 1,
 }
@@ -80,53 +81,90 @@ impl ShardBuilder {
 
     /// Adds a file, whose text has been through [`fold`].
     pub fn add(&mut self, id: FileId, path: &str, folded: &str) {
+        self.start_file(id, folded);
+        self.add_text(folded, Counting::Counted);
+        self.add_text(&fold(path), Counting::Uncounted);
+    }
+
+    /// Adds a file with only some of its words, and no counts. Such a shard cannot serve a search.
+    pub(crate) fn add_words_where(
+        &mut self,
+        id: FileId,
+        path: &str,
+        folded: &str,
+        is_wanted: impl Fn(&str) -> bool,
+    ) {
+        self.start_file(id, folded);
+        for text in [folded, &fold(path)] {
+            let words = words::spans(text).map(|span| &text[span]);
+            for word in words.filter(|word| is_wanted(word)) {
+                self.add_word_and_katakana(word, Counting::Uncounted);
+            }
+        }
+    }
+
+    fn start_file(&mut self, id: FileId, folded: &str) {
         self.files.push(File {
             id,
             length: words::length(folded) as u32,
         });
         self.first_uses.push(self.uses.len());
         self.text_bytes += folded.len();
-
-        self.add_words(folded, Sighting::Counted);
-        self.add_words(&fold(path), Sighting::Uncounted);
     }
 
-    fn add_words(&mut self, folded: &str, sighting: Sighting) {
+    fn add_text(&mut self, folded: &str, counting: Counting) {
+        let mut gap_start = 0;
         for span in words::spans(folded) {
-            let word = &folded[span];
-            self.add_word(word, sighting);
+            self.add_punctuation(&folded[gap_start..span.start]);
+            gap_start = span.end;
+            self.add_word_and_katakana(&folded[span], counting);
+        }
+        self.add_punctuation(&folded[gap_start..]);
+    }
 
-            // Listed apart, so that a mistyped one can be corrected.
-            if !words::is_spaced(word) {
-                for run in words::katakana_spans(word) {
-                    self.add_word(&word[run], Sighting::Uncounted);
-                }
+    #[inline]
+    fn add_punctuation(&mut self, gap: &str) {
+        if gap.len() >= words::MIN_PUNCTUATION_BYTES {
+            for run in words::punctuation(gap) {
+                self.add_word(run, Counting::Uncounted);
             }
         }
     }
 
     #[inline]
-    fn add_word(&mut self, word: &str, sighting: Sighting) {
+    fn add_word_and_katakana(&mut self, word: &str, counting: Counting) {
+        self.add_word(word, counting);
+
+        // Listed apart, so that a mistyped one can be corrected.
+        if !words::is_spaced(word) {
+            for run in words::katakana_spans(word) {
+                self.add_word(&word[run], Counting::Uncounted);
+            }
+        }
+    }
+
+    #[inline]
+    fn add_word(&mut self, word: &str, counting: Counting) {
         let hash = self.hasher.hash_one(word.as_bytes());
         let is_same = |slot: &Slot| slot.bytes(&self.vocabulary) == word.as_bytes();
         let Some(slot) = self.table.find_mut(hash, is_same) else {
-            return self.add_new_word(word, hash, sighting);
+            return self.add_new_word(word, hash, counting);
         };
 
         let start_of_file = self.first_uses.last().copied().unwrap_or(0);
         if slot.last_use as usize >= start_of_file {
             let seen = &mut self.uses[slot.last_use as usize];
-            seen.count = seen.count.saturating_add(sighting as u8);
+            seen.count = seen.count.saturating_add(counting as u8);
         } else {
             slot.last_use = self.uses.len() as u32;
             self.uses.push(Use {
                 word: slot.number,
-                count: sighting as u8,
+                count: counting as u8,
             });
         }
     }
 
-    fn add_new_word(&mut self, word: &str, hash: u64, sighting: Sighting) {
+    fn add_new_word(&mut self, word: &str, hash: u64, counting: Counting) {
         let slot = Slot {
             start: self.vocabulary.len() as u32,
             length: word.len() as u32,
@@ -139,7 +177,7 @@ impl ShardBuilder {
         self.vocabulary.push(SEPARATOR);
         self.uses.push(Use {
             word: slot.number,
-            count: sighting as u8,
+            count: counting as u8,
         });
 
         let hash_again = |slot: &Slot| self.hasher.hash_one(slot.bytes(&self.vocabulary));

@@ -12,8 +12,8 @@ use super::shard::{SEPARATOR, Shard};
 use super::{Row, WordIndex};
 use crate::words;
 
-/// Each takes a scan of the vocabulary and a few bytes for every file. It is more than a query has
-/// terms. Other words beyond it are looked for in the text.
+/// Each look-up takes a scan of the vocabulary and a few bytes for every file. Words past this
+/// limit, which is above a query's limit on terms, are looked for in the files' text.
 const MAX_LOOKUPS: usize = 128;
 /// The longest words of a phrase rule out nearly as many files as all of them do.
 const WORDS_OF_A_PHRASE: usize = 4;
@@ -34,6 +34,12 @@ impl Occurrences {
     #[inline]
     pub fn add(&mut self, needle: &[u8], text: &[u8], start: usize) {
         self.add_at(Position::of(needle, text, start), 1);
+    }
+
+    /// How often it is in the text.
+    #[inline]
+    pub fn count(self) -> usize {
+        usize::from(self.at_start) + usize::from(self.inside)
     }
 
     /// Whether it is in the text, and not only in the path.
@@ -97,9 +103,9 @@ impl Table {
 fn count(shard: &Shard, finder: &Finder<'_>) -> Vec<Occurrences> {
     let mut by_file = vec![Occurrences::default(); shard.files.len()];
 
-    for place in shard.places(finder) {
-        let position = Position::of(finder.needle(), shard.vocabulary.as_bytes(), place.offset);
-        for posting in place.postings {
+    for found in shard.matches(finder) {
+        let position = Position::of(finder.needle(), shard.vocabulary.as_bytes(), found.offset);
+        for posting in found.postings {
             by_file[usize::from(posting.file)].add_at(position, posting.count);
         }
     }
@@ -108,9 +114,10 @@ fn count(shard: &Shard, finder: &Finder<'_>) -> Vec<Occurrences> {
 
 /// What the index says of one text.
 pub(crate) enum Lookup {
-    /// It lies within one word, so the index has counted it.
+    /// The text lies within one word, so the index can count it.
     Counted(Arc<Table>),
-    /// A file that has it has all of these parts. There may be none.
+    /// The text is a phrase, and these are some of its words and its punctuation. A file that lacks
+    /// one is ruled out, and any other must be read.
     Parts(Vec<Arc<Table>>),
 }
 
@@ -162,7 +169,10 @@ impl<'a> Lookups<'a> {
         spans.truncate(WORDS_OF_A_PHRASE);
 
         let words = spans.into_iter().map(|span| anchored(folded, span));
-        Lookup::Parts(words.filter_map(|word| self.table(&word)).collect())
+        let punctuation = words::punctuation(folded).max_by_key(|run| run.len());
+
+        let parts = words.chain(punctuation.map(str::to_owned));
+        Lookup::Parts(parts.filter_map(|part| self.table(&part)).collect())
     }
 
     /// Where any of the texts so far is present. It has no counts.

@@ -15,7 +15,6 @@ use std::sync::Arc;
 pub use builder::ShardBuilder;
 pub(super) use lookup::{Lookup, Lookups, Occurrences, Table};
 pub use shard::Shard;
-pub(super) use shard::Slips;
 
 /// Stands for one file with one content. When the file changes, it gets another.
 ///
@@ -43,8 +42,8 @@ impl Row {
 #[derive(Default)]
 pub struct WordIndex {
     shards: Vec<Arc<Shard>>,
-    /// By id, from the lowest. A search goes through them in order, which a hash table would make
-    /// a wait for memory at each file.
+    /// Indexed by id, from the lowest. A search goes through them in order, so this spares the
+    /// cache miss for each file that a hash table would cost.
     rows: Vec<Option<Row>>,
     lowest_id: u64,
 }

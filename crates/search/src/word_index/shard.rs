@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 use super::FileId;
+use crate::letters::{Letters, MaxEdits};
 
 /// Stands before and after each word in the vocabulary. No word holds it.
 pub(super) const SEPARATOR: char = '\n';
@@ -16,7 +17,7 @@ pub struct Shard {
     pub(super) vocabulary: String,
     /// One for each word in order, and a last one that marks where both lists end.
     pub(super) words: Vec<Word>,
-    /// One for each word in order. They stand apart, since correcting a word reads them all.
+    /// One for each word in order. They have their own array, since correcting a typo scans them all.
     pub(super) letters: Vec<Letters>,
     /// The postings of each word in turn.
     pub(super) postings: Vec<Posting>,
@@ -34,7 +35,7 @@ pub(super) struct Word {
     pub first_posting: u32,
 }
 
-/// That one file has one word. There are millions, so it has no padding.
+/// One file in a word's list of files. There are millions, so it has no padding.
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed)]
 pub(super) struct Posting {
@@ -45,56 +46,21 @@ pub(super) struct Posting {
     pub count: u8,
 }
 
-/// The set of a word's letters, folded onto 32 bits.
-#[derive(Clone, Copy)]
-pub(super) struct Letters(u32);
-
-impl Letters {
-    pub fn of(word: &str) -> Letters {
-        let bits = word.chars().map(|c| 1 << (c as u32 % u32::BITS));
-        Letters(bits.fold(0, |all, bit| all | bit))
-    }
-
-    /// `false` if it takes more than `slips` to make one word of the other. Each slip brings at
-    /// most one letter, and takes at most one.
-    #[inline]
-    fn may_be_within(self, slips: Slips, other: Letters) -> bool {
-        let are_few = |letters: u32| match slips {
-            Slips::One => without_one(letters) == 0,
-            Slips::Two => without_one(without_one(letters)) == 0,
-        };
-        are_few(self.0 & !other.0) & are_few(other.0 & !self.0)
-    }
-}
-
-/// Clears the lowest bit that is set. Not every processor can count bits as quickly.
-#[inline]
-fn without_one(bits: u32) -> u32 {
-    bits & bits.wrapping_sub(1)
-}
-
-/// How many letters of a word may be wrong, missing, added or swapped with the next.
-#[derive(Clone, Copy)]
-pub(crate) enum Slips {
-    One = 1,
-    Two = 2,
-}
-
-/// A place in the vocabulary where a text was found.
-pub(super) struct Place<'a> {
+/// Where a text was found in the vocabulary.
+pub(super) struct VocabularyMatch<'a> {
     pub offset: usize,
     /// The files with the word that it is in.
     pub postings: &'a [Posting],
 }
 
 /// A word of a shard.
-pub(crate) struct Listed<'a> {
+pub(crate) struct ListedWord<'a> {
     pub text: &'a str,
     shard: &'a Shard,
     number: usize,
 }
 
-impl Listed<'_> {
+impl ListedWord<'_> {
     /// The files that have it as a whole word.
     pub fn holders(&self) -> impl Iterator<Item = FileId> {
         self.shard.ids(self.shard.postings_of(self.number))
@@ -102,8 +68,11 @@ impl Listed<'_> {
 }
 
 impl Shard {
-    /// Each place of `text`, which is a part of a word, with or without the separators around it.
-    pub(super) fn places<'a>(&'a self, text: &'a Finder<'_>) -> impl Iterator<Item = Place<'a>> {
+    /// Each match of `text`, which is a part of a word, with or without the separators around it.
+    pub(super) fn matches<'a>(
+        &'a self,
+        text: &'a Finder<'_>,
+    ) -> impl Iterator<Item = VocabularyMatch<'a>> {
         let mut next = 0;
         let mut number = 0;
         std::iter::from_fn(move || {
@@ -114,23 +83,24 @@ impl Shard {
 
             number = self.word_before(next, number);
             let postings = self.postings_of(number);
-            Some(Place { offset, postings })
+            Some(VocabularyMatch { offset, postings })
         })
     }
 
     /// The files that have `part` in one of their words. A file may come more than once.
     pub(crate) fn holders<'a>(&'a self, part: &'a Finder<'_>) -> impl Iterator<Item = FileId> {
-        self.places(part).flat_map(|place| self.ids(place.postings))
+        self.matches(part)
+            .flat_map(|found| self.ids(found.postings))
     }
 
-    /// The words that may be within `slips` of `word`, going by their letters alone.
-    pub(crate) fn with_like_letters(&self, word: &str, slips: Slips) -> Vec<Listed<'_>> {
+    /// The words that may be within `edits` of `word`, going by their letters alone.
+    pub(crate) fn with_like_letters(&self, word: &str, edits: MaxEdits) -> Vec<ListedWord<'_>> {
         let wanted = Letters::of(word);
 
         let mut found = Vec::new();
         for (number, letters) in self.letters.iter().enumerate() {
-            if letters.may_be_within(slips, wanted) {
-                found.push(Listed {
+            if letters.may_be_within(edits, wanted) {
+                found.push(ListedWord {
                     text: &self.vocabulary[self.span_of(number)],
                     shard: self,
                     number,
@@ -145,7 +115,7 @@ impl Shard {
         let starts_before = |word: &Word| (word.start as usize) < offset;
         let later = &self.words[earliest..];
 
-        // A common text is found again within a few words, whose memory is at hand.
+        // A galloping search, since a common text is found again within a few words.
         let mut reach = 1;
         while later.get(reach).is_some_and(starts_before) {
             reach *= 2;

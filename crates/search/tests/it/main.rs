@@ -4,6 +4,7 @@
 
 mod exercise;
 mod filter;
+mod lines;
 mod properties;
 mod ranking;
 mod syntax;

@@ -74,17 +74,18 @@ const WORDS: &[&str] = &[
     "1",
     "😀",
 ];
+const SYLLABLES: &[&str] = &["ka", "ak", "ri", "t", "on", " ", " ", "カ", "メラ", "の"];
 const QUERY: &[&str] = &[
     "(", ")", "[", "]", ":", "-", "\"", "/", "\\", " OR ", " ", "tag:", "line:", "task:", "block:",
     "a", "語", "<", "null",
 ];
 
 /// Text made of fewer than `limit` of these pieces.
-fn soup(pieces: &'static [&'static str], limit: usize) -> impl Strategy<Value = String> {
+pub fn soup(pieces: &'static [&'static str], limit: usize) -> impl Strategy<Value = String> {
     vec(select(pieces), 1..limit).prop_map(|pieces| pieces.concat())
 }
 
-fn seeded() -> ProptestConfig {
+pub fn seeded() -> ProptestConfig {
     ProptestConfig {
         cases: 600,
         rng_seed: RngSeed::Fixed(1),
@@ -122,7 +123,7 @@ fn scanned(files: &[(String, String)], query: &str) -> Vec<String> {
 }
 
 /// No query of [`WORDS`] is in one of these paths.
-fn named(texts: Vec<String>) -> Vec<(String, String)> {
+pub fn named(texts: Vec<String>) -> Vec<(String, String)> {
     let paths = (2..).map(|number| format!("{number}.md"));
     paths.zip(texts).collect()
 }
@@ -162,6 +163,16 @@ proptest! {
         let files = named(texts);
 
         prop_assert_eq!(searched(&files, &query, caching), scanned(&files, &query));
+    }
+
+    /// `correct` compares the whole index with one of near words alone.
+    #[test]
+    fn a_correction_needs_only_the_near_words(
+        texts in vec(soup(SYLLABLES, 30), 4),
+        query in soup(SYLLABLES, 7),
+    ) {
+        let corrected = Memory::new(&named(texts)).correct(&query);
+        prop_assert_ne!(corrected, Some(query));
     }
 
     #[test]

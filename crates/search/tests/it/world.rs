@@ -5,8 +5,10 @@ use std::sync::Arc;
 use notes::Result;
 use notes::summary::Summary;
 use query::Budget;
+use query::meter::Meter;
 use search::{
-    Description, Digest, FileId, Filter, Lexicon, Search, ShardBuilder, Source, WordIndex, fold,
+    Description, Digest, FileId, Filter, Lexicon, Pattern, Search, ShardBuilder, Source, WordIndex,
+    fold, index_words_near,
 };
 
 /// Where a search finds the text of a file.
@@ -108,10 +110,28 @@ impl Memory {
     /// What `query` is corrected to, going by the files that do not lie in `Hidden/`.
     pub fn correct(&self, query: &str) -> Option<String> {
         let is_visible = |id: FileId| !self.files[id.0 as usize].path.starts_with("Hidden/");
-        Lexicon::new(&[Arc::clone(&self.words)], &is_visible)
-            .corrections(query)
-            .into_iter()
-            .next()
+        let corrections = |words| Lexicon::new(&[words], &is_visible).corrections(query);
+
+        let by_whole_index = corrections(Arc::clone(&self.words));
+        let near = index_words_near(query, &Vec::from_iter(&self.files));
+        assert_eq!(corrections(Arc::new(near)), by_whole_index, "{query}");
+        by_whole_index.into_iter().next()
+    }
+
+    /// How many lines of each file match, reading only the files for which nothing else can tell.
+    pub fn line_counts(&self, pattern: &Pattern) -> Vec<usize> {
+        let read = |file: &File| pattern.lines(&file.text, &Meter::default()).unwrap().len();
+        let known = self.known_line_counts(pattern).into_iter().zip(&self.files);
+
+        known
+            .map(|(known, file)| known.unwrap_or_else(|| read(file)))
+            .collect()
+    }
+
+    pub fn known_line_counts(&self, pattern: &Pattern) -> Vec<Option<usize>> {
+        let sieve = pattern.sieve(Arc::clone(&self.words));
+        let files = self.files.iter();
+        files.map(|file| sieve.known_line_count(file)).collect()
     }
 }
 

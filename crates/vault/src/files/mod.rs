@@ -177,7 +177,7 @@ impl Files {
         (entry.path == *path).then_some(entry.disk)
     }
 
-    /// iCloud leaves `.Note.md.icloud` in place of a note that it has taken off the disk.
+    /// Fails if the folder has iCloud's placeholder for `path`: see [`evicted_name`].
     pub fn check_not_in_cloud(&self, path: &VaultPath) -> Result<()> {
         let folder = self.entry(path)?.disk.parent();
         let placeholder = self
@@ -294,6 +294,25 @@ fn last_change(file: &DiskPath) -> Option<LastChange> {
 pub(crate) fn vault_path_of(inside: &Path) -> Option<VaultPath> {
     let names: Option<Vec<&str>> = inside.iter().map(|name| name.to_str()).collect();
     VaultPath::from_listing(&names?.join("/")).ok()
+}
+
+/// iCloud leaves `.Note.md.icloud` in place of a note that it has taken off the disk.
+pub(crate) fn evicted_name(name: &str) -> Option<&str> {
+    name.strip_prefix('.')?.strip_suffix(".icloud")
+}
+
+/// As [`read`], with one system call in place of three if the file still has this `size`.
+pub(crate) fn read_expecting(path: &VaultPath, disk: &DiskPath, size: u64) -> Result<Vec<u8>> {
+    let read_at_once = || {
+        // The spare byte shows whether the file has grown.
+        let mut bytes = vec![0; size as usize + 1];
+        let length = disk.open_file().ok()?.read(&mut bytes).ok()?;
+        bytes.pop();
+        (length == bytes.len()).then_some(bytes)
+    };
+
+    let bytes = (size <= MAX_FILE_BYTES).then(read_at_once).flatten();
+    bytes.map_or_else(|| read(path, disk), Ok)
 }
 
 /// Reads the file at `disk`. `path` names it in errors.

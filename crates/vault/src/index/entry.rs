@@ -3,11 +3,12 @@
 
 use std::borrow::Cow;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use jiff::Timestamp;
+use notes::alias::Alias;
 use notes::canvas::Canvas;
 use notes::path::{Kind, VaultPath};
 use notes::summary::Summary;
@@ -15,31 +16,13 @@ use notes::{Code, Result, bail, text};
 use query::dataview::Facts;
 use search::{Digest, FileId, Source, fold};
 
+use super::cache_quota::CacheQuota;
 use super::pdf::PdfState;
 use super::stamp::Stamp;
-use super::walk::Found;
+use super::walk::ListedFile;
 use crate::files::{self, DiskPath, LastChange};
 
 static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-
-/// The bytes of text that the whole index may still cache.
-pub(super) struct Room(AtomicUsize);
-
-impl Room {
-    pub fn new(bytes: usize) -> Arc<Room> {
-        Arc::new(Room(bytes.into()))
-    }
-
-    fn try_take(&self, bytes: usize) -> bool {
-        self.0
-            .fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes))
-            .is_ok()
-    }
-
-    fn give_back(&self, bytes: usize) {
-        self.0.fetch_add(bytes, Relaxed);
-    }
-}
 
 /// A file that agents may see. Outside this crate, only [`crate::Reader::snapshot`] gives entries.
 // What a search reads comes first, so that it shares a cache line.
@@ -59,15 +42,15 @@ pub struct Entry {
     pub(super) pdf: Option<Box<PdfState>>,
     pub(super) disk: DiskPath,
     pub(super) stamp: Stamp,
-    /// Whether a read failed for a cause that may pass, so that what was made of it must not be kept.
+    /// Whether a read failed for a temporary cause. The next sweep then replaces this entry.
     has_failed: AtomicBool,
     /// Whether a read has given text.
     pub(super) was_read: AtomicBool,
-    room: Arc<Room>,
+    quota: Arc<CacheQuota>,
 }
 
 impl Entry {
-    pub(super) fn new(found: Found, room: &Arc<Room>) -> Entry {
+    pub(super) fn new(found: ListedFile, quota: &Arc<CacheQuota>) -> Entry {
         Entry {
             kind: found.path.kind(),
             id: FileId(NEXT_ID.fetch_add(1, Relaxed)),
@@ -81,7 +64,7 @@ impl Entry {
             stamp: found.stamp,
             has_failed: AtomicBool::new(false),
             was_read: AtomicBool::new(false),
-            room: Arc::clone(room),
+            quota: Arc::clone(quota),
         }
     }
 
@@ -101,8 +84,8 @@ impl Entry {
         self.digest.get().map_or(on_disk, Digest::length)
     }
 
-    /// Its searchable text, folded. One reading makes its digest and its summary too.
-    pub(super) fn study(&self) -> Cow<'_, str> {
+    /// Its searchable text, folded. The same read makes its digest and its summary.
+    pub(super) fn read_for_catalog(&self) -> Cow<'_, str> {
         if let Some(cached) = self.digest.get().and_then(Digest::cached_text) {
             return cached.into();
         }
@@ -134,7 +117,7 @@ impl Entry {
         self.stamp == stamp && !self.has_failed.load(Relaxed)
     }
 
-    /// Whether a new look at the file may show what no change event tells of.
+    /// Whether the file can change, or become readable, without a change event.
     pub(super) fn needs_polling(&self) -> bool {
         self.kind != Kind::Attachment
             && (self.stamp.is_hard_linked || self.has_failed.load(Relaxed))
@@ -186,7 +169,7 @@ impl Entry {
             );
         }
 
-        let bytes = files::read(&self.path, &self.disk);
+        let bytes = files::read_expecting(&self.path, &self.disk, self.stamp.size);
         if bytes
             .as_ref()
             .is_err_and(|cause| cause.code != Code::TooLarge)
@@ -199,6 +182,14 @@ impl Entry {
     /// Its links, tags and properties.
     pub fn summary(&self) -> &Summary {
         self.summary.get_or_init(|| self.summarize())
+    }
+
+    /// Whether the note has `alias`. Without a summary, only its frontmatter is parsed.
+    pub(crate) fn has_alias(&self, alias: &Alias) -> bool {
+        match self.summary.get() {
+            Some(summary) => alias.is_among(&summary.aliases),
+            None => self.kind == Kind::Note && self.text().is_ok_and(|text| alias.is_in(&text)),
+        }
     }
 
     /// What Dataview knows of a note. One that cannot be read counts as empty.
@@ -245,7 +236,8 @@ impl Source for Entry {
                 .unwrap_or_else(|| pdf.stand_in(&self.path));
         }
 
-        let make = || Digest::new(&self.path, folded, |bytes| self.room.try_take(bytes));
+        let may_cache = |bytes| self.quota.try_take(self.stamp.size, bytes);
+        let make = || Digest::new(&self.path, folded, may_cache);
         self.digest.get_or_init(make)
     }
 
@@ -265,7 +257,7 @@ impl Source for Entry {
 
 impl Drop for Entry {
     fn drop(&mut self) {
-        self.room
+        self.quota
             .give_back(self.digest.get().map_or(0, Digest::cached_bytes));
     }
 }

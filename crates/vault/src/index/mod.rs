@@ -1,7 +1,9 @@
 //! The index: a cache of the vault's files that follows outside changes.
 //!
-//! The system's change events only mark paths as stale, and the next question pays for them.
+//! Nothing is listed, read or watched until the first question. After that, the system's change
+//! events only mark paths as stale, and the next question reads them again.
 
+mod cache_quota;
 mod catalog;
 mod entry;
 mod freshness;
@@ -21,18 +23,16 @@ mod watch;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::thread::Thread;
-use std::time::Instant;
 
+use cache_quota::CacheQuota;
 pub use entry::Entry;
-use entry::Room;
 use freshness::{Due, Freshness};
 use notes::path::VaultPath;
 use oddity::{Oddities, Oddity};
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use search::WordIndex;
 pub use snapshot::{Backlink, Snapshot, SourcedLink, links_in};
-use walk::{Found, Walker};
+use walk::{ListedFile, Walker};
 use watch::Watch;
 
 use crate::files::Files;
@@ -42,21 +42,22 @@ const MIN_FILES_FOR_A_CORE: usize = 1000;
 
 pub(crate) struct Index {
     files: Arc<Files>,
-    room: Arc<Room>,
+    quota: Arc<CacheQuota>,
     current: Mutex<Arc<Snapshot>>,
-    freshness: Mutex<Freshness>,
+    freshness: Arc<Freshness>,
     /// The thread that keeps the index warm, once there is one.
     keeper: OnceLock<Thread>,
-    watch: OnceLock<Watch>,
+    /// Holds `None` if the system refused a watch.
+    watch: OnceLock<Option<Watch>>,
 }
 
 impl Index {
     pub fn new(files: Arc<Files>, cache_bytes: usize) -> Index {
         Index {
             files,
-            room: Room::new(cache_bytes),
+            quota: Arc::new(CacheQuota::new(cache_bytes)),
             current: Mutex::default(),
-            freshness: Mutex::default(),
+            freshness: Arc::default(),
             keeper: OnceLock::new(),
             watch: OnceLock::new(),
         }
@@ -64,17 +65,14 @@ impl Index {
 
     /// Notes that the file or folder at `path` may have changed.
     pub fn mark_stale(&self, path: &VaultPath) {
-        self.freshness.lock().stale.insert(path.clone());
-    }
-
-    fn ask_for_sweep(&self) {
-        self.freshness.lock().swept = None;
+        self.freshness.mark_stale(path);
     }
 
     /// Every file, hidden ones too.
     pub fn snapshot(&self) -> Arc<Snapshot> {
-        self.freshness.lock().used = Some(Instant::now());
+        self.freshness.record_use();
         if let Some(keeper) = self.keeper.get() {
+            self.start_watching();
             keeper.unpark();
         }
 
@@ -87,8 +85,34 @@ impl Index {
             return snapshot;
         }
 
-        self.ask_for_sweep();
+        self.freshness.ask_for_sweep();
         self.snapshot()
+    }
+
+    /// A snapshot with every change so far, if the events alone can give one.
+    fn snapshot_by_events(&self) -> Option<Arc<Snapshot>> {
+        if !self.watch()?.misses_nothing(&self.files) {
+            return None;
+        }
+
+        let snapshot = self.snapshot();
+        let needs_sweep = snapshot.oddities.unlisted().next().is_some()
+            || snapshot.files().iter().any(|entry| entry.needs_polling());
+        (!needs_sweep).then_some(snapshot)
+    }
+
+    /// Where the system has no watch to spare, sweeps find the changes.
+    fn start_watching(&self) {
+        // No sweep may finish before the watch starts, or a change between the two would be missed.
+        let _no_refresh = self.current.lock();
+        self.watch.get_or_init(|| {
+            self.freshness.ask_for_sweep();
+            watch::start(&self.files, &self.freshness)
+        });
+    }
+
+    fn watch(&self) -> Option<&Watch> {
+        self.watch.get()?.as_ref()
     }
 
     /// The files at `paths` alone, as they are now, without a walk of the vault.
@@ -106,7 +130,7 @@ impl Index {
                 if !found.disk.full().starts_with(self.files.root()) {
                     oddities.add(path, Oddity::SkippedLink);
                 }
-                files.push(Arc::new(Entry::new(found, &self.room)));
+                files.push(Arc::new(Entry::new(found, &self.quota)));
             }
         }
         Snapshot::default().followed_by(files, oddities)
@@ -118,23 +142,13 @@ impl Index {
         snapshot.cataloguer.catch_up(&snapshot);
     }
 
-    /// Indexes that between them have the words of all of `visible`. This may wait for a catalog.
-    pub fn all_words(&self, visible: &Snapshot) -> [Arc<WordIndex>; 2] {
-        if visible.cataloguer.newest().lags_behind(visible) {
-            self.catalogue();
-        }
-
-        let catalog = visible.cataloguer.newest();
-        [Arc::clone(&catalog.words), catalog.missing_words(visible)]
-    }
-
     /// As [`Self::snapshot`], for background work, which must not keep the sweeps going.
     pub fn refresh(&self) -> Arc<Snapshot> {
         let mut current = self.current.lock();
-        if let Some(watch) = self.watch.get() {
-            watch.mark_changes(self);
+        if let Some(watch) = self.watch() {
+            watch.mark_changes();
         }
-        let due = self.freshness.lock().take_due();
+        let due = self.freshness.take_due();
 
         let touches_twins = |path: &VaultPath| {
             !path.is_ascii()
@@ -143,6 +157,7 @@ impl Index {
 
         let (files, oddities) = if due.needs_sweep || due.stale.iter().any(touches_twins) {
             let walk = self.walker().all();
+            self.quota.share_among(walk.page_sizes());
             (self.entries_of(walk.files, &current, &due), walk.oddities)
         } else if !due.stale.is_empty() {
             self.patched(&current, &due)
@@ -160,11 +175,11 @@ impl Index {
     fn walker(&self) -> Walker<'_> {
         Walker {
             files: &self.files,
-            watch: self.watch.get(),
+            watch: self.watch(),
         }
     }
 
-    /// What `known` holds, with the stale paths looked at again.
+    /// The files of `known`, with the stale paths listed again.
     fn patched(&self, known: &Snapshot, due: &Due) -> (Vec<Arc<Entry>>, Oddities) {
         let mut files = known.files().to_vec();
         let mut oddities = known.oddities.clone();
@@ -178,13 +193,13 @@ impl Index {
         (files, oddities)
     }
 
-    /// An entry for each file that was found. What is known of an unchanged file is kept.
-    fn entries_of(&self, found: Vec<Found>, known: &Snapshot, due: &Due) -> Vec<Arc<Entry>> {
-        let entry_of = |found: Found| match known.get(&found.path) {
+    /// An entry for each file that was found. An unchanged file keeps its entry.
+    fn entries_of(&self, found: Vec<ListedFile>, known: &Snapshot, due: &Due) -> Vec<Arc<Entry>> {
+        let entry_of = |found: ListedFile| match known.get(&found.path) {
             Some(entry) if entry.is_current(found.stamp) && !due.stale.contains(&found.path) => {
                 Arc::clone(entry)
             }
-            _ => Arc::new(Entry::new(found, &self.room)),
+            _ => Arc::new(Entry::new(found, &self.quota)),
         };
         let found = found.into_par_iter().with_min_len(MIN_FILES_FOR_A_CORE);
         found.map(entry_of).collect()

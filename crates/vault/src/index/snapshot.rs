@@ -28,7 +28,7 @@ pub struct Snapshot {
     resolver: Arc<OnceLock<Resolver>>,
     /// Shared by all snapshots of a vault. Its catalog has the hidden files too.
     pub(crate) cataloguer: Arc<Cataloguer>,
-    /// Side by side, so that a question need not fetch each entry from memory to rule it out.
+    /// In one array, so that a search can rule a file out without a cache miss on its entry.
     ids: OnceLock<Vec<FileId>>,
     /// The positions in `files`, in order of id.
     by_id: OnceLock<Vec<usize>>,
@@ -176,14 +176,25 @@ impl Snapshot {
         self.by_id();
     }
 
-    /// Leaves the cores to the caller for as long as it holds the result.
+    /// Pauses background indexing until the result is dropped.
     pub fn pause_indexing(&self) -> impl Drop {
-        self.cataloguer.right_of_way()
+        self.cataloguer.pause()
     }
 
     /// The words of most of these files, and perhaps of others.
     pub fn words(&self) -> Arc<WordIndex> {
         Arc::clone(&self.cataloguer.newest().words)
+    }
+
+    /// The words of all these files, as far as they bear on the typos in `query`.
+    ///
+    /// Files that the catalog lacks are read, which is much quicker than waiting for it.
+    pub(crate) fn words_near(&self, query: &str) -> [Arc<WordIndex>; 2] {
+        let _pause = self.pause_indexing();
+        let catalog = self.cataloguer.newest();
+        let others = search::index_words_near(query, &catalog.uncovered(self));
+
+        [Arc::clone(&catalog.words), Arc::new(others)]
     }
 
     /// What tells where links lead among these files.

@@ -1,5 +1,6 @@
 use std::fs;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use search::{Case, Pattern, Source, Syntax};
 
@@ -112,7 +113,7 @@ fn a_sweep_in_the_background_finds_what_came_and_went() {
     index.snapshot();
 
     fs::rename(vault.file("A.md"), vault.file("C.md")).unwrap();
-    index.sweep_aside();
+    index.sweep_in_background();
     assert_eq!(paths(&index.snapshot()), ["B.md", "C.md"]);
 }
 
@@ -192,7 +193,7 @@ fn text_is_cached_only_while_there_is_room() {
     let index = index_of(&vault, 1500);
     let is_cached = |name| {
         let entry = Arc::clone(index.snapshot().get(name).unwrap());
-        entry.study();
+        entry.read_for_catalog();
         entry.digest().unwrap().cached_bytes() > 0
     };
     assert_eq!([is_cached("A.md"), is_cached("B.md")], [true, false]);
@@ -201,6 +202,50 @@ fn text_is_cached_only_while_there_is_room() {
     index.mark_stale(&path("A.md"));
     index.mark_stale(&path("B.md"));
     assert!(is_cached("B.md"));
+}
+
+#[test]
+fn the_cache_is_kept_for_the_smallest_files() {
+    let sizes = [("A.md", 900), ("B.md", 400), ("C.md", 400), ("D.md", 400)];
+    let vault = Fixture::new(&[]);
+    for (name, size) in sizes {
+        vault.put(name, &"x".repeat(size));
+    }
+
+    let snapshot = index_of(&vault, 1000).snapshot();
+    let cached = snapshot.files().iter().map(|entry| {
+        entry.read_for_catalog();
+        entry.digest().unwrap().cached_bytes()
+    });
+    assert_eq!(Vec::from_iter(cached), [0, 400, 400, 0]);
+}
+
+#[test]
+fn a_file_is_read_whole_though_its_size_has_changed() {
+    let vault = Fixture::new(&[("N.md", "tea")]);
+    let snapshot = index_of(&vault, 0).snapshot();
+
+    for text in ["teas", "tea and cake", "t", ""] {
+        vault.put("N.md", text);
+        assert_eq!(snapshot.get("N.md").unwrap().text().unwrap(), text);
+    }
+}
+
+#[test]
+fn nothing_is_listed_or_watched_until_the_first_question() {
+    let vault = Fixture::new(&[("A.md", "")]);
+    let index = Arc::new(index_of(&vault, 0));
+    let (send, ready) = mpsc::channel();
+    index.keep_warm(move || send.send(()).unwrap());
+
+    assert!(ready.recv_timeout(Duration::from_millis(200)).is_err());
+    assert!(index.current.lock().files().is_empty());
+    assert!(index.watch.get().is_none());
+
+    let snapshot = index.snapshot();
+    ready.recv().unwrap();
+    assert_eq!(snapshot.words().file_count(), 1);
+    assert!(index.watch.get().is_some());
 }
 
 #[cfg(unix)]

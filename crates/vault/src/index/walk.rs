@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::oddity::{Misnaming, Oddities, Oddity};
 use super::stamp::Stamp;
 use super::watch::Watch;
-use crate::files::{DiskPath, Files, io_error};
+use crate::files::{DiskPath, Files, evicted_name, io_error};
 
-pub(super) struct Found {
+pub(super) struct ListedFile {
     pub path: VaultPath,
     pub disk: DiskPath,
     pub stamp: Stamp,
@@ -21,7 +21,7 @@ pub(super) struct Found {
 #[derive(Default)]
 pub(super) struct Walk {
     /// In order of path.
-    pub files: Vec<Found>,
+    pub files: Vec<ListedFile>,
     pub oddities: Oddities,
 }
 
@@ -41,7 +41,7 @@ pub(super) fn all(files: &Files) -> Walk {
 
 pub(super) struct Walker<'a> {
     pub files: &'a Files,
-    /// This comes to cover each folder that is listed.
+    /// Each folder is added to this before it is listed.
     pub watch: Option<&'a Watch>,
 }
 
@@ -71,7 +71,7 @@ impl Walker<'_> {
         };
         let below = match disk.full().symlink_metadata() {
             Ok(metadata) if metadata.is_file() => {
-                walk.files.push(Found {
+                walk.files.push(ListedFile {
                     path: path.clone(),
                     disk,
                     stamp: Stamp::new(&metadata),
@@ -128,6 +128,12 @@ impl Walker<'_> {
 }
 
 impl Walk {
+    /// The size of each note and canvas.
+    pub fn page_sizes(&self) -> Vec<u64> {
+        let pages = self.files.iter().filter(|file| file.path.kind().is_page());
+        pages.map(|file| file.stamp.size).collect()
+    }
+
     /// Adds the files in `folder`, and puts the folders in it on `below`.
     fn read_folder(
         &mut self,
@@ -163,7 +169,7 @@ impl Walk {
             Ok(metadata) => {
                 let mut stamp = Stamp::new(&metadata);
                 stamp.is_evicted |= evicted.is_some();
-                self.files.push(Found { path, disk, stamp });
+                self.files.push(ListedFile { path, disk, stamp });
             }
             Err(cause) => self.note_failure(&path, &cause),
         }
@@ -244,7 +250,7 @@ impl Walk {
 
     fn sorted(mut self) -> Walk {
         // Of two names that differ only in normal form, the NFC one is the one that a path reaches.
-        let is_respelled = |found: &Found| !found.disk.inside().ends_with(found.path.as_str());
+        let is_respelled = |found: &ListedFile| !found.disk.inside().ends_with(found.path.as_str());
         self.files.par_sort_unstable_by(|a, b| {
             a.path
                 .cmp(&b.path)
@@ -262,9 +268,4 @@ impl Walk {
         });
         self
     }
-}
-
-/// iCloud leaves `.Note.md.icloud` in place of a note that it has taken off the disk.
-pub(super) fn evicted_name(name: &str) -> Option<&str> {
-    name.strip_prefix('.')?.strip_suffix(".icloud")
 }

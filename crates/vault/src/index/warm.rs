@@ -12,13 +12,14 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(8);
 const ACTIVE_FOR: Duration = Duration::from_secs(60);
 
 impl Index {
-    /// Starts the thread that reads the vault and then follows its changes.
-    ///
-    /// It calls `when_ready` once the notes have been read.
+    /// Starts a thread that sleeps until the first question. It then reads the vault, calls
+    /// `when_ready`, and follows the changes.
     pub fn keep_warm(self: &Arc<Self>, when_ready: impl FnOnce() + Send + 'static) {
         let index = Arc::clone(self);
         let keep = move || {
-            index.start_watching();
+            while index.freshness.time_since_use().is_none() {
+                thread::park();
+            }
             index.read_what_is_new();
             when_ready();
             loop {
@@ -38,25 +39,25 @@ impl Index {
     }
 
     fn sweep_when_due(&self) {
-        let used = self.freshness.lock().used;
-        if used.is_none_or(|used| used.elapsed() > ACTIVE_FOR) {
+        let idle = self.freshness.time_since_use();
+        if idle.is_none_or(|idle| idle > ACTIVE_FOR) {
             return thread::park();
         }
 
-        let swept = self.freshness.lock().swept;
-        match swept.and_then(|swept| SWEEP_INTERVAL.checked_sub(swept.elapsed())) {
+        let age = self.freshness.time_since_sweep();
+        match age.and_then(|age| SWEEP_INTERVAL.checked_sub(age)) {
             Some(wait) => thread::sleep(wait),
-            None => self.sweep_aside(),
+            None => self.sweep_in_background(),
         }
     }
 
     /// Compares the disk with the index without holding up any question.
-    pub(super) fn sweep_aside(&self) {
+    pub(super) fn sweep_in_background(&self) {
         let known = self.refresh();
         let started = Instant::now();
         let walk = walk::all(&self.files);
         if walk.oddities != known.oddities {
-            return self.ask_for_sweep();
+            return self.freshness.ask_for_sweep();
         }
 
         for found in &walk.files {
@@ -77,9 +78,6 @@ impl Index {
             }
         }
 
-        // A sweep that was asked for meanwhile is still owed.
-        if let Some(swept) = &mut self.freshness.lock().swept {
-            *swept = started.max(*swept);
-        }
+        self.freshness.record_sweep(started);
     }
 }

@@ -1,5 +1,6 @@
 //! From the names that callers use to the files they mean.
 
+use notes::alias::Alias;
 use notes::links::Link;
 use notes::path::{self, Kind, VaultPath};
 use notes::text::{listing, nearest};
@@ -210,15 +211,10 @@ impl Names<'_> {
     }
 
     fn with_alias(&self, alias: &str) -> Result<Vec<Readable>> {
-        let alias = path::key(alias);
-        let notes = self.reader.snapshot().par_files();
-        let owners = notes.filter(|entry| {
-            entry
-                .summary()
-                .aliases
-                .iter()
-                .any(|known| path::key(known) == alias)
-        });
+        let alias = Alias::new(alias);
+        let snapshot = self.reader.snapshot();
+        let _pause = snapshot.pause_indexing();
+        let owners = snapshot.par_files().filter(|entry| entry.has_alias(&alias));
 
         self.files_at(owners.map(|entry| entry.path.as_str()).collect())
     }

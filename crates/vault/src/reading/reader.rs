@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
             position.is_some_and(|position| is_searched(&snapshot.files()[position]))
         };
 
-        let indexes = self.parts.index.all_words(snapshot);
+        let indexes = snapshot.words_near(query);
         Lexicon::new(&indexes, &is_visible).corrections(query)
     }
 

@@ -82,14 +82,16 @@ impl Cost {
 
     /// The most nanoseconds that it takes to tell whether `text` has a match.
     pub fn to_test(self, text: &str) -> usize {
-        let leaves_table =
-            self.choices > MAX_CHOICES_IN_TABLE || (self.has_word_boundary && !text.is_ascii());
-
-        if leaves_table {
+        if self.leaves_table(text) {
             self.at_worst(text.len())
         } else {
             STEP + text.len() * FROM_TABLE
         }
+    }
+
+    /// Whether the engine may have to give up its table of states on `text`.
+    pub fn leaves_table(self, text: &str) -> bool {
+        self.choices > MAX_CHOICES_IN_TABLE || (self.has_word_boundary && !text.is_ascii())
     }
 
     fn plus(self, other: Cost) -> Cost {

@@ -42,6 +42,7 @@ pub struct Regex {
     linear: regex::Regex,
     backtracking: Option<Backtracking>,
     groups: Groups,
+    has_text_anchor: bool,
     cost: Cost,
 }
 
@@ -69,6 +70,7 @@ impl Regex {
             linear,
             backtracking: backtracking.transpose()?,
             groups: translation.groups,
+            has_text_anchor: translation.has_text_anchor,
         })
     }
 
@@ -91,6 +93,12 @@ impl Regex {
 
         meter.spend(self.cost.to_test(text))?;
         Ok(self.linear.is_match(text))
+    }
+
+    /// `false` if none of these `lines` has a match when it is tried alone. It is always quick, since it
+    /// gives `true` where finding out could be slow.
+    pub fn may_match_a_line(&self, lines: &str) -> bool {
+        self.has_text_anchor || self.cost.leaves_table(lines) || self.linear.is_match(lines)
     }
 
     /// Where the first match is.

@@ -20,6 +20,8 @@ pub(super) struct Translation {
     pub backtracking: Option<String>,
     /// Groups lose their names, since `fancy-regex` cannot mix names with numbered references.
     pub groups: Groups,
+    /// Whether it names the start or the end of the whole text.
+    pub has_text_anchor: bool,
 }
 
 pub(super) fn translate(source: &str, flags: Flags) -> Result<Translation, Refusal> {
@@ -43,6 +45,7 @@ pub(super) fn translate(source: &str, flags: Flags) -> Result<Translation, Refus
         linear: translator.linear,
         backtracking: translator.backtracks.then_some(translator.backtracking),
         groups: translator.groups,
+        has_text_anchor: translator.has_text_anchor,
     })
 }
 
@@ -54,6 +57,7 @@ struct Translator<'a> {
     linear: String,
     backtracking: String,
     backtracks: bool,
+    has_text_anchor: bool,
     can_repeat: bool,
     open_groups: Vec<OpenGroup>,
     groups: Groups,
@@ -215,8 +219,10 @@ impl Translator<'_> {
         } else if multiline && self.eat("$") {
             ("(?mR:$)", LINE_END)
         } else if self.eat("^") || (grep_syntax && self.eat(r"\A")) {
+            self.has_text_anchor = true;
             ("^", "^")
         } else if self.eat("$") || (grep_syntax && self.eat(r"\z")) {
+            self.has_text_anchor = true;
             ("$", "$")
         } else {
             return None;

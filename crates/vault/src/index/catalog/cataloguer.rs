@@ -10,42 +10,42 @@ use parking_lot::Mutex;
 use super::Catalog;
 use crate::index::Snapshot;
 
-/// After this, searches no longer hold the work up, since it is what makes them quick.
-const MAX_TIME_GIVEN_WAY: Duration = Duration::from_secs(3);
-const PAUSE: Duration = Duration::from_millis(5);
+/// After this long, indexing goes on beside searches, or a busy server would never get a catalog.
+const MAX_TOTAL_PAUSE: Duration = Duration::from_secs(3);
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 #[derive(Default)]
 pub(crate) struct Cataloguer {
     /// `None` until the first is made.
     newest: Mutex<Option<Arc<Catalog>>>,
-    /// Held while one is made.
-    at_work: Mutex<()>,
+    /// Locked while a catalog is built.
+    building: Mutex<()>,
     running_searches: AtomicUsize,
 }
 
-/// While there is one of these, the cores are left to the search that holds it.
-pub(crate) struct RightOfWay<'a>(&'a AtomicUsize);
+/// Indexing waits while one of these exists, and leaves the cores to a search.
+pub(crate) struct IndexingPause<'a>(&'a AtomicUsize);
 
-impl Drop for RightOfWay<'_> {
+impl Drop for IndexingPause<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Relaxed);
     }
 }
 
 impl Cataloguer {
-    /// It may cover nothing yet.
+    /// An empty catalog until the first is built.
     pub fn newest(&self) -> Arc<Catalog> {
         self.newest.lock().clone().unwrap_or_default()
     }
 
-    pub fn right_of_way(&self) -> RightOfWay<'_> {
+    pub fn pause(&self) -> IndexingPause<'_> {
         self.running_searches.fetch_add(1, Relaxed);
-        RightOfWay(&self.running_searches)
+        IndexingPause(&self.running_searches)
     }
 
     /// Makes a catalog of `snapshot`, which has the hidden files too, unless the newest will do.
     pub(in crate::index) fn catch_up(&self, snapshot: &Snapshot) {
-        let _at_work = self.at_work.lock();
+        let _building = self.building.lock();
         let newest = self.newest.lock().clone();
         if let Some(newest) = newest
             && !newest.lags_behind(snapshot)
@@ -54,13 +54,13 @@ impl Cataloguer {
             return;
         }
 
-        let patient_until = Instant::now() + MAX_TIME_GIVEN_WAY;
-        let give_way = || {
-            while self.running_searches.load(Relaxed) > 0 && Instant::now() < patient_until {
-                thread::sleep(PAUSE);
+        let deadline = Instant::now() + MAX_TOTAL_PAUSE;
+        let wait_for_searches = || {
+            while self.running_searches.load(Relaxed) > 0 && Instant::now() < deadline {
+                thread::sleep(POLL_INTERVAL);
             }
         };
-        let catalog = self.newest().next(snapshot, give_way);
+        let catalog = self.newest().next(snapshot, wait_for_searches);
         *self.newest.lock() = Some(Arc::new(catalog));
     }
 }

@@ -90,7 +90,8 @@ impl Share {
         if self.open_shard.is_full() {
             self.close_shard();
         }
-        self.open_shard.add(entry.id, &entry.path, &entry.study());
+        self.open_shard
+            .add(entry.id, &entry.path, &entry.read_for_catalog());
 
         let links = entry.summary().links.iter();
         let mut names: Vec<u32> = links.map(|link| link.name).collect();

@@ -1,4 +1,4 @@
-//! The words and links of the whole vault, turned around: which files have each.
+//! The inverted index: for each word, and each name that is linked to, the files that have it.
 //!
 //! A catalog never changes. Files that came or changed since it was made are not in it, and
 //! questions look at those themselves. Once they are many, the next catalog gets a layer for them.
@@ -36,12 +36,6 @@ impl Catalog {
         }
     }
 
-    /// The words of the files of `snapshot` that this does not cover. It reads those files.
-    pub(super) fn missing_words(&self, snapshot: &Snapshot) -> Arc<WordIndex> {
-        let layer = Layer::of(&self.uncovered(snapshot), || {});
-        Arc::new(WordIndex::new(layer.shards))
-    }
-
     /// A catalog that covers `snapshot`, which has the hidden files too. It calls `before_each`
     /// before it reads a file.
     fn next(&self, snapshot: &Snapshot, before_each: impl Fn() + Sync) -> Catalog {
@@ -53,8 +47,8 @@ impl Catalog {
         Catalog::new(layers)
     }
 
-    /// The new layer takes in those that are no larger. So layers stay few, and yet a file is
-    /// seldom read again.
+    /// Layers that are no larger than the new one are merged into it. That keeps the layers few,
+    /// and seldom reads a file twice.
     fn layers_to_keep(&self, snapshot: &Snapshot) -> Vec<Arc<Layer>> {
         if self.is_mostly_gone(snapshot) {
             return Vec::new();
@@ -81,7 +75,7 @@ impl Catalog {
     }
 
     /// Whether so much of `snapshot` is new that the next catalog is worth making.
-    pub(super) fn lags_behind(&self, snapshot: &Snapshot) -> bool {
+    fn lags_behind(&self, snapshot: &Snapshot) -> bool {
         let uncovered = self.uncovered(snapshot);
         uncovered.len() > MAX_UNCOVERED_FILES || text_bytes(&uncovered) > MAX_UNCOVERED_BYTES
     }

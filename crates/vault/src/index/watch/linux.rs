@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
+use std::path::Path;
 use std::sync::{Arc, Once};
 
 use notes::path::VaultPath;
@@ -15,8 +16,8 @@ use rustix::fs::inotify::{self, CreateFlags, Event, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
 use super::{local_disk, warn_of_delay};
-use crate::files::{DiskPath, Files};
-use crate::index::{Index, walk};
+use crate::files::{DiskPath, Files, evicted_name};
+use crate::index::freshness::Freshness;
 
 /// A program that writes through mapped memory causes no event but `CLOSE_WRITE`.
 const WANTED: WatchFlags = WatchFlags::CREATE
@@ -38,11 +39,12 @@ type Descriptor = i32;
 
 pub(in crate::index) struct Watch {
     queue: OwnedFd,
+    freshness: Arc<Freshness>,
     covered: Mutex<Covered>,
     warning: Once,
 }
 
-/// What has been given a watch since the last walk of the whole vault began.
+/// The folders that were given a watch since the last walk of the whole vault began.
 #[derive(Default)]
 struct Covered {
     root: Option<Descriptor>,
@@ -52,9 +54,11 @@ struct Covered {
 }
 
 impl Watch {
-    pub fn start(_index: &Arc<Index>) -> io::Result<Watch> {
+    /// It covers no folder yet.
+    pub fn new(_root: &Path, freshness: Arc<Freshness>) -> io::Result<Watch> {
         Ok(Watch {
             queue: inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?,
+            freshness,
             covered: Mutex::default(),
             warning: Once::new(),
         })
@@ -93,24 +97,24 @@ impl Watch {
     }
 
     /// Tells the index of every change so far. No walk that covers folders may be under way.
-    pub fn mark_changes(&self, index: &Index) {
+    pub fn mark_changes(&self) {
         let mut buffer = [MaybeUninit::uninit(); BUFFER_BYTES];
         let mut events = inotify::Reader::new(&self.queue, &mut buffer);
 
         for _ in 0..MAX_EVENTS_AT_ONCE {
             match events.next() {
-                Ok(event) => self.mark_change(&event, index),
+                Ok(event) => self.mark_change(&event),
                 Err(Errno::AGAIN) => return,
                 Err(_) => break,
             }
         }
-        index.ask_for_sweep();
+        self.freshness.ask_for_sweep();
     }
 
-    fn mark_change(&self, event: &Event<'_>, index: &Index) {
+    fn mark_change(&self, event: &Event<'_>) {
         let kind = event.events();
         if kind.intersects(ReadFlags::QUEUE_OVERFLOW | ReadFlags::UNMOUNT) {
-            return index.ask_for_sweep();
+            return self.freshness.ask_for_sweep();
         }
 
         let mut covered = self.covered.lock();
@@ -121,11 +125,11 @@ impl Watch {
             // The last walk did not come by this folder, so it has left the vault.
             _ if !is_root && folder.is_none() => _ = inotify::remove_watch(&self.queue, event.wd()),
             Some(name) => match name.to_str() {
-                Ok(name) => mark_name(folder, name, index),
+                Ok(name) => mark_name(folder, name, &self.freshness),
                 // No path reaches it, so only a sweep counts it.
-                Err(_) => index.ask_for_sweep(),
+                Err(_) => self.freshness.ask_for_sweep(),
             },
-            None if is_root => index.ask_for_sweep(),
+            None if is_root => self.freshness.ask_for_sweep(),
             None if kind.contains(ReadFlags::IGNORED) => _ = covered.folders.remove(&event.wd()),
             // The folder above has an event for this too.
             None => {}
@@ -152,11 +156,11 @@ impl Watch {
     }
 }
 
-fn mark_name(folder: Option<&VaultPath>, name: &str, index: &Index) {
+fn mark_name(folder: Option<&VaultPath>, name: &str, freshness: &Freshness) {
     match VaultPath::listed_in(folder, name) {
-        Some(path) => index.mark_stale(&path),
+        Some(path) => freshness.mark_stale(&path),
         // Only a sweep lists the notes that are in the cloud.
-        None if walk::evicted_name(name).is_some() => index.ask_for_sweep(),
+        None if evicted_name(name).is_some() => freshness.ask_for_sweep(),
         None => {}
     }
 }

@@ -22,32 +22,14 @@ pub(super) use linux::Watch;
 #[cfg(not(target_os = "linux"))]
 pub(super) use portable::Watch;
 
-use super::{Index, Snapshot};
+use super::freshness::Freshness;
+use crate::files::Files;
 
-impl Index {
-    /// Where the system has no watch to spare, sweeps find the changes.
-    pub(super) fn start_watching(self: &Arc<Self>) {
-        // No sweep may finish before the watch starts, or a change between the two would be missed.
-        let _no_refresh = self.current.lock();
-        self.ask_for_sweep();
-
-        match Watch::start(self) {
-            Ok(watch) => _ = self.watch.set(watch),
-            Err(cause) => warn_of_delay(&cause),
-        }
-    }
-
-    /// A snapshot with every change so far, if the events alone can give one.
-    pub(super) fn snapshot_by_events(&self) -> Option<Arc<Snapshot>> {
-        if !self.watch.get()?.misses_nothing(&self.files) {
-            return None;
-        }
-
-        let snapshot = self.snapshot();
-        let needs_sweep = snapshot.oddities.unlisted().next().is_some()
-            || snapshot.files().iter().any(|entry| entry.needs_polling());
-        (!needs_sweep).then_some(snapshot)
-    }
+/// A watch that reports changes to `freshness`, or `None` if the system refuses one.
+pub(super) fn start(files: &Files, freshness: &Arc<Freshness>) -> Option<Watch> {
+    Watch::new(files.root(), Arc::clone(freshness))
+        .inspect_err(|cause| warn_of_delay(cause))
+        .ok()
 }
 
 fn warn_of_delay(cause: &dyn Display) {

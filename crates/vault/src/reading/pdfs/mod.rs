@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use notes::Result;
 use notes::pdf::{Failure, PdfText, Wanted};
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use view::PdfView;
 
 use super::{Parts, Reader};
@@ -32,7 +33,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 pub(crate) struct Pdfs {
     cache: PdfCache,
     /// The outer cell is set once a background thread is planned, and the inner one once that
-    /// thread runs.
+    /// thread has loaded the cached texts.
     background: OnceLock<OnceLock<Thread>>,
     /// The last snapshot that the thread was woken for.
     noticed: Mutex<Weak<Snapshot>>,
@@ -81,16 +82,15 @@ impl Parts {
     }
 
     fn keep_reading_pdfs(&self) {
-        let background = self.pdfs.background.get_or_init(OnceLock::new);
-        background.get_or_init(thread::current);
-
         // Sizes and times are trusted only at the start. Later, a new entry means that the file changed,
         // which coarse timestamps may not show.
         if let Ok(view) = PdfView::new(self) {
             view.pending()
                 .for_each(|pdf| self.index_pdf_from_cache(pdf));
-            self.index.catalogue();
         }
+        let background = self.pdfs.background.get_or_init(OnceLock::new);
+        background.get_or_init(thread::current);
+        self.index.catalogue();
 
         let mut tidied = None;
         loop {
@@ -169,6 +169,13 @@ impl Reader<'_> {
         let mut pending: Vec<&Entry> = pdfs.to_vec();
         pending.retain(|pdf| pdf.is_pending_pdf());
 
+        // The thread starts after the first search, which must not miss what is cached.
+        if self.parts.pdfs.thread().is_none() {
+            let from_cache = |pdf: &&Entry| self.parts.index_pdf_from_cache(pdf);
+            pending.par_iter().for_each(from_cache);
+            pending.retain(|pdf| pdf.is_pending_pdf());
+        }
+
         if self.parts.pdfs.background.get().is_none() {
             return self.read_pdfs_now(pending);
         }
@@ -181,7 +188,7 @@ impl Reader<'_> {
 
     fn wait_if_few(&self, pending: &[&Entry]) {
         let bytes: u64 = pending.iter().map(|pdf| pdf.size()).sum();
-        if pending.len() > FEW_FILES || bytes > FEW_BYTES || self.parts.pdfs.thread().is_none() {
+        if pending.len() > FEW_FILES || bytes > FEW_BYTES {
             return;
         }
 
@@ -192,10 +199,6 @@ impl Reader<'_> {
     }
 
     fn read_pdfs_now(&self, mut pending: Vec<&Entry>) -> Result<()> {
-        for pdf in &pending {
-            self.parts.index_pdf_from_cache(pdf);
-        }
-        pending.retain(|pdf| pdf.is_pending_pdf());
         pending.sort_by_key(|pdf| pdf.size());
 
         let started = Instant::now();
