@@ -16,7 +16,7 @@ use vault::{Folder, Readable, Reader, Snapshot};
 use crate::evaluation::bounded;
 use crate::included::included;
 
-/// No reply holds this much, so once the cells do, the later rows are left for the next page.
+/// More than any reply holds. Rows past this many bytes of cells are left for the next page.
 const MAX_CELL_BYTES: usize = 16 << 20;
 
 /// One page of a view.
@@ -95,7 +95,7 @@ struct VaultWorld<'a> {
     budget: &'a Budget,
     now: ZonedDateTime,
     locale: Locale,
-    /// Built for all files at once, since a base that asks for one row's asks for every row's.
+    /// Built for all files at once, since a base that needs one row's backlinks needs every row's.
     backlinks: OnceLock<HashMap<&'a str, Vec<&'a str>>>,
 }
 

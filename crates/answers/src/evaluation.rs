@@ -8,7 +8,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 use vault::Reader;
 
-/// With the time that stopping takes, a reply comes within 15 s.
+/// The time limit of a query. Stopping takes some time too, so a reply comes within 15 s.
 pub(crate) const EVALUATION_TIME: Duration = Duration::from_secs(10);
 
 /// Runs `evaluate` under a short budget, on threads of its own so that it holds up no other call.
@@ -24,7 +24,7 @@ pub(crate) fn bounded<T: Send>(
 
 /// Threads for queries, once every file's summary has been read.
 pub(crate) fn prepared_threads(reader: &Reader<'_>) -> Result<ThreadPool> {
-    // Reading a large vault from a slow disk is not the query's fault.
+    // Done first, so that a slow disk does not use up the query's time limit.
     reader.snapshot().par_files().try_for_each(|entry| {
         if !entry.has_summary() {
             reader.budget().check()?;

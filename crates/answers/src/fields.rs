@@ -46,7 +46,7 @@ fn item_of(written: &str) -> Option<Value> {
     (value.is_string() || value.is_number() || value.is_boolean()).then_some(value)
 }
 
-/// A comma inside a link or between quotes parts nothing.
+/// A comma inside a link or between quotes is no separator.
 fn between_commas(written: &str) -> Vec<&str> {
     let mut depth = 0_usize;
     let mut is_quoted = false;

@@ -93,7 +93,7 @@ fn mentioning_lines(text: &str, names: &[String]) -> Vec<usize> {
     found
 }
 
-/// What is taken out leaves a mark in its place, and its line breaks.
+/// Each span that is removed leaves a placeholder and its line breaks.
 fn without_links_and_code(text: &str) -> String {
     let spans = Regions::of(text, &Note::parse(text)).select(&NOT_PROSE);
 

@@ -85,7 +85,7 @@ impl WantedKey {
         }
     }
 
-    /// An inline field also answers to Dataview's second name for it.
+    /// Whether `property` has this key. An inline field also matches by Dataview's simplified key.
     pub fn names(&self, property: &Property) -> bool {
         let has_second_name = property.is_inline && !self.canonical.is_empty();
 

@@ -162,7 +162,7 @@ fn kind_of(value: &Value) -> Option<&'static str> {
     })
 }
 
-/// Counts things that are the same for people, and keeps the first spelling of each.
+/// Counts values by their folded form, and keeps the first spelling of each.
 struct Tally<T>(HashMap<String, (T, usize)>);
 
 impl<T> Default for Tally<T> {

@@ -65,14 +65,14 @@ pub fn find<'a>(
 
     let mut corrected = None;
     if options.is_forgiving() && best.search.lacks_a_word(&best.tally) {
-        // The likeliest reading stands, unless only another finds a note.
-        for reading in corrections(reader, query)? {
-            let retry = attempt(Search::new(&reading, options)?)?;
+        // The likeliest correction is kept, unless it finds nothing and another does.
+        for correction in corrections(reader, query)? {
+            let retry = attempt(Search::new(&correction, options)?)?;
             let has_hits = !retry.tally.is_empty();
 
             if has_hits || corrected.is_none() {
                 best = retry;
-                corrected = Some(reading);
+                corrected = Some(correction);
             }
             if has_hits {
                 break;
@@ -110,11 +110,11 @@ fn find_sentence<'a>(
     // A word that no note has may still have a stem that some do, so it stays beside its correction.
     let mut corrected = None;
     if best.search.lacks_a_word(&best.tally)
-        && let Some(reading) = corrections(reader, query)?.into_iter().next()
-        && let Some(both) = Search::relaxed(&format!("{reading} {query}"), options)
+        && let Some(correction) = corrections(reader, query)?.into_iter().next()
+        && let Some(both) = Search::relaxed(&format!("{correction} {query}"), options)
     {
         best = Attempt::new(reader, both, folder)?;
-        corrected = Some(reading);
+        corrected = Some(correction);
     }
 
     Ok(Results {

@@ -9,7 +9,7 @@ use vault::{Entry, Folder, Reader, Snapshot, links_in};
 use crate::included::Included;
 use crate::ranked::{self, Ranked, Results};
 
-/// What sharing all of a note's links is worth, against being the nearest to it in words.
+/// The score for sharing all of a note's links, where the best match by words scores 1.
 const LINK_WEIGHT: f32 = 0.5;
 /// Most notes share some word, so the list is cut.
 const MAX_RESULTS: usize = 100;
@@ -104,7 +104,7 @@ fn by_links<'a>(snapshot: &'a Snapshot, note: &'a Entry) -> Scores<'a> {
         }
     }
 
-    // An index that links to everything is like no note in particular.
+    // A note that links to everything, such as an index, scores less for each link.
     let link_count = |entry: &Entry| entry.summary().links.len();
     for (path, score) in &mut scores {
         let links = snapshot.get(path).map_or(0, |entry| link_count(entry));
@@ -131,7 +131,7 @@ fn sharers_by_target<'a>(
     sharers
 }
 
-/// At least 1.
+/// The ratio of `amount` to `usual`, but at least 1.
 fn times_more(amount: usize, usual: usize) -> f32 {
     (amount as f32 / usual.max(1) as f32).max(1.0)
 }

@@ -14,7 +14,7 @@ pub fn count(reader: &Reader<'_>, folder: &Folder) -> usize {
     listed + count_unlisted(reader, folder)
 }
 
-/// Only those that a list of names lacks too. It reads no file.
+/// As [`count`], but only those that could not be listed. It reads no file.
 pub fn count_unlisted(reader: &Reader<'_>, folder: &Folder) -> usize {
     let is_wanted = |path: &str| folder.holds(path) || folder.is_within(path);
     reader.snapshot().count_unlisted(is_wanted)

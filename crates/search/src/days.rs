@@ -11,7 +11,7 @@ use crate::words::fold;
 const YEARS: std::ops::Range<i16> = 1900..2100;
 /// People write of a day for about a week after it, and on the day before.
 const TOLD_WITHIN: std::ops::RangeInclusive<i32> = -1..=7;
-/// What a note of those days is worth, against one of the day itself.
+/// The score of a note from those days, where one from the day itself scores 1.
 const NEAR_WORTH: f32 = 0.5;
 
 /// Days that were named.
@@ -42,7 +42,7 @@ impl Days {
         Days::Between(day.first_of_year(), day.last_of_year())
     }
 
-    /// How well a note of `day` fits, from 0 to 1. The fewer days were named, the more that says.
+    /// How well a note of `day` fits, from 0 to 1. A match with a shorter range scores more.
     pub fn fit(self, day: Date) -> f32 {
         let (first, last) = match self {
             Days::Between(first, last) => (first, last),

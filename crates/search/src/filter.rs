@@ -60,12 +60,12 @@ impl Filter {
 }
 
 impl WantedPath<'_> {
-    /// Whether the file at `path` is such a one.
+    /// Whether the file at `path` matches the operand.
     pub fn matches(&self, path: &str) -> bool {
         self.0.is_in(path, &Meter::default())
     }
 
-    /// Whether it has the name of `folder` in it. A regular expression has no names.
+    /// Whether the operand names `folder` literally. A regular expression never does.
     pub fn spells_out(&self, folder: &str) -> bool {
         let whole = self.0.as_whole();
         whole.is_some_and(|whole| whole.has_name(path::name(folder)))

@@ -16,7 +16,7 @@ const SENTENCE_FUNCTION_WORDS: usize = 3;
 const JAPANESE_FUNCTION_WORDS: &str = "は が を に で と も へ や の か な ね よ から まで より って について として \
     です ます ません ました でしょう だ だっ た たい て いる いた ある あり あっ する し したら すれば され れる でき できる ない \
     いい よい ば こと もの とき ため よう どう どの どこ どれ どんな どちら いつ だれ なぜ なに なん やって この その これ それ ください っけ";
-/// Those with kanji. They are taken out wherever they stand.
+/// Question words with kanji, which are removed wherever they stand.
 const JAPANESE_ASKING: [&str; 6] = ["教えて", "知りたい", "下さい", "何", "誰", "私の"];
 
 /// No stem joins the forms of these verbs. Those of three letters start too many other words.

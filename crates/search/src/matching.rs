@@ -31,7 +31,7 @@ enum Subject<'s, 'text> {
     Value(&'s Value),
 }
 
-/// One query's try at one file. A test that the meter does not afford is `false`.
+/// Evaluates one query on one file. Once the meter has run out, each test gives `false`.
 pub(crate) struct Trial<'a, S> {
     file: &'a Candidate<'a, S>,
     meter: &'a Meter<'a>,
@@ -49,7 +49,7 @@ impl<'a, S: Source> Trial<'a, S> {
         }
     }
 
-    /// Fails if the meter does, since no verdict counts then.
+    /// Fails if the meter runs out, since the result would then be unreliable.
     #[inline]
     pub fn satisfies(&self, query: &Query) -> Result<bool> {
         let verdict = self.test(query, Subject::File);

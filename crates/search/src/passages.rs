@@ -9,12 +9,12 @@ use query::meter::{Meter, cost};
 use crate::tree::{Passage, TaskState};
 use crate::words::fold;
 
-/// This is set high, so that it bounds the memory of the passages too.
+/// What the meter is charged for each passage. It is high, so that it bounds their memory too.
 const WORK_PER_PASSAGE: usize = 400;
 
-/// A text, with what has been worked out about it, so that no operator does so again.
+/// A text that caches its folded form and its passages, for all the operators of a query.
 ///
-/// What the meter does not afford is empty.
+/// Once the meter has run out, these are empty.
 pub(crate) struct Stretch<'a> {
     pub text: &'a str,
     folded: OnceCell<String>,

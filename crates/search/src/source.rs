@@ -13,11 +13,11 @@ use crate::words::fold;
 pub trait Source {
     /// Its path in the vault.
     fn path(&self) -> &str;
-    /// What a word index may know it as.
+    /// Its id in a word index.
     fn id(&self) -> Option<FileId>;
-    /// What search keeps of it in memory, if that has been made.
+    /// Its digest, if one has been made.
     fn digest(&self) -> Option<&Digest>;
-    /// Makes that of its folded text, and keeps it.
+    /// Makes the digest from its folded text, and keeps it.
     fn keep_digest(&self, folded: &str) -> &Digest;
     /// Its tags, aliases and properties.
     fn summary(&self) -> &Summary;

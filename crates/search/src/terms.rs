@@ -20,7 +20,7 @@ const MAX_TERMS_OF_A_NOTE: usize = 48;
 const MAX_NOTE_CHARS: usize = 50_000;
 /// How many uses in its text a word of a note's title is worth.
 const USES_IN_TITLE: usize = 3;
-/// Shorter ones are mostly grammar.
+/// Shorter words are mostly function words.
 const MIN_NOTE_WORD_BYTES: usize = 3;
 
 const WORD_WEIGHT: f32 = 1.0;
@@ -30,7 +30,7 @@ const LONE_KANJI_WEIGHT: f32 = 0.4;
 
 /// A typed word inside another made the file match, so it counts for a little.
 const TYPED_WORD_INSIDE_ANOTHER: f32 = 0.2;
-/// A stem inside a word is chance.
+/// A stem in the middle of a word is a coincidence.
 const STEM_INSIDE_A_WORD: f32 = 0.0;
 
 pub(crate) struct Term {
@@ -135,7 +135,7 @@ pub(crate) fn of_sentence(input: &str, days: &[Days]) -> Vec<Term> {
     terms
 }
 
-/// What a note speaks of most, read as a sentence is.
+/// The terms that a note uses most, found as for a sentence.
 pub(crate) fn of_note(title: &str, prose: &str) -> Vec<Term> {
     let text = format!("{title}\n").repeat(USES_IN_TITLE) + head(prose, MAX_NOTE_CHARS);
 

@@ -21,7 +21,7 @@ use super::evaluation::bounded;
 
 /// The language of a block of Dataview's JavaScript.
 const SCRIPT_LANGUAGE: &str = "dataviewjs";
-/// What a span of it starts with.
+/// What inline code starts with if it is Dataview's JavaScript.
 const SCRIPT_PREFIX: &str = "$=";
 
 const MAX_CAUSE_CHARS: usize = 300;
@@ -38,7 +38,7 @@ pub struct Dropped {
 pub struct Markdown {
     /// A table, a list or tasks.
     pub text: String,
-    /// What it lacks.
+    /// The rows that are missing from it.
     pub dropped: Option<Dropped>,
 }
 
@@ -46,11 +46,11 @@ pub struct Markdown {
 pub struct Rows {
     /// The kind of the query.
     pub kind: QueryType,
-    /// Only a table has any.
+    /// The column headers, if it is a table.
     pub headers: Vec<String>,
     /// The rows that were asked for.
     pub part: Part<Value>,
-    /// What all the pages lack.
+    /// The rows that are missing from the whole answer.
     pub dropped: Option<Dropped>,
 }
 

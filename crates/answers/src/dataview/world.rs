@@ -31,7 +31,7 @@ pub fn settings(reader: &Reader<'_>) -> Result<Settings> {
     })
 }
 
-/// Reads the notes that no query has read yet, which from a slow disk is not the query's fault.
+/// Reads the notes that no query has read yet, so that a slow disk does not use up a query's time limit.
 pub fn read_all_facts(reader: &Reader<'_>) -> Result<()> {
     reader.snapshot().par_files().try_for_each(|entry| {
         if entry.kind == Kind::Note && !entry.has_facts() {

@@ -52,7 +52,7 @@ impl Gap {
     }
 }
 
-/// Where an embed stands whose target is being expanded.
+/// The position of an embed that is being expanded.
 struct OpenEmbed {
     path: VaultPath,
     offset: usize,
@@ -127,7 +127,7 @@ impl<'a> Expander<'a> {
             self.reader.budget().check()?;
 
             let shown = shown.unwrap_or_else(|cause| Shown::Failed(cause.message));
-            // The result holds those of the embeds in it, which must not count twice.
+            // The result includes the text of nested embeds, which must not be counted twice.
             self.added_bytes = added_before + output.put(span, &shown);
         }
         Ok(output.finish(shown_part.end))

@@ -142,7 +142,7 @@ pub fn mark(words: &str) -> String {
     format!("<!-- {} -->", words.replace("-->", "--&gt;"))
 }
 
-/// What keeps a new line inside the quotes and list items that another line is in.
+/// The indent and `>` marks that keep a new line inside the same quotes and list items.
 struct Margin {
     text: String,
     is_of_table_row: bool,

@@ -1,4 +1,4 @@
-//! What in one note is shown as something else.
+//! The embeds and queries of one note.
 
 use notes::edit::{block, section};
 use notes::links::Link;
@@ -17,7 +17,7 @@ pub struct Page {
     pub drawing_start: Option<usize>,
 }
 
-/// Something that may have a result.
+/// An embed, or code that may be a query.
 pub enum Candidate<'a> {
     Embed(&'a Link),
     Code(Snippet),

@@ -20,7 +20,7 @@ use crate::tasks::{self, Answer, Filter, Status, VaultTasks};
 /// The most rows of a base, tasks, or lines of a Dataview answer, that are shown.
 pub const MAX_ROWS: usize = 1000;
 
-/// Each thing is made when it is first needed, so a note without queries waits for no index.
+/// Its fields are made on first use, so a note without queries waits for no index.
 pub struct Runner<'a> {
     reader: &'a Reader<'a>,
     deadline: Cell<Instant>,
@@ -128,7 +128,7 @@ impl<'a> Runner<'a> {
         threads.install(|| evaluate(&budget))
     }
 
-    /// Reading a large vault from a slow disk is not the note's fault.
+    /// Runs `work` outside the time limit, which a slow disk must not use up.
     fn off_the_clock<T>(&self, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let outcome = work();

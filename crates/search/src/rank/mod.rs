@@ -242,7 +242,7 @@ pub(super) struct Phrase<'a> {
     pub scope: Scope,
 }
 
-/// How much it says of a file that it is one of `holders` among `files`. It is never negative.
+/// The inverse document frequency of a term that `holders` of `files` have. It is never negative.
 pub fn rarity(holders: usize, files: usize) -> f32 {
     let others = files.saturating_sub(holders) as f32;
     (1.0 + (others + 0.5) / (holders as f32 + 0.5)).ln()
@@ -290,7 +290,7 @@ impl Count {
 
         let mut count = Count::default();
         let digest = candidate.digest();
-        // One look at all of them spares four in most files.
+        // One scan of the path, aliases and headings together saves four scans in most files.
         let is_prominent = term.needle.is_in(digest.prominent());
 
         if is_prominent {

@@ -15,7 +15,7 @@ const PARAGRAPH_BYTES: usize = 600;
 const PASSAGE_SHARE: f32 = 0.22;
 /// The index cannot tell where words stand, so only this many of the best matches are read.
 const READ_FOR_PASSAGES: usize = 40;
-/// In a note that is more diluted than this, some words stand together by chance.
+/// In a note with a greater length factor than this, some words stand together by chance.
 const LONG_NOTE: f32 = 1.5;
 /// What a word in a note's name adds, by its rarity among names. A word that each note's footer has
 /// can still be rare there.

@@ -66,7 +66,7 @@ fn starts_with_test(text: &str) -> bool {
 }
 
 /// The rule that a bare `word` breaks, if it was surely meant as syntax.
-pub(super) fn sure_slip_in(word: &str, unit: Unit, has_operator: bool) -> Option<&'static str> {
+pub(super) fn sure_mistake_in(word: &str, unit: Unit, has_operator: bool) -> Option<&'static str> {
     match unit {
         Unit::Path | Unit::FileName | Unit::Tag if word.contains('*') => Some(WILDCARDS),
         Unit::Word if has_operator && matches!(word, "AND" | "NOT" | "&&" | "||") => {
@@ -76,9 +76,13 @@ pub(super) fn sure_slip_in(word: &str, unit: Unit, has_operator: bool) -> Option
     }
 }
 
-/// The same if it may have been. A filter refuses such a word, which would match next to nothing,
-/// and so after a minus next to everything.
-pub(super) fn likely_slip_in(word: &str, unit: Unit, has_operator: bool) -> Option<&'static str> {
+/// The rule that `word` breaks, if it may have been meant as syntax. A filter refuses such a word:
+/// it would match almost nothing, or after a minus almost everything.
+pub(super) fn likely_mistake_in(
+    word: &str,
+    unit: Unit,
+    has_operator: bool,
+) -> Option<&'static str> {
     let is_connective = FOREIGN_CONNECTIVES.contains(&word)
         || (has_operator && matches!(word, "and" | "or" | "not"));
 

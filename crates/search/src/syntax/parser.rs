@@ -18,7 +18,7 @@ const MAX_DEPTH: usize = 32;
 const REGEX_FLAGS: [&str; 5] = ["", "i", "g", "gi", "ig"];
 
 pub(super) enum Fault {
-    /// The input has this, and may never have been meant as syntax.
+    /// The input breaks this rule, but may be plain text.
     NotSyntax(&'static str),
     Refused(Error),
 }
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
         let Some(after) = self.rest.strip_prefix("OR") else {
             return false;
         };
-        // A search may end in the state of Oregon.
+        // A final `OR` in a search is a word, as in "Portland OR".
         let is_dangling = after.is_empty() && self.purpose == Purpose::Filter;
 
         is_dangling || after.starts_with(char::is_whitespace) || after.starts_with('(')
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
             && context.unit == Unit::Word
             && intent::is_unknown_operator(word)
         {
-            return Err(slip(word, intent::UNKNOWN_OPERATOR));
+            return Err(mistake(word, intent::UNKNOWN_OPERATOR));
         }
 
         Ok(Query::Not(Box::new(self.term(context.bound())?)))
@@ -342,11 +342,11 @@ impl<'a> Parser<'a> {
         }
 
         let broken_rule = match self.purpose {
-            Purpose::Search => intent::sure_slip_in(word, context.unit, self.has_operator),
-            Purpose::Filter => intent::likely_slip_in(word, context.unit, self.has_operator),
+            Purpose::Search => intent::sure_mistake_in(word, context.unit, self.has_operator),
+            Purpose::Filter => intent::likely_mistake_in(word, context.unit, self.has_operator),
         };
         if let Some(rule) = broken_rule {
-            return Err(slip(word, rule));
+            return Err(mistake(word, rule));
         }
         self.text(word, context).map(Query::Text)
     }
@@ -359,7 +359,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn slip(word: &str, rule: &str) -> Fault {
+fn mistake(word: &str, rule: &str) -> Fault {
     Fault::Refused(error!(
         Invalid,
         "`{word}` is not search syntax: {rule}; correct it, or put text to find in quotes"

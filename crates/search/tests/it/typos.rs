@@ -30,7 +30,7 @@ fn check_unchanged(typed: &str) {
 }
 
 #[test]
-fn each_kind_of_slip_is_corrected() {
+fn each_kind_of_typo_is_corrected() {
     check("templtes", "templates");
     check("templattes", "templates");
     check("tenplates", "templates");
@@ -41,7 +41,7 @@ fn each_kind_of_slip_is_corrected() {
 }
 
 #[test]
-fn a_long_word_may_have_two_slips_and_a_short_one_not() {
+fn a_long_word_may_have_two_typos_and_a_short_one_not() {
     check("encrytpoin", "encryption");
     check_unchanged("grdem");
     check_unchanged("teg");

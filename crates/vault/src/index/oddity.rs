@@ -15,7 +15,7 @@ pub(super) enum Oddity {
     SkippedLink,
     /// A folder that could not be listed, or a file that could not be looked at, with the cause.
     Unlisted(String),
-    /// This many files that no path reaches. Several can share the path that stands for them.
+    /// This many files that have no vault path of their own. They are listed under the nearest one.
     Misnamed(Misnaming, usize),
 }
 

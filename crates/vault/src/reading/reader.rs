@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
         is_lost
     }
 
-    /// `query` with its typos corrected, the likeliest reading first.
+    /// `query` with its typos corrected, the likeliest first.
     ///
     /// Only the words of visible files that `is_searched` accepts count, so a correction tells
     /// nothing of a hidden note.
