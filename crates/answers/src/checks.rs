@@ -51,7 +51,6 @@ pub struct BrokenTarget<'a> {
 pub struct Counted<'a> {
     target: &'a str,
     count: usize,
-    missing: Missing,
     #[serde(skip_serializing_if = "Option::is_none")]
     near: Option<&'a VaultPath>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,7 +101,6 @@ impl<'a> FileNames<'a> {
         Counted {
             target: &broken.target,
             count: broken.count,
-            missing: broken.first.missing,
             near: self.explain(broken.first).near,
             problem: broken.first.problem.as_deref(),
         }
