@@ -3,12 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use notes::Result;
 use notes::links::{Missing, is_templated, missing_part};
 use notes::parse::Note;
 use notes::path::{self, Kind, VaultPath};
+use notes::summary::name_hash;
 use rayon::prelude::*;
 use search::FileName;
 use serde::Serialize;
@@ -243,36 +246,65 @@ impl BrokenLink {
 /// The files of one kind in `folder` that no other file links to.
 pub fn unlinked<'a>(reader: &'a Reader<'_>, kind: Kind, folder: &Folder) -> Vec<&'a VaultPath> {
     let snapshot = reader.snapshot();
-    let other_end = |found: SourcedLink<'a>| {
-        snapshot
-            .target_of(found)
-            .filter(|&target| target != found.source.path.as_str())
-    };
+    let files = snapshot.files().iter();
+    let files = files.filter(|entry| entry.kind == kind && folder.holds(&entry.path));
+    let candidates: Vec<Candidate<'a>> = files.map(|entry| Candidate::new(&entry.path)).collect();
+
+    let mut by_name: HashMap<u32, Vec<&Candidate<'a>>> = HashMap::default();
+    for candidate in &candidates {
+        by_name
+            .entry(name_hash(candidate.path))
+            .or_default()
+            .push(candidate);
+    }
+
     // Built before the threads start, so that none of them waits for it.
     snapshot.resolver();
-    let linked: HashSet<&str> = snapshot
+    let links = snapshot
         .par_files()
-        .flat_map_iter(|source| links_that_count(source, kind))
-        .filter_map(other_end)
-        .fold(HashSet::default, |mut linked, target| {
-            linked.insert(target);
-            linked
-        })
-        .flatten_iter()
-        .collect();
+        .flat_map_iter(|source| links_that_count(source, kind));
+    links.for_each(|found| {
+        if let Some(namesakes) = by_name.get(&found.link.name) {
+            mark_target(snapshot, found, namesakes);
+        }
+    });
 
-    let candidates = snapshot
-        .files()
-        .iter()
-        .filter(|entry| entry.kind == kind && folder.holds(&entry.path));
-    let unlinked = candidates
-        .map(|entry| &entry.path)
-        .filter(|path| !linked.contains(path.as_str()))
-        .collect();
-
+    let unlinked = candidates.iter().filter(|candidate| !candidate.is_linked());
+    let unlinked = unlinked.map(|candidate| candidate.path).collect();
     match kind {
         Kind::Attachment => without_those_in_code(reader, unlinked),
         _ => unlinked,
+    }
+}
+
+/// A file that counts as unlinked until a link to it is found.
+struct Candidate<'a> {
+    path: &'a VaultPath,
+    is_linked: AtomicBool,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(path: &'a VaultPath) -> Candidate<'a> {
+        Candidate {
+            path,
+            is_linked: AtomicBool::new(false),
+        }
+    }
+
+    fn is_linked(&self) -> bool {
+        self.is_linked.load(Relaxed)
+    }
+}
+
+/// Marks the one of `namesakes` that the link reaches. It is not resolved if all are marked already.
+fn mark_target(snapshot: &Snapshot, found: SourcedLink<'_>, namesakes: &[&Candidate<'_>]) {
+    let mut open = namesakes.iter().filter(|it| !it.is_linked()).peekable();
+    if open.peek().is_some()
+        && let Some(target) = snapshot.target_of(found)
+        && target != found.source.path.as_str()
+        && let Some(reached) = open.find(|it| it.path.as_str() == target)
+    {
+        reached.is_linked.store(true, Relaxed);
     }
 }
 

@@ -1,13 +1,14 @@
 //! Ranked search.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use notes::{Error, Result};
 use protocol::{MatchedIn, SearchHit};
 use rayon::prelude::*;
-use search::{FileId, Location, Options, Search, Tally};
+use search::{FileId, Location, Options, Search, Tally, WordIndex};
 use serde::Serialize;
-use vault::{Entry, Folder, Reader};
+use vault::{Corrections, Entry, Folder, Reader};
 
 use crate::included::{Included, included};
 
@@ -60,14 +61,18 @@ pub fn find<'a>(
         return find_sentence(reader, search, query, options, folder);
     }
 
-    let attempt = |search| Attempt::new(reader, search, folder);
-    let mut best = attempt(Search::new(query, options)?)?;
+    let attempt = |search, words: &Arc<WordIndex>| Attempt::new(reader, search, words, folder);
+    let mut words = reader.snapshot().words();
+    let mut best = attempt(Search::new(query, options)?, &words)?;
 
     let mut corrected = None;
     if options.is_forgiving() && best.search.lacks_a_word(&best.tally) {
+        let found = corrections(reader, query)?;
+        words = found.words;
+
         // The likeliest correction is kept, unless it finds nothing and another does.
-        for correction in corrections(reader, query)? {
-            let retry = attempt(Search::new(&correction, options)?)?;
+        for correction in found.queries {
+            let retry = attempt(Search::new(&correction, options)?, &words)?;
             let has_hits = !retry.tally.is_empty();
 
             if has_hits || corrected.is_none() {
@@ -85,7 +90,7 @@ pub fn find<'a>(
         && let Some(relaxed) = Search::relaxed(corrected.as_deref().unwrap_or(query), options)
         && !relaxed.is_futile_after(&best.search, &best.tally)
     {
-        best = attempt(relaxed)?;
+        best = attempt(relaxed, &words)?;
         is_relaxed = !best.tally.is_empty();
     }
 
@@ -105,15 +110,16 @@ fn find_sentence<'a>(
     options: Options,
     folder: &Folder,
 ) -> Result<Results<'a>> {
-    let mut best = Attempt::new(reader, search, folder)?;
+    let mut best = Attempt::new(reader, search, &reader.snapshot().words(), folder)?;
 
     // A word that no note has may still have a stem that some do, so it stays beside its correction.
     let mut corrected = None;
     if best.search.lacks_a_word(&best.tally)
-        && let Some(correction) = corrections(reader, query)?.into_iter().next()
+        && let Corrections { queries, words } = corrections(reader, query)?
+        && let Some(correction) = queries.into_iter().next()
         && let Some(both) = Search::relaxed(&format!("{correction} {query}"), options)
     {
-        best = Attempt::new(reader, both, folder)?;
+        best = Attempt::new(reader, both, &words, folder)?;
         corrected = Some(correction);
     }
 
@@ -132,8 +138,14 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn new(reader: &Reader<'_>, mut search: Search, folder: &Folder) -> Result<Attempt> {
-        let tally = count(reader, &mut search, folder)?;
+    fn new(
+        reader: &Reader<'_>,
+        mut search: Search,
+        words: &Arc<WordIndex>,
+        folder: &Folder,
+    ) -> Result<Attempt> {
+        search.consult(Arc::clone(words));
+        let tally = count(reader, &search, folder)?;
         Ok(Attempt { search, tally })
     }
 }
@@ -144,6 +156,7 @@ pub fn run<'a>(
     search: &mut Search,
     folder: &Folder,
 ) -> Result<Vec<Ranked<'a>>> {
+    search.consult(reader.snapshot().words());
     let tally = count(reader, search, folder)?;
 
     let mut ranked = rank(reader, search, &tally);
@@ -152,10 +165,9 @@ pub fn run<'a>(
 }
 
 /// Tries `search` on each file below `folder`.
-fn count(reader: &Reader<'_>, search: &mut Search, folder: &Folder) -> Result<Tally> {
+fn count(reader: &Reader<'_>, search: &Search, folder: &Folder) -> Result<Tally> {
     let snapshot = reader.snapshot();
     let _pause = snapshot.pause_indexing();
-    search.consult(snapshot.words());
 
     let included = Included::new(reader, folder)?;
     let finds_attachments = search.finds_attachments();
@@ -197,7 +209,7 @@ fn rank<'a>(reader: &'a Reader<'_>, search: &Search, tally: &Tally) -> Vec<Ranke
 }
 
 /// Words of excluded files do not count, since no search shows those.
-fn corrections(reader: &Reader<'_>, query: &str) -> Result<Vec<String>> {
+fn corrections(reader: &Reader<'_>, query: &str) -> Result<Corrections> {
     let whole_vault = Folder::default();
     let included = Included::new(reader, &whole_vault)?;
     Ok(reader.corrections(query, |entry| included.covers(entry)))

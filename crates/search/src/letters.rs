@@ -1,10 +1,23 @@
 //! A quick test that rules out most words before their edit distance is computed.
 
+const MIN_CHARS_FOR_TWO_EDITS: usize = 8;
+
 /// The most letters of a word that may be wrong, missing, added or swapped with the next.
 #[derive(Clone, Copy)]
 pub(crate) enum MaxEdits {
     One = 1,
     Two = 2,
+}
+
+impl MaxEdits {
+    /// How many typos are corrected in a word of this length.
+    pub fn for_word(typed: &str) -> MaxEdits {
+        if typed.chars().count() >= MIN_CHARS_FOR_TWO_EDITS {
+            MaxEdits::Two
+        } else {
+            MaxEdits::One
+        }
+    }
 }
 
 /// The set of a word's letters, hashed onto 32 bits.

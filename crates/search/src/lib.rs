@@ -244,6 +244,11 @@ impl Search {
 
     /// Looks the words up, so that the files which `index` covers are mostly not read.
     pub fn consult(&mut self, index: Arc<WordIndex>) {
+        // Ranking needs the rarity of every word, which a partial index may not know.
+        let mut words = self.terms.iter().filter(|term| term.needle.is_one_word());
+        let is_usable = words.all(|term| index.can_look_up(term.needle.text()));
+        let index = if is_usable { index } else { Arc::default() };
+
         let mut lookups = Lookups::new(&index);
         for term in &mut self.terms {
             term.needle.look_up(&mut lookups);

@@ -11,11 +11,11 @@ use notes::text::{Edit, splice};
 use rayon::prelude::*;
 
 use crate::grammar::is_function_word;
-use crate::letters::{Letters, MaxEdits};
+use crate::letters::MaxEdits;
 use crate::options::check_length;
 use crate::source::{Candidate, Source};
 use crate::syntax;
-use crate::word_index::{FileId, Shard, ShardBuilder, WordIndex};
+use crate::word_index::{FileId, NearWords, Shard, ShardBuilder, WordIndex};
 use crate::words::{self, fold};
 
 /// Each word takes a scan of the vocabulary. A query with more is pasted text, and was not mistyped.
@@ -24,7 +24,6 @@ const MAX_WORDS: usize = 40;
 const CHOICES: usize = 3;
 /// In a shorter word, a wrong or added letter could stand for too many other words.
 const MIN_CHARS_FOR_ONE_EDIT: usize = 4;
-const MIN_CHARS_FOR_TWO_EDITS: usize = 8;
 const MIN_CHARS: usize = 3;
 const MAX_CHARS: usize = 40;
 const FILES_PER_TASK: usize = 1000;
@@ -161,7 +160,7 @@ impl<'a> Lexicon<'a> {
 
     fn near(&self, shard: &'a Shard, typed: &str) -> Vec<Near<'a>> {
         let length = typed.chars().count();
-        let max_edits = max_edits_for(typed);
+        let max_edits = MaxEdits::for_word(typed);
         let allowed = max_edits as usize;
         // A katakana is a whole syllable.
         let is_short = length < MIN_CHARS_FOR_ONE_EDIT && words::is_spaced(typed);
@@ -190,78 +189,53 @@ impl<'a> Lexicon<'a> {
     }
 }
 
-/// An index of `sources` that has only the words which a [`Lexicon`] needs to correct `query`.
-///
-/// It takes a fraction of the time of a whole index.
+/// An index of `sources` with only the words that are near those of `query`. It takes a fraction of
+/// the time of a whole one, and serves both to correct the query and to run the correction.
 pub fn index_words_near<S: Source + Sync>(query: &str, sources: &[&S]) -> WordIndex {
-    let typed = TypedWord::all_in(query);
-    if typed.is_empty() || typed.len() > MAX_WORDS {
+    if sources.is_empty() {
         return WordIndex::default();
     }
-    let is_wanted = |word: &str| typed.iter().any(|typed| typed.may_concern(word));
-
-    let shards_of = |sources: &[&S]| {
-        let mut shards = Vec::new();
-        let mut builder = ShardBuilder::default();
-        for (source, id) in sources.iter().filter_map(|it| Some((*it, it.id()?))) {
-            if builder.is_full() {
-                shards.push(Arc::new(mem::take(&mut builder).finish()));
-            }
-            let file = Candidate::new(source, None);
-            builder.add_words_where(id, source.path(), file.folded(), is_wanted);
-        }
-        shards.push(Arc::new(builder.finish()));
-        shards
+    let typed = correctable_words(query);
+    let Some(near) = (typed.len() <= MAX_WORDS)
+        .then(|| NearWords::new(&typed))
+        .flatten()
+    else {
+        return WordIndex::default();
     };
-    let shards = sources.par_chunks(FILES_PER_TASK).flat_map_iter(shards_of);
-    WordIndex::new(shards.collect())
+
+    let tasks = sources.par_chunks(FILES_PER_TASK);
+    let shards = tasks.flat_map_iter(|sources| shards_near(&near, sources));
+    WordIndex::partial(shards.map(Arc::new).collect(), near)
 }
 
-/// A word of a query that may be a typo.
-struct TypedWord {
-    letters: Letters,
-    max_edits: MaxEdits,
-    /// No shorter word is near it.
-    min_bytes: usize,
-    is_spaced: bool,
-}
-
-impl TypedWord {
-    fn all_in(query: &str) -> Vec<TypedWord> {
-        let mut typed = Vec::new();
-        for span in syntax::free_words(query) {
-            let folded = fold(&query[span]);
-            let spans = correctable_spans(&folded).into_iter();
-            typed.extend(spans.map(|span| TypedWord::new(&folded[span])));
+fn shards_near<S: Source>(near: &NearWords, sources: &[&S]) -> Vec<Shard> {
+    let mut shards = Vec::new();
+    let mut builder = ShardBuilder::default();
+    for &source in sources {
+        if builder.is_full() {
+            shards.push(mem::take(&mut builder).finish());
         }
-        typed
-    }
-
-    fn new(word: &str) -> TypedWord {
-        let max_edits = max_edits_for(word);
-        TypedWord {
-            letters: Letters::of(word),
-            max_edits,
-            min_bytes: word.chars().count().saturating_sub(max_edits as usize),
-            is_spaced: words::is_spaced(word),
+        if let Some(id) = source.id() {
+            builder.add_near(
+                id,
+                source.path(),
+                Candidate::new(source, None).folded(),
+                near,
+            );
         }
     }
-
-    /// `false` if `word` neither contains this word nor has a part that is near it.
-    #[inline]
-    fn may_concern(&self, word: &str) -> bool {
-        word.len() >= self.min_bytes
-            && words::is_spaced(word) == self.is_spaced
-            && Letters::of(word).has_all_but(self.max_edits, self.letters)
-    }
+    shards.push(builder.finish());
+    shards
 }
 
-fn max_edits_for(typed: &str) -> MaxEdits {
-    if typed.chars().count() >= MIN_CHARS_FOR_TWO_EDITS {
-        MaxEdits::Two
-    } else {
-        MaxEdits::One
+fn correctable_words(query: &str) -> Vec<String> {
+    let mut typed = Vec::new();
+    for span in syntax::free_words(query) {
+        let folded = fold(&query[span]);
+        let spans = correctable_spans(&folded).into_iter();
+        typed.extend(spans.map(|span| folded[span].to_owned()));
     }
+    typed
 }
 
 /// Where `folded` has words that could be mistyped.

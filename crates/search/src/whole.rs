@@ -2,8 +2,8 @@
 
 use notes::fold::FOR_FILTERS;
 use notes::links::Link;
+use notes::text::cuts_word;
 use notes::{path, tags};
-use unicode_normalization::char::is_combining_mark;
 
 use crate::options::Case;
 
@@ -91,12 +91,7 @@ fn comparable(text: &str, case: Case) -> String {
 
 /// Only the scripts that put spaces between words can show where one ends.
 fn has_words(text: &str, wanted: &str) -> bool {
-    let is_cut_at = |at: usize| {
-        let (before, after) = text.split_at(at);
-        let is_inside_word =
-            before.ends_with(is_spaced_letter) && after.starts_with(is_spaced_letter);
-        is_inside_word || after.starts_with(|c| matches!(c, '\u{300}'..='\u{36f}'))
-    };
+    let is_accent_at = |at: usize| text[at..].starts_with(|c| matches!(c, '\u{300}'..='\u{36f}'));
     let Some(first) = wanted.chars().next() else {
         return false;
     };
@@ -105,18 +100,13 @@ fn has_words(text: &str, wanted: &str) -> bool {
     let mut from = 0;
     while let Some(offset) = text[from..].find(wanted) {
         let start = from + offset;
-        if !is_cut_at(start) && !is_cut_at(start + wanted.len()) {
+        let end = start + wanted.len();
+        if !cuts_word(text, &(start..end)) && !is_accent_at(start) && !is_accent_at(end) {
             return true;
         }
         from = start + first.len_utf8();
     }
     false
-}
-
-/// A digit, or a letter or accent of Latin, Greek or Cyrillic.
-fn is_spaced_letter(c: char) -> bool {
-    let is_in_those_scripts = matches!(c, '\0'..='\u{52f}' | '\u{1e00}'..='\u{1fff}');
-    is_in_those_scripts && (c.is_alphanumeric() || is_combining_mark(c))
 }
 
 /// A slash at the start of `wanted` means the vault's root, and one at its end means a folder.

@@ -65,6 +65,16 @@ pub(crate) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The whole word of which `part` is a part.
+pub(crate) fn span_around(text: &str, part: Range<usize>) -> Range<usize> {
+    let own_class = text[part.clone()].chars().next().map(class);
+    let is_same = |c: char| Some(class(c)) == own_class;
+
+    let before = text[..part.start].trim_end_matches(is_same);
+    let after = text[part.end..].trim_start_matches(is_same);
+    before.len()..text.len() - after.len()
+}
+
 /// The runs of punctuation and spaces within a line, such as `- [ ] `, that the index keeps too.
 pub(crate) fn punctuation(text: &str) -> impl Iterator<Item = &str> {
     let runs = text.split(|c| class(c) != Class::Gap || c == '\n' || c == '\r');

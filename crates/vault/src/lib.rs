@@ -67,7 +67,7 @@ pub use op_id::{InvalidOpId, OpId};
 pub use options::{Backend, Limits, Options};
 pub use plan::{ChangeKind, ChangedLines, DiffPassage, FileChange};
 pub use policy::{Coverage, LimitSource, Policy, Readable, Writable};
-pub use reading::{Folder, Fragment, Obsidian, Reader, todays_note};
+pub use reading::{Corrections, Folder, Fragment, Obsidian, Reader, todays_note};
 pub use refusal::{BlockCause, BlockedFile, FileConflict, Leftover, OutdatedCause, Refusal};
 pub use tracking::{ClientCall, IfMissing, PastText, ScanScope, TrackingStatus};
 pub use vault::Vault;

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::FileId;
 use super::shard::{File, Posting, SEPARATOR, Shard, Word};
+use super::{FileId, NearWords};
 use crate::letters::Letters;
 use crate::words::{self, fold};
 
@@ -86,19 +86,15 @@ impl ShardBuilder {
         self.add_text(&fold(path), Counting::Uncounted);
     }
 
-    /// Adds a file with only some of its words, and no counts. Such a shard cannot serve a search.
-    pub(crate) fn add_words_where(
-        &mut self,
-        id: FileId,
-        path: &str,
-        folded: &str,
-        is_wanted: impl Fn(&str) -> bool,
-    ) {
+    /// As [`Self::add`], with only the words that `near` selects.
+    pub(crate) fn add_near(&mut self, id: FileId, path: &str, folded: &str, near: &NearWords) {
         self.start_file(id, folded);
-        for text in [folded, &fold(path)] {
-            let words = words::spans(text).map(|span| &text[span]);
-            for word in words.filter(|word| is_wanted(word)) {
-                self.add_word_and_katakana(word, Counting::Uncounted);
+        for (text, counting) in [
+            (folded, Counting::Counted),
+            (&fold(path), Counting::Uncounted),
+        ] {
+            for span in near.spans_in(text) {
+                self.add_word_and_katakana(&text[span], counting);
             }
         }
     }

@@ -191,7 +191,8 @@ impl<'a> Lookups<'a> {
     }
 
     fn table(&mut self, part_of_word: &str) -> Option<Arc<Table>> {
-        if !self.done.contains_key(part_of_word) && self.done.len() < MAX_LOOKUPS {
+        let is_possible = self.done.len() < MAX_LOOKUPS && self.index.can_look_up(part_of_word);
+        if is_possible && !self.done.contains_key(part_of_word) {
             let table = Table::new(self.index, part_of_word);
             self.done.insert(part_of_word.to_owned(), Arc::new(table));
         }

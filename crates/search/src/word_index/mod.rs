@@ -8,12 +8,14 @@
 
 mod builder;
 mod lookup;
+mod near;
 mod shard;
 
 use std::sync::Arc;
 
 pub use builder::ShardBuilder;
 pub(super) use lookup::{Lookup, Lookups, Occurrences, Table};
+pub(super) use near::NearWords;
 pub use shard::Shard;
 
 /// Stands for one file with one content. When the file changes, it gets another.
@@ -46,6 +48,8 @@ pub struct WordIndex {
     /// cache miss for each file that a hash table would cost.
     rows: Vec<Option<Row>>,
     lowest_id: u64,
+    /// Set if the shards have only these words. Any other is looked for in the files' text.
+    only: Option<NearWords>,
 }
 
 impl WordIndex {
@@ -71,7 +75,22 @@ impl WordIndex {
             shards,
             rows,
             lowest_id,
+            only: None,
         }
+    }
+
+    /// Joins shards that have only the words which `near` selects.
+    pub(super) fn partial(shards: Vec<Arc<Shard>>, near: NearWords) -> WordIndex {
+        WordIndex {
+            only: Some(near),
+            ..WordIndex::new(shards)
+        }
+    }
+
+    /// Whether it has every word of its files that contains `part`.
+    pub(super) fn can_look_up(&self, part: &str) -> bool {
+        let part = part.trim_matches(shard::SEPARATOR);
+        self.only.as_ref().is_none_or(|near| near.selects(part))
     }
 
     /// Whether the index has the words of this file.

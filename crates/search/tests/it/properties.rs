@@ -129,8 +129,7 @@ pub fn named(texts: Vec<String>) -> Vec<(String, String)> {
 }
 
 /// What `query` finds as it is written, and then loosely.
-fn scores(files: &[(String, String)], query: &str, caching: Text) -> Vec<(String, f32)> {
-    let memory = Memory::with(caching, files);
+fn scores(memory: &Memory, query: &str) -> Vec<(String, f32)> {
     let mut hits = memory.search(Search::new(query, Options::default()).unwrap());
     hits.extend(memory.search(Search::loose(query, Scope::All)));
 
@@ -165,14 +164,21 @@ proptest! {
         prop_assert_eq!(searched(&files, &query, caching), scanned(&files, &query));
     }
 
-    /// `correct` compares the whole index with one of near words alone.
+    /// `correct` itself compares the corrections that the two indexes give.
     #[test]
     fn a_correction_needs_only_the_near_words(
         texts in vec(soup(SYLLABLES, 30), 4),
         query in soup(SYLLABLES, 7),
     ) {
-        let corrected = Memory::new(&named(texts)).correct(&query);
-        prop_assert_ne!(corrected, Some(query));
+        prop_assume!(!query.trim().is_empty());
+        let files = named(texts);
+        let whole = Memory::new(&files);
+        let corrected = whole.correct(&query).unwrap_or_else(|| query.clone());
+
+        let near = Memory::new(&files).indexed_near(&query);
+        for query in [format!("\"{corrected}\""), corrected] {
+            prop_assert_eq!(scores(&near, &query), scores(&whole, &query));
+        }
     }
 
     #[test]
@@ -182,8 +188,8 @@ proptest! {
         let files: Vec<_> = paths.zip(texts.clone()).collect();
 
         for query in [format!("\"{query}\""), format!("line:({query})"), query] {
-            let by_index = scores(&files, &query, Text::Indexed);
-            prop_assert_eq!(by_index, scores(&files, &query, Text::ReadAgain));
+            let by_index = scores(&Memory::new(&files), &query);
+            prop_assert_eq!(by_index, scores(&Memory::with(Text::ReadAgain, &files), &query));
         }
     }
 }

@@ -67,6 +67,12 @@ impl Memory {
         }
     }
 
+    /// Replaces its index by one with only the words near those of `query`.
+    pub fn indexed_near(mut self, query: &str) -> Memory {
+        self.words = Arc::new(index_words_near(query, &Vec::from_iter(&self.files)));
+        self
+    }
+
     /// The files that match, best first.
     pub fn search(&self, search: Search) -> Vec<Hit<'_>> {
         self.try_search(search).unwrap()

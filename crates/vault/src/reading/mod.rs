@@ -23,5 +23,5 @@ pub(crate) use overlay::{ExternalChange, Overlay, Rewrite};
 pub(crate) use pdfs::Pdfs;
 pub(crate) use periodic::Periodic;
 pub(crate) use reader::Parts;
-pub use reader::Reader;
+pub use reader::{Corrections, Reader};
 pub(crate) use templates::{fill_commands, fill_template};

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use protocol::{NoteText, Version};
 use query::Budget;
 use query::dates::Locale;
-use search::Lexicon;
+use search::{Lexicon, WordIndex};
 
 use super::{Overlay, Pdfs};
 use crate::app::{Connection, Finder};
@@ -82,6 +82,14 @@ pub struct Reader<'a> {
     budget: Budget,
     snapshot: OnceLock<Arc<Snapshot>>,
     _open: Option<Arc<Dir>>,
+}
+
+/// What a query with typos may have meant.
+pub struct Corrections {
+    /// The likeliest first.
+    pub queries: Vec<String>,
+    /// The index to run them with. Until there is a catalog, it saves reading every file again.
+    pub words: Arc<WordIndex>,
 }
 
 impl<'a> Reader<'a> {
@@ -173,7 +181,7 @@ impl<'a> Reader<'a> {
         &self,
         query: &str,
         is_searched: impl Fn(&Entry) -> bool + Sync,
-    ) -> Vec<String> {
+    ) -> Corrections {
         let snapshot = self.snapshot();
         let is_visible = |id| {
             let position = snapshot.position_of(id);
@@ -181,7 +189,13 @@ impl<'a> Reader<'a> {
         };
 
         let indexes = snapshot.words_near(query);
-        Lexicon::new(&indexes, &is_visible).corrections(query)
+        let queries = Lexicon::new(&indexes, &is_visible).corrections(query);
+
+        let widest = indexes.into_iter().max_by_key(|index| index.file_count());
+        Corrections {
+            queries,
+            words: widest.unwrap_or_default(),
+        }
     }
 
     /// The bytes of a file as they are on disk.
