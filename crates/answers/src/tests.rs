@@ -170,8 +170,8 @@ fn checks_see_only_visible_links() {
     let reader = vault.reader();
 
     assert_snapshot!(shown(checks::broken_links(&reader, &everywhere()).unwrap()), @r#"
-    {"target":"Secret","path":"Plan.md","line":8,"missing":"file"}
     {"target":"Tea#Gone","path":"Plan.md","line":8,"missing":"heading"}
+    {"target":"Secret","path":"Plan.md","line":8,"missing":"file"}
     "#);
     assert_eq!(
         json!(checks::unlinked(&reader, Kind::Note, &everywhere())),

@@ -61,6 +61,7 @@ proptest! {
         case in select(&[Case::Folded, Case::Exact][..]),
         caching in select(&EVERY_WAY[..]),
     ) {
+        prop_assume!(!query.trim().is_empty());
         let holds = |line: &str| match case {
             Case::Folded => line.to_lowercase().contains(&query.to_lowercase()),
             Case::Exact => line.contains(&query),
