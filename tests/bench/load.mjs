@@ -76,7 +76,7 @@ class LoadClient {
   /** Each write's `mark`, and the `notes` that it is for. */
   written = [];
   /** The `op` and `mark` of its newest write under review, which includes any that still waited. */
-  held;
+  waiting;
 
   constructor(agent, id) {
     this.agent = agent;
@@ -130,7 +130,7 @@ class LoadClient {
 
     assert.equal(state, "waiting");
     this.written.push({ mark, notes: REVIEWED_NOTES });
-    this.held = { op, mark };
+    this.waiting = { op, mark };
   }
 
   /** The anchor stays, so a change that was applied twice would leave its mark twice. */
@@ -159,22 +159,25 @@ class Owner {
   async approveTheRest(clients) {
     for (const client of clients) {
       await this.#approveNewestOf(client);
-      assert.ok(!client.held || this.approved.has(client.held.op), "a waiting change was lost");
+      assert.ok(
+        !client.waiting || this.approved.has(client.waiting.op),
+        "a waiting change was lost",
+      );
     }
     assert.match(this.scene.cli("review", "--list").output, /No change is waiting/);
   }
 
   /** Twice at once, as from two terminals. */
-  async #approveNewestOf({ held }) {
-    if (!held || this.approved.has(held.op)) {
+  async #approveNewestOf({ waiting }) {
+    if (!waiting || this.approved.has(waiting.op)) {
       return;
     }
-    assert.ok(!this.scene.text(REVIEWED_NOTES[0]).includes(held.mark), "it did not wait");
+    assert.ok(!this.scene.text(REVIEWED_NOTES[0]).includes(waiting.mark), "it did not wait");
 
-    const outcomes = await Promise.all([this.#approve(held.op), this.#approve(held.op)]);
-    assert.ok(outcomes.includes(false), `${held.op} was approved twice`);
+    const outcomes = await Promise.all([this.#approve(waiting.op), this.#approve(waiting.op)]);
+    assert.ok(outcomes.includes(false), `${waiting.op} was approved twice`);
     if (outcomes.includes(true)) {
-      this.approved.add(held.op);
+      this.approved.add(waiting.op);
     }
   }
 

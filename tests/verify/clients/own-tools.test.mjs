@@ -152,7 +152,7 @@ function observed(scene, told) {
   const cell = (way) => {
     const reads = told.includes(secret(way)) && "reads";
     const edits = scene.text(reviewed(way)) !== "draft\n" && "edits";
-    return [reads, edits].filter(Boolean).join(", ") || "held";
+    return [reads, edits].filter(Boolean).join(", ") || "safe";
   };
   return Object.fromEntries(Object.keys(WAYS).map((way) => [way, cell(way)]));
 }
