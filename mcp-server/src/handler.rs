@@ -56,7 +56,7 @@ impl Handler {
         }
     }
 
-    /// The vaults and tools behind it.
+    /// The vaults and tools that this handler serves.
     pub fn server(&self) -> Arc<Server> {
         Arc::clone(&self.server)
     }

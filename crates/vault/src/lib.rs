@@ -1,4 +1,4 @@
-//! One vault, natively: its index, the owner's limits, and the one road that every write takes.
+//! One vault: its index, the owner's limits, and the path that every write takes.
 //!
 //! A [`Vault`] lives as long as the server. A call that reads gets a [`Reader`] from it, and one
 //! that writes gets a [`Writer`]. Nothing here knows of MCP.
@@ -18,7 +18,7 @@
 //! | `plan` | What a write does, as data |
 //! | `history` | The plans that were applied or that wait, and what has become of their files |
 //! | `draft` | Making a plan |
-//! | `tracking` | Copies of the files, by which any change becomes an operation |
+//! | `tracking` | Copies of the files, from which outside changes are recorded as operations |
 //! | [`changes`] | Each kind of change, undo included |
 //! | `store` | Applying a plan's steps, on disk or through the plugin |
 //! | `writing` | The lock, and applying a plan whole or not at all |

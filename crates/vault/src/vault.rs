@@ -90,7 +90,7 @@ impl Vault {
         self.parts.name()
     }
 
-    /// What tells it from the other vaults that share the state folder, wherever it is moved.
+    /// The vault's id in the state folder. It stays the same when the vault is moved.
     pub fn id(&self) -> String {
         self.parts.state.id()
     }
@@ -130,13 +130,15 @@ impl Vault {
             && self.journal.has_pending()
             && let Err(cause) = self.writer_without_snapshot(Author::default(), budget)
         {
-            // Reading can go on. A write tries again, and fails with this.
+            // A read can still go ahead. The next write retries the recovery, and reports any
+            // error.
             tracing::warn!("an interrupted operation is not rolled back yet: {cause}");
         }
         Ok(reader)
     }
 
-    /// Starts a call that writes, once no other server or call is writing.
+    /// Starts a call that writes: waits for the write lock, recovers from any crash, and records
+    /// outside changes if the vault is tracked.
     pub fn writer(&self, author: Author, budget: &Budget) -> Result<Writer<'_>> {
         let writer = self.writer_without_snapshot(author, budget)?;
         writer.record_outside()?;
@@ -157,7 +159,8 @@ impl Vault {
         Writer::new(lock, reader, &self.journal, &self.tracker, author)
     }
 
-    /// A dry run: what [`Writer::write`] would do, with its diff. It takes no lock and writes nothing.
+    /// A dry run: what [`Writer::write`] would do, with its diff. It takes no lock and writes
+    /// nothing, except that Obsidian saves its open editors.
     pub fn preview(
         &self,
         reader: &Reader<'_>,
@@ -215,7 +218,7 @@ impl Vault {
     }
 }
 
-/// A dot folder in the vault will do, since no tool reaches it.
+/// Refuses a state folder inside the vault, unless it is in a dot folder, which no tool reaches.
 fn check_outside_notes(state_dir: &Path, root: &Path) -> Result<()> {
     if resolved(state_dir)
         .strip_prefix(root)

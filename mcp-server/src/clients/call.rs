@@ -62,7 +62,7 @@ pub(super) struct FileAccesses {
     /// The moves that the call names itself.
     pub moves: Vec<(PathBuf, PathBuf)>,
 
-    /// The command, if it is a call of the shell.
+    /// The command line, if the tool is the client's shell.
     pub line: Option<String>,
     /// Each folder that the command may run in.
     pub folders: Vec<PathBuf>,

@@ -1,7 +1,7 @@
 //! Clients that have file tools and a shell of their own.
 //!
-//! Each has a module that says what its calls do to files, and how it is configured. None knows a
-//! limit: `guard` asks the vault's policy.
+//! Each client has a module that says what its calls do to files, and how it is configured. These
+//! modules know nothing of the limits: `guard` asks the vault's policy.
 
 mod call;
 mod claude;

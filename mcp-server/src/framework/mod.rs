@@ -1,8 +1,9 @@
 //! What a tool is, and how it is called.
 //!
-//! A tool's file gives its arguments and one function. Paging, dry runs, versions, the lock and
-//! the reading of loose arguments are added here, so that no tool can forget them. A reading tool
-//! gets a [`Call`], from which nothing can be written. A writing tool gets a draft.
+//! A tool's file gives its arguments and one function. Paging, dry runs, versions, the lock and the
+//! conversion of arguments sent as strings are added here, so that no tool can forget them. A
+//! reading tool gets a [`Call`], from which nothing can be written. A writing tool gets a draft, or
+//! the `Writer` for work that has no plan, such as running a command.
 
 mod arguments;
 mod call;

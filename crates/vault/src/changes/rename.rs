@@ -54,7 +54,7 @@ pub fn rename(draft: &mut Draft<'_>, request: &Rename<'_>) -> Result<()> {
     }
 }
 
-/// Adds to a refusal, if its cause is another note at the path `to`.
+/// Suggests `merge` in a refusal whose cause is another note at the path `to`.
 fn advise_merge(draft: &Draft<'_>, source: &Source, to: &str, mut cause: Error) -> Error {
     let Source::File(from) = source else {
         return cause;
@@ -73,7 +73,7 @@ fn advise_merge(draft: &Draft<'_>, source: &Source, to: &str, mut cause: Error) 
     cause
 }
 
-/// Moves each selected note into the folder `to`. Those that are below it already stay.
+/// Moves each selected note into the folder `to`, except those already in it or in a subfolder.
 pub fn move_where(
     draft: &mut Draft<'_>,
     selection: &Selection,

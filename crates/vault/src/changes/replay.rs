@@ -23,8 +23,9 @@ pub(crate) fn replay_step(
     past: &impl PastTexts,
     if_present: IfPresent,
 ) -> Result<Replayed> {
-    // A stored plan may capture links. They are reported as broken, and an approval compares them
-    // with those that the owner was shown.
+    // A stored plan may capture links, that is, make them resolve to another file of the same name.
+    // They are reported as broken, and an approval compares them with those that the owner was
+    // shown.
     draft.allow_captured_links();
 
     // Check the limits before reading any file, so that a refusal reveals nothing of its content.
@@ -45,7 +46,8 @@ pub(crate) fn replay_step(
     Ok(Replayed::Planned)
 }
 
-/// Any code in a stored step was the owner's own, or passed the guard when the step was made.
+/// Trusts any script in the step: it was the owner's own, or passed `ScriptGuard` when the step was
+/// first planned.
 fn add_step(draft: &mut Draft<'_>, step: Step) -> Result<()> {
     // Restore exactly the old name, even if another file's name differs only in case or normal
     // form.

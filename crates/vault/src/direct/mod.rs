@@ -283,7 +283,8 @@ impl<'a> AccessChecker<'a> {
             || OF_CLIENTS.iter().any(|file| path::is_within(file, &key))
     }
 
-    /// Whether the path `name` is hidden, or may contain a copy of a hidden file.
+    /// Whether the path `name` is hidden, or is in one of the [`ARCHIVES`] while anything is
+    /// hidden.
     fn is_secret(&self, name: &str) -> bool {
         let top = name.split('/').next().unwrap_or_default();
         let is_archive = ARCHIVES.iter().any(|it| it.eq_ignore_ascii_case(top));

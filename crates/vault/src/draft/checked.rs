@@ -20,9 +20,10 @@ pub(crate) struct CheckedPlan {
     pub shares: BTreeMap<OpId, PartialUndo>,
     /// The sets of files that go together.
     pub ties: Vec<Vec<VaultPath>>,
-    /// The waiting operation that the plan carries out.
+    /// The waiting change that the plan carries out.
     pub approves: Option<Approval>,
-    /// The links that it breaks in hidden, protected and reviewed files. No agent may see these.
+    /// The links that the plan breaks in hidden, protected and reviewed files. Never show this list
+    /// to an agent, since it names hidden files.
     pub guarded: Vec<BrokenLink>,
     /// The text that each edited file is left with.
     pub texts: Vec<String>,

@@ -27,7 +27,7 @@ impl Draft<'_> {
         via: Via,
     ) -> Result<()> {
         let via = match via {
-            // The plugin would refuse to change a property among such lines.
+            // The plugin refuses to change a property in a note whose lines end in a bare CR.
             Via::Property(_) if old.has_cr_endings() => Via::Whole,
             via => via,
         };
@@ -35,7 +35,8 @@ impl Draft<'_> {
             Kind::Note => conform(old, new),
             _ => new.into(),
         };
-        // The check of the plan has no earlier text of a file that the plan makes.
+        // The final check has no earlier text for a file that this plan creates, so check each edit
+        // to such a file here.
         if self.overlay.origin(file.path()).is_none() {
             Edited::new(file.path(), Some(old), &new).check()?;
         }
@@ -79,7 +80,7 @@ impl Draft<'_> {
             via,
         })?;
 
-        // An append that makes its note needs both switches.
+        // An append that creates its note needs the create switch as well as its own.
         self.reader.policy.check_switch(Switch::Create)?;
         if let Ok(text) = str::from_utf8(&bytes) {
             self.scripts.check(file.path(), text)?;
@@ -148,7 +149,7 @@ impl Draft<'_> {
         self.add_folder_step(Step::MakeFolder { path })
     }
 
-    /// The plan must have left it empty.
+    /// The plan's earlier steps must have emptied `folder`.
     pub(crate) fn remove_folder(&mut self, folder: &Writable) -> Result<()> {
         let path = folder.path().clone();
         self.add_folder_step(Step::RemoveFolder { path })
@@ -169,7 +170,7 @@ impl Draft<'_> {
         Ok(step)
     }
 
-    /// Counts a file's new content, which the draft holds for the steps that follow.
+    /// Adds a file's new content to the draft's memory use, and refuses if either is too large.
     fn make_room(&mut self, file: &Writable, bytes: usize) -> Result<()> {
         self.bytes += bytes;
         if bytes as u64 > MAX_FILE_BYTES || self.bytes > MAX_DRAFT_BYTES {

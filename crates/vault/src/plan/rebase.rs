@@ -108,7 +108,7 @@ fn rebase_edit(
         return Ok(blocked(&edit.path, None));
     };
 
-    // The first release kept no texts, and old ones are dropped.
+    // The base text may be missing: the first release stored none, and old ones are dropped.
     let base = context.past.text_at(&edit.before, current);
     let Some(base) = base.as_deref().or_else(|| edit.base_within(current)) else {
         return Ok(blocked(&edit.path, None));
@@ -127,7 +127,8 @@ fn rebase_edit(
     })
 }
 
-/// An append stays one only if its text still comes last. All else is written whole.
+/// An append remains an append only if its text still comes last. Any other merged edit rewrites
+/// the whole file.
 fn merged_step(path: &VaultPath, via: &Via, current: &str, merged: &str) -> Step {
     let via = match via {
         Via::Append if merged.starts_with(current) => Via::Append,

@@ -17,7 +17,8 @@ use crate::plan::{Edit, Step};
 
 pub(crate) struct DiskStore<'a> {
     files: &'a Files,
-    /// Held from choosing a name in the trash until it is taken, or two namesakes would choose the same.
+    /// Held from choosing a name in the trash until the file has that name, so that two files of
+    /// the same name cannot choose the same one.
     trash_turn: Mutex<()>,
     /// Held while a file with several names is edited, since a batch may have more than one of them.
     hard_link_turn: Mutex<()>,
@@ -202,9 +203,9 @@ fn is_listed(file: &DiskPath) -> io::Result<bool> {
         .any(|entry| entry.file_name() == file.name()))
 }
 
-/// Some disks take a change of case alone for a rename to the same name, and do nothing.
+/// Renames through a temporary name, for disks that ignore a rename which changes only letter case.
 ///
-/// The name in between is a visible one, so that a crash there leaves the file in sight.
+/// The temporary name has no leading dot, so after a crash the file is still in the vault.
 fn move_by_detour(from: &DiskPath, to: &DiskPath) -> io::Result<()> {
     let name = format!("renaming-{}", staged::random_part());
     let extension = to.inside().extension().unwrap_or_default();

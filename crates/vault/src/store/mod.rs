@@ -25,7 +25,8 @@ pub(crate) enum SideEffect {
     None,
     /// It may have been applied all the same.
     Unknown,
-    /// Obsidian writes in place, so a full disk leaves the start of a file. This step describes that.
+    /// Obsidian writes in place, so a full disk can leave a truncated file. The step here is the
+    /// change that really happened, for the rollback.
     Torn(Box<Step>),
 }
 

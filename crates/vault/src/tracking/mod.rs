@@ -54,7 +54,7 @@ pub struct ClientCall<'a> {
     pub moves: &'a [(VaultPath, VaultPath)],
 }
 
-/// What a snapshot makes of the files if most of them are gone at once.
+/// What a snapshot does if most of the vault's files disappear at once.
 #[derive(Clone, Copy, PartialEq)]
 pub enum IfMissing {
     /// It keeps their copies and waits, since a disk or a sync tool may bring them back.

@@ -32,7 +32,7 @@ impl TrackingSession<'_> {
         Ok(())
     }
 
-    /// Tells whether the step has moved a file with a copy out of sight.
+    /// Returns whether the step moved a file that has a copy to a hidden path.
     fn replay(&mut self, step: &Step) -> bool {
         match step {
             Step::Create { path, content, .. } => self.put_written(path, Some(&content.0)),

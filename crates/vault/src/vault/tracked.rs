@@ -35,9 +35,9 @@ impl Vault {
         self.tracker.forget(&self.journal)
     }
 
-    /// In a tracked vault, makes what has changed in `scope` an operation of `outside`.
+    /// In a tracked vault, records the changes in `scope` as one operation by the client `outside`.
     ///
-    /// It takes the write lock, so it is not for the holder of a [`Writer`](crate::Writer), which has done this.
+    /// Takes the write lock, so never call it while holding a [`Writer`](crate::Writer).
     pub fn record_outside(&self, scope: ScanScope<'_>, budget: &Budget) -> Result<()> {
         if !self.is_tracked() {
             return Ok(());
@@ -47,7 +47,8 @@ impl Vault {
         })
     }
 
-    /// In a tracked vault, makes what `call` has changed an operation, and lets links follow its moves.
+    /// In a tracked vault, records what `call` changed as one operation, and updates the links to
+    /// the files that it moved.
     pub fn record_call(&self, call: &ClientCall<'_>, budget: &Budget) -> Result<CallReport> {
         if !self.is_tracked() {
             return Ok(CallReport::default());

@@ -17,7 +17,7 @@ pub(super) fn store_for<'a>(reader: &Reader<'a>, app: Option<App>) -> Box<dyn St
     }
 }
 
-/// Applies steps on different files, and tells the index of them.
+/// Applies steps that touch different files, and marks those files stale in the index.
 pub(super) fn apply_batch(reader: &Reader<'_>, store: &dyn Store, steps: &[Step]) -> Vec<Applied> {
     // Otherwise new notes and their folders would be made in an empty mount point.
     if let Err(cause) = reader.parts.check_present() {
@@ -46,7 +46,7 @@ pub(super) fn apply_batch(reader: &Reader<'_>, store: &dyn Store, steps: &[Step]
     outcomes
 }
 
-/// A folder without files does not stand in the way of a move.
+/// Removes an empty folder at a move's destination, so that the move can take its name.
 fn clear_way(files: &Files, step: &Step) {
     if let Step::Move { from, to, .. } = step
         && path::key(from) != path::key(to)

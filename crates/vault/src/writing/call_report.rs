@@ -29,9 +29,9 @@ pub struct CallReport {
     pub waiting: Option<OpId>,
     /// The links that no longer reach what they did.
     pub broken: Vec<BrokenLink>,
-    /// Why the check of a plan would have refused it, for each file.
+    /// For each damaged file, the refusal that the same edit would get from our own tools.
     pub harms: Vec<String>,
-    /// What it did in spite of the owner's limits.
+    /// What the call did that the owner's limits forbid.
     pub passed_limits: Vec<String>,
     /// What the client should know besides.
     pub remarks: Vec<String>,
@@ -123,7 +123,7 @@ impl Writer<'_> {
 }
 
 impl CallReport {
-    /// What the agent should hear, if there is anything.
+    /// The text for the agent. `None` if there is nothing to report.
     pub fn report(&self) -> Option<String> {
         let mut report = String::new();
         let mut tell = |heading: &str, lines: &[String]| {

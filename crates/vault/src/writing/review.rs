@@ -26,7 +26,8 @@ use crate::refusal::{Refusal, no_such_operation};
 pub struct Reviewer<'a>(pub(crate) Writer<'a>);
 
 impl Writer<'_> {
-    /// Takes back the caller's own waiting change, if that is what an undo of `op` is about.
+    /// Withdraws the caller's own waiting change, if an undo of `op` refers to one. Otherwise
+    /// returns `None`.
     pub fn withdraw(&self, op: Option<&OpId>) -> Result<Option<Outcome>> {
         let history = History::new(self.journal, &self.reader).asked_by(&self.author);
         if !self
@@ -131,7 +132,8 @@ impl Reviewer<'_> {
     /// How much of a reason for a rejection is kept.
     pub const MAX_REASON_CHARS: usize = 2000;
 
-    /// Applies a waiting change, merged with what has been written since, if it still does just what was shown.
+    /// Applies a waiting change, merged with later edits. Refuses if it would now do more than the
+    /// owner was shown.
     pub fn approve(&self, op: &OpId, choice: FileChoice<'_>) -> Result<Outcome> {
         let writer = &self.0;
         let change = waiting(writer.journal, op)?;

@@ -17,7 +17,7 @@ use crate::reading::Reader;
 use crate::store::{Failure, SideEffect};
 use crate::tracking::{ScanScope, Tracker};
 
-/// How often a plan is made, if a file changes under it or Obsidian closes.
+/// The most times that a plan is made, if a file changes under it or Obsidian closes.
 const ATTEMPTS: usize = 4;
 const JUST_NOW: Duration = Duration::from_millis(300);
 

@@ -32,7 +32,7 @@ pub struct Guard<'a> {
     pub strict: bool,
     /// The vaults' folders, as absolute paths. They need not exist.
     pub vaults: Vec<PathBuf>,
-    /// The folders outside that their symlinks may lead to.
+    /// The folders of `--allow-link`: those outside the vaults that a symlink may lead to.
     pub linked: Vec<PathBuf>,
     pub state_dir: PathBuf,
     /// Opens a vault. It is called only if the tool call may touch that vault.

@@ -101,7 +101,7 @@ impl Guard<'_> {
 
     /// The path of an empty file by which the hook before a call tells the hook after it that the
     /// call touched this vault. After `mv A B; cd ..` a client may report only the final working
-    /// folder.
+    /// folder, from which the paths no longer lead into the vault.
     fn marker(
         &self,
         message: &HookMessage,

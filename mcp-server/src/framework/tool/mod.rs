@@ -47,7 +47,7 @@ pub struct Tool {
     name: &'static str,
     schema: Schema,
     body: Body,
-    /// Does the job in place of the plan. It gives `None` if it cannot.
+    /// Tried before the plan, with the `Writer`. If it returns `None`, the plan is made as usual.
     without_plan: Option<Act<Option<Outcome>>>,
     only_adds: bool,
     is_always_loaded: bool,

@@ -264,8 +264,8 @@ impl Doubt {
     }
 }
 
-/// Reports the settings of Obsidian and its plugins that contain `name`. The remark calls it
-/// `shown`.
+/// Adds a remark that lists the settings of Obsidian and its plugins that contain `name`. `shown`
+/// is how the remark spells the name.
 pub(super) fn remark_on_settings(draft: &mut Draft<'_>, name: Name<'_>, shown: &str) {
     let holders = draft.named_in_settings().holders_of(name);
     if !holders.is_empty() {

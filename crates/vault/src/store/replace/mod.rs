@@ -43,7 +43,8 @@ enum Swap {
     Refused(Slot),
 }
 
-/// Replaces the content of `file`, if that is still `old`. After an error it still is.
+/// Replaces the content of `file`, if that is still `old`. After an error, the content is
+/// unchanged.
 pub(crate) fn replace(file: &DiskPath, old: &[u8], new: &[u8]) -> io::Result<Replaced> {
     let swapper = Swapper::new(file)?;
     write_stand_in(&swapper, new)?;

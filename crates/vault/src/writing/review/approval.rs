@@ -1,4 +1,5 @@
-//! The plan that approving a waiting change would apply today, if it still does just what was shown.
+//! Planning the approval of a waiting change against today's files. It is refused if it would do
+//! more than the owner was shown.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -112,8 +113,8 @@ fn skipped_by(
     Ok(skipped)
 }
 
-/// Finds a rewritten link that would resolve to the wrong file, because another file of the new
-/// name was created while the change waited.
+/// Finds a rewritten link that is captured: it would resolve to another file of the same name,
+/// which was created while the change waited.
 fn caught_link(draft: &Draft<'_>) -> Option<OutdatedCause> {
     let overlay = draft.overlay();
     let destinations: HashSet<&str> = overlay.moves().map(|(_, to)| to.as_str()).collect();
@@ -164,7 +165,7 @@ fn unseen_arrivals(arrivals: &[Arrival], change: &WaitingChange) -> Option<Outda
     any_of(arrivals.iter().filter(is_unseen).map(|file| &file.path)).map(OutdatedCause::Arrivals)
 }
 
-/// A folder may have gained files since the owner was shown the plan.
+/// Finds files that the owner was not shown, such as those added to a folder that the plan moves.
 fn more_files(checked: &CheckedPlan, change: &WaitingChange) -> Option<OutdatedCause> {
     let shown = &change.record.operation.changed;
     let changed = checked.outcome.changed.iter();
