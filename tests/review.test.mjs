@@ -44,6 +44,21 @@ onBothStores("a change waits, outlives its server, and lands when approved", asy
   assert.match(owner(scene, "log"), new RegExp(`^${op} .*\\(undone\\)`, "m"));
 });
 
+test("typing that an approval has Obsidian save is recorded apart from it", async (t) => {
+  const scene = await Scene.of(t, { "N.md": LINES }, "app");
+  owner(scene, "snapshot");
+  const agent = await scene.server("--review", "**");
+  const { op } = await agent.ok("str_replace_note", { path: "N", old: "line 2\n", new: "agent\n" });
+
+  await scene.app.tell({ type: "N.md", text: "typed\n" });
+  owner(scene, "approve", op);
+
+  const [typing, ...others] = await agent.items("history", { client: "outside" });
+  assert.deepEqual(others, []);
+  owner(scene, "undo", typing.op);
+  scene.changed({ "N.md": LINES.replace("line 2\n", "agent\n") });
+});
+
 test("the agent and the log both learn why a change was rejected", async (t) => {
   const scene = await Scene.of(t, { "N.md": "a\n" });
   scene.env.MY_BRIDGE_REVIEW = "**";

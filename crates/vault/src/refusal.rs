@@ -67,7 +67,7 @@ pub enum OutdatedCause {
     /// A file is not as the change expects.
     Changed(FileConflict),
     /// In this file, the link with this target would reach a newer namesake.
-    CaughtLink(VaultPath, String),
+    CapturedLink(VaultPath, String),
     /// Newer queries in these files name what it moves.
     Queries(Vec<VaultPath>),
     /// These files would come under review with other content.
@@ -211,7 +211,7 @@ impl OutdatedCause {
             OutdatedCause::Changed(conflict) => {
                 format!("{conflict} has changed since {op} was asked for")
             }
-            OutdatedCause::CaughtLink(file, target) => {
+            OutdatedCause::CapturedLink(file, target) => {
                 format!("{op} would now point a link in {file} at another {target}")
             }
             OutdatedCause::Queries(files) => format!(

@@ -20,15 +20,15 @@ pub fn render(entry: &HistoryEntry, diff: &str) -> String {
         let skipped = listing(&entry.operation.skipped);
         text += &painted(heading, &format!("skipped: {skipped}"));
     }
-    for passed in entry
+    for limit in entry
         .operation
         .observed
         .iter()
-        .flat_map(|it| &it.passed_limits)
+        .flat_map(|it| &it.broken_limits)
     {
         text += &painted(
             AnsiColor::Red.on_default(),
-            &format!("passed a limit: {passed}"),
+            &format!("broke a limit: {limit}"),
         );
     }
     if !entry.operation.uncopied().is_empty() {

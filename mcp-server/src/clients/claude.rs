@@ -49,12 +49,12 @@ fn state_file() -> PathBuf {
 }
 
 impl Adapter for Claude {
-    fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
+    fn accesses(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
         let file =
             |key, access| anyhow::Ok(FileAccesses::of([message.path(message.text(key)?)], access));
         let command = |dialect| {
             let line = message.text("command")?;
-            anyhow::Ok(shell::reach(line, dialect, &message.cwd, watched))
+            anyhow::Ok(shell::accesses(line, dialect, &message.cwd, watched))
         };
 
         Ok(Some(match message.tool_name.as_str() {

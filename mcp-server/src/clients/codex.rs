@@ -27,11 +27,11 @@ fn folder() -> PathBuf {
 }
 
 impl Adapter for Codex {
-    fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
+    fn accesses(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
         Ok(Some(match message.tool_name.as_str() {
             "Bash" => {
                 let line = message.text("command")?;
-                shell::reach(line, Dialect::NATIVE, &message.cwd, watched)
+                shell::accesses(line, Dialect::NATIVE, &message.cwd, watched)
             }
             "apply_patch" => patch(message.text("command")?, &message.cwd),
             "view_image" => FileAccesses::of([message.path(message.text("path")?)], Access::Read),
@@ -203,7 +203,7 @@ fn pattern(place: &Path) -> String {
 
 /// Codex trims each line before it looks for a header.
 fn patch(text: &str, folder: &Path) -> FileAccesses {
-    let mut reach = FileAccesses::default();
+    let mut accesses = FileAccesses::default();
 
     for line in text.lines() {
         let header = line.trim().strip_prefix("*** ");
@@ -216,17 +216,17 @@ fn patch(text: &str, folder: &Path) -> FileAccesses {
             "Add File" | "Update File" => Access::Write,
             "Delete File" => Access::Remove,
             "Move to" => {
-                if let Some((from, _)) = reach.uses.last().cloned() {
-                    reach.moves.push((from.clone(), path.clone()));
-                    reach.uses.push((from, Access::MoveFrom));
+                if let Some((from, _)) = accesses.uses.last().cloned() {
+                    accesses.moves.push((from.clone(), path.clone()));
+                    accesses.uses.push((from, Access::MoveFrom));
                 }
                 Access::MoveTo
             }
             _ => continue,
         };
-        reach.uses.push((path, access));
+        accesses.uses.push((path, access));
     }
-    reach
+    accesses
 }
 
 /// Only its app server tells whether a hook is trusted.

@@ -25,7 +25,7 @@ fn is_linked() -> bool {
 }
 
 impl Adapter for Gemini {
-    fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
+    fn accesses(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>> {
         let file = || anyhow::Ok(meanings(message, message.text("file_path")?));
         let folders = || meanings(message, message.text("dir_path").unwrap_or_default());
 
@@ -53,7 +53,7 @@ impl Adapter for Gemini {
             }
             "run_shell_command" => {
                 let (line, folder) = (message.text("command")?, message.path_or_here("dir_path"));
-                shell::reach(line, Dialect::NATIVE, &folder, watched)
+                shell::accesses(line, Dialect::NATIVE, &folder, watched)
             }
             _ => return Ok(None),
         }))
@@ -192,13 +192,13 @@ fn mentions(message: &HookMessage) -> FileAccesses {
 }
 
 fn globs(folders: &[PathBuf], patterns: &[&str]) -> FileAccesses {
-    let mut reach = FileAccesses::default();
+    let mut accesses = FileAccesses::default();
     for folder in folders {
         for pattern in patterns {
-            reach
+            accesses
                 .uses
                 .extend(FileAccesses::of_glob(folder, pattern).uses);
         }
     }
-    reach
+    accesses
 }

@@ -85,7 +85,7 @@ impl Client {
 trait Adapter {
     /// The files that a call of the client's own tool reads and writes. `None` for a tool that
     /// touches no file.
-    fn reach(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>>;
+    fn accesses(&self, message: &HookMessage, watched: &[PathBuf]) -> Result<Option<FileAccesses>>;
 
     /// Whether the client's sandbox is certain to keep this call away from the guarded paths.
     fn is_sandboxed(&self, _: &HookMessage, _places: &dyn Fn() -> GuardedPaths) -> bool {

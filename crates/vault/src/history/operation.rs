@@ -132,7 +132,8 @@ pub(crate) struct UndoMetadata {
 pub struct Observed {
     /// What a client's own tool did in spite of the owner's limits, as sentences.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub passed_limits: Vec<String>,
+    #[serde(rename = "passed_limits")]
+    pub broken_limits: Vec<String>,
     /// The files that came, went or changed and have no copy, so that this cannot be undone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uncopied: Vec<VaultPath>,

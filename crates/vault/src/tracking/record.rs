@@ -119,7 +119,7 @@ impl TrackingSession<'_> {
         };
         let steps = self.steps(&visible, &mut recorded);
         match client {
-            Some(_) => recorded.observed.passed_limits = self.passed_limits(&real, &steps),
+            Some(_) => recorded.observed.broken_limits = self.broken_limits(&real, &steps),
             None => recorded.observed.times = times(&visible),
         }
         self.store.check()?;
@@ -135,7 +135,7 @@ impl TrackingSession<'_> {
             let steps = move_steps(&crossing, &moved);
             self.add_operation(&author, &moved, steps, Observed::default())?;
         }
-        if !visible.is_empty() || !recorded.observed.passed_limits.is_empty() {
+        if !visible.is_empty() || !recorded.observed.broken_limits.is_empty() {
             let operation =
                 self.add_operation(&author, &visible, steps, recorded.observed.clone())?;
             recorded.op = Some(operation.op);
@@ -192,7 +192,7 @@ impl TrackingSession<'_> {
     }
 
     /// What the client's limits would have refused, or made wait for approval.
-    fn passed_limits(&self, changes: &[DetectedChange<'_>], steps: &[Step]) -> Vec<String> {
+    fn broken_limits(&self, changes: &[DetectedChange<'_>], steps: &[Step]) -> Vec<String> {
         let policy = &self.reader.policy;
         let paths: BTreeSet<&VaultPath> = changes.iter().flat_map(DetectedChange::paths).collect();
         let (hidden, visible): (Vec<&VaultPath>, Vec<&VaultPath>) =

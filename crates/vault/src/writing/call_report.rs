@@ -32,7 +32,7 @@ pub struct CallReport {
     /// For each damaged file, the refusal that the same edit would get from our own tools.
     pub harms: Vec<String>,
     /// What the call did that the owner's limits forbid.
-    pub passed_limits: Vec<String>,
+    pub broken_limits: Vec<String>,
     /// What the client should know besides.
     pub remarks: Vec<String>,
 }
@@ -55,7 +55,7 @@ impl Writer<'_> {
         let mut call_report = CallReport {
             op: Some(op.clone()),
             changed: recorded.changed,
-            passed_limits: recorded.observed.passed_limits,
+            broken_limits: recorded.observed.broken_limits,
             ..CallReport::default()
         };
 
@@ -146,8 +146,8 @@ impl CallReport {
         let broken = broken.map(|it| format!("{}, line {}: {}", it.path, it.line, it.target));
 
         tell(
-            "This passed the owner's limits. Tell the user:",
-            &self.passed_limits,
+            "This broke the owner's limits. Tell the user:",
+            &self.broken_limits,
         );
         tell("Links and queries have followed the move in:", &rewritten);
         tell(

@@ -139,6 +139,10 @@ impl Reviewer<'_> {
         let change = waiting(writer.journal, op)?;
         let reader = with_limits_of(&change, &writer.reader)?;
         let app = reader.app.renew_and_save_typing()?;
+        // Saving the open editors is an outside change too.
+        if app.is_some() {
+            writer.record_outside()?;
+        }
 
         let checked = approval::plan(&reader, writer.journal, &change, choice)?;
         let author = &change.record.operation.author;

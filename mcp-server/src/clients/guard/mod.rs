@@ -54,7 +54,7 @@ impl Guard<'_> {
         let folders = self.vaults.iter().chain(&self.linked);
         let watched = folders.chain([&self.state_dir]).map(|it| resolved(it));
         let watched: Vec<PathBuf> = watched.collect();
-        let accesses = match self.client.adapter().reach(&message, &watched) {
+        let accesses = match self.client.adapter().accesses(&message, &watched) {
             Ok(accesses) => accesses?,
             Err(_) if phase == Phase::After => return None,
             Err(cause) => return self.not_understood(text, &message.cwd, &cause),

@@ -109,10 +109,10 @@ impl Guard<'_> {
         root: &Path,
     ) -> Option<PathBuf> {
         let id = message.tool_use_id.as_ref()?;
-        let changes_folder = accesses.line.as_ref()?.contains("cd");
+        let may_change_folder = accesses.is_opaque || accesses.folders.len() > 1;
 
         let name = Version::of(format!("{id} {}", root.display()));
-        changes_folder.then(|| self.state_dir.join("clients/calls").join(name.to_string()))
+        may_change_folder.then(|| self.state_dir.join("clients/calls").join(name.to_string()))
     }
 }
 

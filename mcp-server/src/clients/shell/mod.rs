@@ -47,15 +47,15 @@ struct Analyzer<'a> {
     home: PathBuf,
     /// A glob is expanded only if it may reach into one of these.
     watched: &'a [PathBuf],
-    reach: FileAccesses,
+    accesses: FileAccesses,
 }
 
 /// What `line` does when it is run in `folder`.
-pub fn reach(line: &str, dialect: Dialect, folder: &Path, watched: &[PathBuf]) -> FileAccesses {
+pub fn accesses(line: &str, dialect: Dialect, folder: &Path, watched: &[PathBuf]) -> FileAccesses {
     let mut analyzer = Analyzer {
         home: dirs::home_dir().unwrap_or_default(),
         watched,
-        reach: FileAccesses {
+        accesses: FileAccesses {
             line: Some(line.to_owned()),
             ..FileAccesses::default()
         },
@@ -65,17 +65,17 @@ pub fn reach(line: &str, dialect: Dialect, folder: &Path, watched: &[PathBuf]) -
         Dialect::Posix => analyzer.line(line, folder, 0),
         Dialect::PowerShell => {
             analyzer.line(&line.replace('\\', "/"), folder, 0);
-            analyzer.reach.is_opaque = true;
+            analyzer.accesses.is_opaque = true;
         }
     }
-    analyzer.reach
+    analyzer.accesses
 }
 
 impl Analyzer<'_> {
     fn line(&mut self, text: &str, start: &Path, nesting: usize) {
         let line = words::split(text, &self.home);
         let has_or = text.contains("||");
-        self.reach.is_opaque |= line.is_opaque;
+        self.accesses.is_opaque |= line.is_opaque;
 
         // A `cd` may fail or be skipped, so the working folder is certain only for what follows it
         // with `&&`.
@@ -91,8 +91,8 @@ impl Analyzer<'_> {
             visited.extend(entered.iter().cloned());
             visited.sort();
             visited.dedup();
-            if visited.len() > MAX_FOLDERS || self.reach.uses.len() > MAX_PATHS {
-                self.reach.is_opaque = true;
+            if visited.len() > MAX_FOLDERS || self.accesses.uses.len() > MAX_PATHS {
+                self.accesses.is_opaque = true;
                 break;
             }
 
@@ -104,7 +104,7 @@ impl Analyzer<'_> {
             }
             before = command.separator;
         }
-        self.reach.folders.extend(visited);
+        self.accesses.folders.extend(visited);
     }
 
     /// Gives the folder that the command enters, if it is a `cd`.
@@ -122,7 +122,7 @@ impl Analyzer<'_> {
                 Redirect::Append => Access::Append,
             };
             for path in self.expand(word, folder) {
-                self.reach.uses.push((on_disk(folder, &path), access));
+                self.accesses.uses.push((on_disk(folder, &path), access));
             }
         }
 
@@ -132,25 +132,27 @@ impl Analyzer<'_> {
         let mut program = program_name(typed);
 
         let is_standard = ["", "/bin/", "/usr/bin/"].map(|folder| format!("{folder}{program}"));
-        self.reach.is_opaque |= !is_standard.contains(typed);
+        self.accesses.is_opaque |= !is_standard.contains(typed);
         if let ("git", [first, rest @ ..]) = (program.as_str(), words)
             && is_among("mv rm grep", first)
         {
-            self.reach.is_opaque = true;
+            self.accesses.is_opaque = true;
             (program, words) = (first.clone(), rest);
         }
 
         if is_among("cd pushd set-location", &program) {
-            self.reach.is_opaque |= words.len() > 1 || words.iter().any(|it| it.starts_with('-'));
+            self.accesses.is_opaque |=
+                words.len() > 1 || words.iter().any(|it| it.starts_with('-'));
             let entered = words
                 .last()
                 .map_or(self.home.clone(), |to| on_disk(folder, to));
-            self.reach.uses.push((entered.clone(), Access::Read));
+            self.accesses.uses.push((entered.clone(), Access::Read));
             return Some(entered);
         }
         if program == "my-bridge" {
             let found = words.iter().find(|word| is_among(OWNERS_SUBCOMMANDS, word));
-            self.reach.owners_subcommand = self.reach.owners_subcommand.take().or(found.cloned());
+            self.accesses.owners_subcommand =
+                self.accesses.owners_subcommand.take().or(found.cloned());
         }
         if let [.., option, script] = words
             && is_among(SHELLS, &program)
@@ -166,13 +168,13 @@ impl Analyzer<'_> {
             is_piped,
         };
         let effect = programs::effect(&program, &arguments);
-        self.reach.is_opaque |= !effect.is_known;
+        self.accesses.is_opaque |= !effect.is_known;
         for (from, to) in effect.moves {
             let places = (on_disk(folder, &from), on_disk(folder, &to));
-            self.reach.moves.push(places);
+            self.accesses.moves.push(places);
         }
         for (path, access) in effect.uses {
-            self.reach.uses.push((on_disk(folder, &path), access));
+            self.accesses.uses.push((on_disk(folder, &path), access));
         }
         None
     }
@@ -187,7 +189,7 @@ impl Analyzer<'_> {
         };
         let skipped = words.iter().take_while(is_prefix).count();
 
-        self.reach.is_opaque |= skipped > 0;
+        self.accesses.is_opaque |= skipped > 0;
         &words[skipped..]
     }
 
@@ -210,8 +212,8 @@ impl Analyzer<'_> {
         }
 
         let Some(matches) = matches(pattern, folder) else {
-            self.reach.is_opaque = true;
-            self.reach.uses.push((top, Access::Search));
+            self.accesses.is_opaque = true;
+            self.accesses.uses.push((top, Access::Search));
             return as_typed;
         };
         if matches.is_empty() {
@@ -219,7 +221,7 @@ impl Analyzer<'_> {
         }
 
         let read = matches.iter().map(|path| (path.clone(), Access::Read));
-        self.reach.uses.extend(read);
+        self.accesses.uses.extend(read);
         let typed = |path: &PathBuf| {
             let path = path.strip_prefix(folder).unwrap_or(path);
             path.to_string_lossy().into_owned()

@@ -14,16 +14,16 @@ fn read(line: &str) -> String {
         fs::write(root.join(name), "").unwrap();
     }
 
-    let reach = reach(line, Dialect::Posix, &root, std::slice::from_ref(&root));
+    let accesses = accesses(line, Dialect::Posix, &root, std::slice::from_ref(&root));
     let mut parts = Vec::new();
-    for (path, access) in &reach.uses {
+    for (path, access) in &accesses.uses {
         let name = path.strip_prefix(&root).unwrap_or(path).to_string_lossy();
         let part = format!("{access:?} {}", name.replace('\\', "/"));
         if !parts.contains(&part) {
             parts.push(part);
         }
     }
-    parts.extend(reach.is_opaque.then(|| "?".to_owned()));
+    parts.extend(accesses.is_opaque.then(|| "?".to_owned()));
     parts.join(",")
 }
 
@@ -94,8 +94,8 @@ fn no_line_panics() {
         for b in &pieces {
             for c in &pieces {
                 let line = format!("{a}{b}{c}\n{a} {b} {c}");
-                let reach = reach(&line, Dialect::Posix, Path::new("/nowhere"), &[]);
-                assert!(!reach.folders.is_empty());
+                let accesses = accesses(&line, Dialect::Posix, Path::new("/nowhere"), &[]);
+                assert!(!accesses.folders.is_empty());
             }
         }
     }

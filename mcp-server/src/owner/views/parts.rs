@@ -66,7 +66,7 @@ pub fn state(visit: &Visit<'_>, entry: &HistoryEntry) -> Markup {
     }
 }
 
-/// The owner's verdict on it, any limit that it passed, and links between it and its undos.
+/// The owner's verdict on it, any limit that it broke, and links between it and its undos.
 pub fn follow_ups(visit: &Visit<'_>, entry: &HistoryEntry) -> Markup {
     let operation = &entry.operation;
     let undone = Vec::from_iter(operation.undone());
@@ -80,10 +80,10 @@ pub fn follow_ups(visit: &Visit<'_>, entry: &HistoryEntry) -> Markup {
         @if !operation.uncopied().is_empty() {
             small { (visit.pick("No copy was kept of: ", "コピーのないファイル：")) (name(&names(visit, operation.uncopied()))) }
         }
-        @if let Some(observed) = operation.observed.as_ref().filter(|it| !it.passed_limits.is_empty()) {
+        @if let Some(observed) = operation.observed.as_ref().filter(|it| !it.broken_limits.is_empty()) {
             .caution {
-                span.badge.bad { (visit.pick("Passed a limit", "制限に反した変更")) } " "
-                (in_english(visit, &observed.passed_limits.join("; ")))
+                span.badge.bad { (visit.pick("Broke a limit", "制限に反した変更")) } " "
+                (in_english(visit, &observed.broken_limits.join("; ")))
             }
         }
         @if let [only] = undone[..] {

@@ -148,7 +148,7 @@ fn outdated(visit: &Visit<'_>, cause: &OutdatedCause) -> String {
                 format!("{place} は、エージェントの依頼の後に変更されています。"),
             )
         }
-        OutdatedCause::CaughtLink(file, target) => visit.pick(
+        OutdatedCause::CapturedLink(file, target) => visit.pick(
             format!("A link in {file} would now lead to another {target}."),
             format!("{file} のリンクが、別の {target} を指してしまいます。"),
         ),

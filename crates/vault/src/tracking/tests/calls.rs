@@ -110,7 +110,7 @@ fn passing_a_limit_marks_the_operation_and_names_nothing_hidden() {
             .observed
             .clone()
             .unwrap()
-            .passed_limits,
+            .broken_limits,
         [
             "a file that is off limits was changed",
             "changed although protected: Keep/K.md",

@@ -37,7 +37,7 @@ pub(super) fn plan(
 
     let mut draft = Draft::new(reader)?;
     replay_waiting(&mut draft, journal, change, &skipped.steps)?;
-    check(caught_link(&draft))?;
+    check(captured_link(&draft))?;
     check(newer_queries(&mut draft, change)?)?;
     let arrivals = arrivals(&draft)?;
 
@@ -115,7 +115,7 @@ fn skipped_by(
 
 /// Finds a rewritten link that is captured: it would resolve to another file of the same name,
 /// which was created while the change waited.
-fn caught_link(draft: &Draft<'_>) -> Option<OutdatedCause> {
+fn captured_link(draft: &Draft<'_>) -> Option<OutdatedCause> {
     let overlay = draft.overlay();
     let destinations: HashSet<&str> = overlay.moves().map(|(_, to)| to.as_str()).collect();
     if destinations.is_empty() {
@@ -138,7 +138,7 @@ fn caught_link(draft: &Draft<'_>) -> Option<OutdatedCause> {
             // it.
             let is_bare = !link.path.contains('/');
             if is_bare && is_meant && !arrives && !old_paths.contains(link.path.as_str()) {
-                return Some(OutdatedCause::CaughtLink(file.path.clone(), link.path));
+                return Some(OutdatedCause::CapturedLink(file.path.clone(), link.path));
             }
         }
     }

@@ -226,21 +226,23 @@ fn a_call_takes_along_no_change_that_it_cannot_have_made() {
 
 #[test]
 fn links_follow_a_move_by_a_command_that_ends_outside_the_vault() {
-    let desk = Desk::tracked();
-    let call = shell("mv Work/Plan.md Work/Aims.md; cd ../code");
-    desk.before("Notes", &call, "");
-    desk.rename("Notes/Work/Plan.md", "Notes/Work/Aims.md");
+    for leaving in ["cd ../code", "pushd ../code", "popd"] {
+        let desk = Desk::tracked();
+        let call = shell(&format!("mv Work/Plan.md Work/Aims.md; {leaving}"));
+        desk.before("Notes", &call, "");
+        desk.rename("Notes/Work/Plan.md", "Notes/Work/Aims.md");
 
-    let told = desk.after("code", &call).unwrap();
-    assert!(told.contains("followed the move in:\n- Home.md"), "{told}");
+        let told = desk.after("code", &call).unwrap();
+        assert!(told.contains("followed the move in:\n- Home.md"), "{told}");
 
-    // The first hook's marker serves once.
-    desk.put("Notes/Home.md", "by hand\n");
-    desk.after("code", &call);
-    assert_eq!(
-        desk.history(),
-        ["Bash: Home.md, Work/Aims.md, Work/Plan.md"]
-    );
+        // The first hook's marker serves once.
+        desk.put("Notes/Home.md", "by hand\n");
+        desk.after("code", &call);
+        assert_eq!(
+            desk.history(),
+            ["Bash: Home.md, Work/Aims.md, Work/Plan.md"]
+        );
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::*;
 
 fn reach_of(line: &str, dialect: Dialect) -> FileAccesses {
-    reach(line, dialect, Path::new("/nowhere"), &[])
+    accesses(line, dialect, Path::new("/nowhere"), &[])
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_glob_matches_a_dot_name_only_if_it_asks_for_one() {
     }
     let matched = |glob: &str, watched: &Path| {
         let line = format!("echo {glob}");
-        let uses = reach(&line, Dialect::Posix, &root, &[watched.to_owned()]).uses;
+        let uses = accesses(&line, Dialect::Posix, &root, &[watched.to_owned()]).uses;
         uses.into_iter().map(|(path, _)| path).collect::<Vec<_>>()
     };
 
@@ -132,9 +132,9 @@ fn each_spelling_of_the_home_folder_is_understood() {
         ("cat ~", ""),
         ("cd", ""),
     ] {
-        let reach = reach_of(line, Dialect::Posix);
-        assert_eq!(reach.uses, [(home.join(inside), Access::Read)], "{line}");
-        assert!(!reach.is_opaque, "{line}");
+        let accesses = reach_of(line, Dialect::Posix);
+        assert_eq!(accesses.uses, [(home.join(inside), Access::Read)], "{line}");
+        assert!(!accesses.is_opaque, "{line}");
     }
 }
 
@@ -148,10 +148,10 @@ fn only_a_move_is_listed_among_the_moves() {
 
 #[test]
 fn powershell_has_its_paths_read_and_is_always_opaque() {
-    let reach = reach_of(r"cat D\A", Dialect::PowerShell);
+    let accesses = reach_of(r"cat D\A", Dialect::PowerShell);
 
-    assert_eq!(reach.uses, [("/nowhere/D/A".into(), Access::Read)]);
-    assert!(reach.is_opaque);
+    assert_eq!(accesses.uses, [("/nowhere/D/A".into(), Access::Read)]);
+    assert!(accesses.is_opaque);
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn the_owners_subcommands_are_noticed_only_after_our_own_program() {
 
 #[test]
 fn a_line_is_followed_up_to_each_limit_and_is_opaque_past_it() {
-    let removes = |reach: &FileAccesses| reach.uses.iter().any(|it| it.1 == Access::Remove);
+    let removes = |accesses: &FileAccesses| accesses.uses.iter().any(|it| it.1 == Access::Remove);
     let nested = |depth| {
         let wrap = |line: String, _| format!("sh -c {}", shlex::try_quote(&line).unwrap());
         (0..depth).fold("rm x".to_owned(), wrap)
