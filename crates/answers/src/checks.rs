@@ -260,9 +260,8 @@ pub fn unlinked<'a>(reader: &'a Reader<'_>, kind: Kind, folder: &Folder) -> Vec<
 
     // Built before the threads start, so that none of them waits for it.
     snapshot.resolver();
-    let links = snapshot
-        .par_files()
-        .flat_map_iter(|source| links_that_count(source, kind));
+    let links =
+        interleaved(snapshot.files()).flat_map_iter(|source| links_that_count(source, kind));
     links.for_each(|found| {
         if let Some(namesakes) = by_name.get(&found.link.name) {
             mark_target(snapshot, found, namesakes);
@@ -275,6 +274,15 @@ pub fn unlinked<'a>(reader: &'a Reader<'_>, kind: Kind, folder: &Folder) -> Vec<
         Kind::Attachment => without_those_in_code(reader, unlinked),
         _ => unlinked,
     }
+}
+
+/// `files` in several passes over the whole vault. Namesakes in different folders then each meet a
+/// link early, after which links with their name need not be resolved.
+fn interleaved(files: &[Arc<Entry>]) -> impl ParallelIterator<Item = &Entry> {
+    const PASSES: usize = 16;
+
+    let pass = |first: usize| files.iter().skip(first).step_by(PASSES).map(Arc::as_ref);
+    (0..PASSES).into_par_iter().flat_map_iter(pass)
 }
 
 /// A file that counts as unlinked until a link to it is found.

@@ -326,6 +326,17 @@ fn text_that_a_flag_hides_stays_only_while_another_server_sees_it() {
 }
 
 #[test]
+fn text_stays_for_a_server_that_nobody_has_asked_yet() {
+    let vault = Fixture::new(&[("Diary/A.pdf", "okapi")]);
+    search(&server(&vault), "okapi");
+    let unasked = server(&vault);
+    unasked.keep_warm_with_pdfs();
+
+    search(&start(&vault, hiding("Diary")), "okapi");
+    assert_eq!(cached_with(&vault, "okapi").len(), 1);
+}
+
+#[test]
 fn text_that_the_settings_hide_is_dropped_and_comes_back_when_they_allow() {
     let vault = Fixture::new(&[("Diary/A.pdf", "okapi")]);
     let server = server(&vault);

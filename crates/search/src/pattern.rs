@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use memchr::memmem;
 use notes::text::{cr_as_lf, without_bom};
 use notes::{Result, error, path, pdf};
 use query::js::{Flags, Refusal, Regex};
@@ -16,6 +17,8 @@ use crate::source::{Candidate, Source};
 use crate::whole::{Unit, Whole};
 use crate::word_index::{Lookups, Occurrences, WordIndex};
 use crate::words::{fold, original_offset};
+
+const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// A word, a phrase or a regular expression, ready to be looked for.
 pub struct Pattern(Matcher);
@@ -115,12 +118,11 @@ impl Pattern {
         let found = match &self.0 {
             Matcher::Folded(needle) => lines::with_needle(&fold(text), needle),
             Matcher::Exact(..) => lines::in_blocks(text, matches, matches),
-            Matcher::Regex(regex) => {
+            // Joined files can have a BOM at the start of a line, which only `is_in` passes over.
+            Matcher::Regex(regex) if memmem::find(text.as_bytes(), BOM).is_none() => {
                 lines::in_blocks(text, |block| regex.may_match_a_line(block), matches)
             }
-            Matcher::Whole(..) | Matcher::RegexInNfc(_) => {
-                lines::in_blocks(text, |_| true, matches)
-            }
+            _ => lines::in_blocks(text, |_| true, matches),
         };
         meter.check().map(|()| found)
     }

@@ -10,7 +10,7 @@ use memchr::memchr_iter;
 use notes::fold::WITHOUT_ACCENTS;
 
 /// Shorter runs of punctuation are in nearly every note, and would rule none out.
-pub(crate) const MIN_PUNCTUATION_BYTES: usize = 3;
+pub(crate) const MIN_PUNCTUATION_BYTES: usize = 4;
 
 /// The form in which search compares texts: without case, width, accents or invisible characters.
 pub fn fold(text: &str) -> String {

@@ -51,6 +51,13 @@ fn the_index_rules_files_out_by_punctuation_and_counts_a_single_match() {
     assert_eq!(known(Text::ReadAgain, "tea"), [None; 3]);
 }
 
+#[test]
+fn a_line_starts_after_the_bom_of_a_joined_file() {
+    let pattern = Pattern::new("^# Tea", Syntax::Regex, Case::Folded).unwrap();
+    let lines = pattern.lines("a\n\u{feff}# Tea\n", &Meter::default());
+    assert_eq!(lines.unwrap(), [1]);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -8,7 +8,6 @@ use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use jiff::Timestamp;
-use notes::alias::Alias;
 use notes::canvas::Canvas;
 use notes::path::{Kind, VaultPath};
 use notes::summary::Summary;
@@ -182,14 +181,6 @@ impl Entry {
     /// Its links, tags and properties.
     pub fn summary(&self) -> &Summary {
         self.summary.get_or_init(|| self.summarize())
-    }
-
-    /// Whether the note has `alias`. Without a summary, only its frontmatter is parsed.
-    pub(crate) fn has_alias(&self, alias: &Alias) -> bool {
-        match self.summary.get() {
-            Some(summary) => alias.is_among(&summary.aliases),
-            None => self.kind == Kind::Note && self.text().is_ok_and(|text| alias.is_in(&text)),
-        }
     }
 
     /// What Dataview knows of a note. One that cannot be read counts as empty.

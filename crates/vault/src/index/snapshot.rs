@@ -1,10 +1,13 @@
 //! The vault's files at one moment.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use notes::alias::Alias;
 use notes::links::Resolver;
-use notes::path::VaultPath;
+use notes::path::{Kind, VaultPath};
 use notes::summary::{LinkSummary, name_hash};
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -37,6 +40,7 @@ pub struct Snapshot {
     pub(super) pdfs: OnceLock<Vec<Arc<Entry>>>,
     /// The notes and canvases that could not be read.
     pub(super) unreadable: OnceLock<Vec<VaultPath>>,
+    was_asked_for_alias: AtomicBool,
     visible: Mutex<Vec<Visible>>,
 }
 
@@ -184,6 +188,28 @@ impl Snapshot {
     /// The words of most of these files, and perhaps of others.
     pub fn words(&self) -> Arc<WordIndex> {
         Arc::clone(&self.cataloguer.newest().words)
+    }
+
+    /// The paths of the notes that have `alias`.
+    ///
+    /// The first such question only scans the notes that have no summary. A second one makes the
+    /// summaries, which takes longer but serves all later ones.
+    pub(crate) fn with_alias(&self, alias: &Alias) -> Vec<&str> {
+        let is_first = !self.was_asked_for_alias.swap(true, Relaxed);
+        let has_alias = |note: &&Entry| {
+            if is_first && !note.has_summary() {
+                note.text().is_ok_and(|text| alias.is_in(&text))
+            } else {
+                alias.is_among(&note.summary().aliases)
+            }
+        };
+
+        let _pause = self.pause_indexing();
+        let notes = self.par_files().filter(|entry| entry.kind == Kind::Note);
+        notes
+            .filter(has_alias)
+            .map(|note| note.path.as_str())
+            .collect()
     }
 
     /// The words of all these files, as far as they bear on the typos in `query`.

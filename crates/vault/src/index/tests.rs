@@ -2,6 +2,7 @@ use std::fs;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use notes::alias::Alias;
 use search::{Case, Pattern, Source, Syntax};
 
 use super::{Index, Snapshot};
@@ -218,6 +219,20 @@ fn the_cache_is_kept_for_the_smallest_files() {
         entry.digest().unwrap().cached_bytes()
     });
     assert_eq!(Vec::from_iter(cached), [0, 400, 400, 0]);
+}
+
+#[test]
+fn many_questions_about_aliases_read_a_note_at_most_twice() {
+    let vault = Fixture::new(&[("A.md", "---\naliases: [Tea]\n---\n"), ("B.md", "tea")]);
+    let snapshot = index_of(&vault, 0).snapshot();
+    let owners = || snapshot.with_alias(&Alias::new("tea"));
+
+    assert_eq!(owners(), ["A.md"]);
+    assert!(!snapshot.get("B.md").unwrap().has_summary());
+    assert_eq!(owners(), ["A.md"]);
+
+    fs::remove_file(vault.file("A.md")).unwrap();
+    assert_eq!(owners(), ["A.md"]);
 }
 
 #[test]

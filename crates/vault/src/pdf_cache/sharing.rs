@@ -11,6 +11,11 @@ use super::PdfCache;
 use crate::files::create_private_dir;
 
 impl PdfCache {
+    /// Whether any server has cached a PDF of this vault.
+    pub fn exists(&self) -> bool {
+        self.folder.is_dir()
+    }
+
     /// Takes the lock for reading a PDF, until the file is closed. `None` while another server holds it.
     pub fn try_turn(&self) -> io::Result<Option<File>> {
         let file = open_private(&self.folder.join("turn"))?;

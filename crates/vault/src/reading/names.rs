@@ -5,7 +5,6 @@ use notes::links::Link;
 use notes::path::{self, Kind, VaultPath};
 use notes::text::{listing, nearest};
 use notes::{Code, Error, Result, bail, error};
-use rayon::prelude::*;
 
 use super::obsidian::Obsidian;
 use super::overlay::Overlay;
@@ -211,12 +210,7 @@ impl Names<'_> {
     }
 
     fn with_alias(&self, alias: &str) -> Result<Vec<Readable>> {
-        let alias = Alias::new(alias);
-        let snapshot = self.reader.snapshot();
-        let _pause = snapshot.pause_indexing();
-        let owners = snapshot.par_files().filter(|entry| entry.has_alias(&alias));
-
-        self.files_at(owners.map(|entry| entry.path.as_str()).collect())
+        self.files_at(self.reader.snapshot().with_alias(&Alias::new(alias)))
     }
 }
 

@@ -28,6 +28,8 @@ const TIME_WITHOUT_THREAD: Duration = Duration::from_secs(3);
 const SHORT_WAIT: Duration = Duration::from_millis(200);
 const FEW_FILES: usize = 5;
 const FEW_BYTES: u64 = 500 << 10;
+/// With more files, the notes come first for longer than [`SHORT_WAIT`].
+const FILES_INDEXED_IN_A_WAIT: usize = 2000;
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 pub(crate) struct Pdfs {
@@ -76,9 +78,22 @@ impl Parts {
     /// reads them.
     pub fn pdfs_in_background(self: &Arc<Self>) -> impl FnOnce() + Send + use<> {
         self.pdfs.background.get_or_init(OnceLock::new);
+        // The thread may not start for hours, and other servers tidy the cache meanwhile.
+        if self.pdfs.cache.exists() {
+            self.announce_pdf_use();
+        }
 
         let parts = Arc::clone(self);
         move || _ = thread::spawn(move || parts.keep_reading_pdfs())
+    }
+
+    /// Tells other servers to keep the cached texts that this one may see.
+    fn announce_pdf_use(&self) {
+        if self.pdfs.announcement.get().is_none()
+            && let Ok(file) = self.pdfs.cache.announce(&self.options.limits.hide)
+        {
+            _ = self.pdfs.announcement.set(file);
+        }
     }
 
     fn keep_reading_pdfs(&self) {
@@ -188,7 +203,9 @@ impl Reader<'_> {
 
     fn wait_if_few(&self, pending: &[&Entry]) {
         let bytes: u64 = pending.iter().map(|pdf| pdf.size()).sum();
-        if pending.len() > FEW_FILES || bytes > FEW_BYTES {
+        let is_thread_near = self.parts.pdfs.thread().is_some()
+            || self.snapshot().files().len() <= FILES_INDEXED_IN_A_WAIT;
+        if pending.len() > FEW_FILES || bytes > FEW_BYTES || !is_thread_near {
             return;
         }
 

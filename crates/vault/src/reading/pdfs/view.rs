@@ -55,7 +55,10 @@ impl PdfView {
 
     /// Drops the text of the PDFs that have gone or changed, or that no running server may see.
     pub fn tidy(&self, parts: &Parts) {
-        self.announce(parts);
+        // No cache folder is made for a vault without PDFs.
+        if !self.all.is_empty() {
+            parts.announce_pdf_use();
+        }
         let cache = &parts.pdfs.cache;
         let flags = cache.announced().into_iter();
         let others: Vec<Policy> = flags
@@ -76,16 +79,5 @@ impl PdfView {
 
         let unread_sizes = self.pending().map(|pdf| pdf.size()).collect();
         cache.keep_only(&InUse { keys, unread_sizes });
-    }
-
-    /// Does nothing in a vault without PDFs, so that no cache folder is made for it.
-    fn announce(&self, parts: &Parts) {
-        let pdfs = &parts.pdfs;
-        if !self.all.is_empty()
-            && pdfs.announcement.get().is_none()
-            && let Ok(file) = pdfs.cache.announce(&parts.options.limits.hide)
-        {
-            _ = pdfs.announcement.set(file);
-        }
     }
 }
