@@ -82,10 +82,7 @@ impl FileAccesses {
 
     /// A search for the files that match `glob` in `folder`.
     pub fn of_glob(folder: &Path, glob: &str) -> FileAccesses {
-        let start = fixed_start(glob);
-        let mut top = folder.join(start);
-        top.extend(glob[start.len()..].matches(".."));
-        FileAccesses::of([top], Access::Search)
+        FileAccesses::of([folder.join(glob_top(glob))], Access::Search)
     }
 
     pub fn may_write(&self) -> bool {
@@ -93,8 +90,15 @@ impl FileAccesses {
     }
 }
 
+/// The path that all matches of a glob lie in. Each `..` after a wildcard may climb a folder.
+pub(super) fn glob_top(glob: &str) -> String {
+    let start = fixed_start(glob);
+    let climbs = glob[start.len()..].matches("..").count();
+    format!("{start}{}", "../".repeat(climbs))
+}
+
 /// The folders of a glob before its first wildcard, or all of it if it has none.
-pub(super) fn fixed_start(glob: &str) -> &str {
+fn fixed_start(glob: &str) -> &str {
     let Some(wildcard) = glob.find(['*', '?', '[', '{', '(']) else {
         return glob;
     };

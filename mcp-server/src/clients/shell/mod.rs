@@ -11,7 +11,7 @@ use programs::{CommandArguments, is_among};
 use vault::{Access, Relation, relation, resolved};
 use words::{Redirect, Separator, SimpleCommand, Word};
 
-use super::call::{FileAccesses, fixed_start};
+use super::call::{FileAccesses, glob_top};
 
 /// They run the command that follows them.
 const WRAPPERS: &str = "sudo env command exec nohup nice time timeout xargs builtin if then else \
@@ -205,7 +205,7 @@ impl Analyzer<'_> {
             return as_typed;
         };
 
-        let top = resolved(&on_disk(folder, fixed_start(&word.text)));
+        let top = resolved(&on_disk(folder, &glob_top(&word.text)));
         let is_near = |watched: &PathBuf| relation(&top, watched) != Relation::Apart;
         if !self.watched.iter().any(is_near) {
             return as_typed;

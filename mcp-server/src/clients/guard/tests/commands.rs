@@ -63,6 +63,16 @@ fn a_command_from_outside_is_judged_once_it_comes_near() {
 }
 
 #[test]
+fn a_glob_that_climbs_out_of_its_folder_is_judged_by_what_it_matches() {
+    let desk = Desk::new(hiding("Diary"));
+    desk.put("code/src/b.py", "");
+
+    desk.before("code", &shell("cat */../../Notes/D*/*"), "keeps");
+    desk.before("code", &shell("rm */../../N*/D*/*"), "keeps");
+    desk.before("code", &shell("cat */../../Notes/W*/*"), "");
+}
+
+#[test]
 fn a_script_is_blocked_only_if_it_names_the_vault_itself() {
     let desk = Desk::new(hiding("Diary"));
     let full = desk.root.join("Notes").display().to_string();
