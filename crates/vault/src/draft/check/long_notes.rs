@@ -53,3 +53,46 @@ fn edited_end<'a>(file: &Rewrite<'a>) -> Option<Rewrite<'a>> {
         new: new_end,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::changes::tests::set_text;
+    use crate::fixture::{Fixture, path, refusal};
+
+    /// Over a megabyte, so that it has several pieces.
+    fn long_note() -> String {
+        let paragraph = format!("{}\n\n", "x".repeat(4000));
+        format!("# First\n{}# Last\n[[In]]\n", paragraph.repeat(300))
+    }
+
+    #[test]
+    fn only_an_edit_within_the_last_piece_of_a_note_is_judged_by_that_piece() {
+        let old = long_note();
+        let end_of = |name: &str, old: &str, new: &str| {
+            let (path, old) = (&path(name), Some(old));
+            edited_end(&Rewrite { path, old, new }).map(|end| end.new.to_owned())
+        };
+        let longer = format!("{old}more\n");
+        let (above, end) = split_last_piece(&longer);
+
+        assert!(end_of("N.md", &old, &longer).is_some_and(|found| found == end));
+        assert!(end_of("N.txt", &old, &longer).is_none());
+        assert!(end_of("N.md", &old, &format!("top\n{longer}")).is_none());
+        assert!(end_of("N.md", &format!("{above}  {end}"), &longer).is_none());
+        assert!(end_of("N.md", "short\n", "short\nmore\n").is_none());
+    }
+
+    #[test]
+    fn the_end_of_a_long_note_is_judged_as_that_of_a_short_one() {
+        let old = long_note();
+        let vault = Fixture::new(&[("N.md", &old), ("In.md", "[[N#Last]]")]);
+        let edited = |from, to| vault.preview(|draft| set_text(draft, "N", &old.replace(from, to)));
+
+        let linked = edited("[[In]]", "[[In]] [[#First]] [[Nope]]").unwrap();
+        assert_eq!(linked.unresolved, ["Nope"]);
+        assert_eq!(edited("# Last", "Last").unwrap().broken[0].target, "N#Last");
+        assert_eq!(edited("[[In]]", "[[Im]]").unwrap().broken[0].target, "Im");
+        assert!(refusal(edited("# Last", "```\n# Last")).contains("to swallow all"));
+    }
+}

@@ -1,9 +1,9 @@
 use notes::Result;
 
-use crate::Draft;
 use crate::changes::tests::{move_note, new_note, set_text};
-use crate::changes::{Force, append, delete, edit, find};
-use crate::fixture::{Fixture, assert_refused, hiding, protecting, refusal};
+use crate::changes::{Force, Links, Rename, append, delete, edit, find, rename};
+use crate::fixture::{Fixture, assert_refused, hiding, protecting, refusal, reviewing};
+use crate::{BrokenLink, Draft, Limits};
 
 /// The links that `plan` breaks in a small vault, as `path:line target`.
 fn broken(plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> Vec<String> {
@@ -18,12 +18,22 @@ fn broken(plan: impl Fn(&mut Draft<'_>) -> Result<()>) -> Vec<String> {
     ];
     let vault = Fixture::limited(&files, hiding("Diary"));
 
-    let outcome = vault.preview(plan).unwrap();
-    outcome
-        .broken
-        .iter()
-        .map(|link| format!("{}:{} {}", link.path, link.line, link.target))
-        .collect()
+    listed(&vault.preview(plan).unwrap().broken)
+}
+
+fn listed(links: &[BrokenLink]) -> Vec<String> {
+    let describe = |link: &BrokenLink| format!("{}:{} {}", link.path, link.line, link.target);
+    links.iter().map(describe).collect()
+}
+
+fn move_without_relinking(draft: &mut Draft<'_>, from: &str, to: &str) -> Result<()> {
+    let request = Rename {
+        from,
+        to,
+        links: Links::Leave,
+        force: Force::Off,
+    };
+    rename(draft, &request)
 }
 
 #[test]
@@ -285,4 +295,98 @@ fn text_is_not_swallowed_in_a_note_that_the_same_plan_makes() {
         append(draft, "N", "- [ ] task")
     };
     assert!(refusal(Fixture::new(&[]).write(plan)).contains("is never closed"));
+}
+
+#[test]
+fn a_link_that_is_left_is_broken_by_a_namesake_that_is_nearer_or_newly_as_near() {
+    for (others, to, expected) in [
+        (&["a/N.md"][..], "N", &["In.md:1 N"][..]),
+        (&["a/N.md"], "b/N", &["In.md:1 N"]),
+        (&["a/N.md"], "far/away/N", &[]),
+        (&["a/N.md", "b/N.md"], "c/N", &[]),
+    ] {
+        let mut files = vec![("In.md", "[[N]]\n"), ("X.md", "")];
+        files.extend(others.iter().map(|&name| (name, "")));
+        let vault = Fixture::new(&files);
+
+        for edits_the_linking_note in [false, true] {
+            let outcome = vault.preview(|draft| {
+                if edits_the_linking_note {
+                    append(draft, "In", "more")?;
+                }
+                move_without_relinking(draft, "X", to)
+            });
+            assert_eq!(listed(&outcome.unwrap().broken), expected, "{to}");
+        }
+    }
+}
+
+#[test]
+fn a_note_that_moves_without_relinking_breaks_its_own_relative_links() {
+    let vault = Fixture::new(&[("a/N.md", "[[./M]] [[M]]"), ("a/M.md", "")]);
+    let outcome = vault.preview(|draft| move_without_relinking(draft, "a/N", "b/N"));
+
+    assert_eq!(listed(&outcome.unwrap().broken), ["b/N.md:1 ./M"]);
+}
+
+#[test]
+fn a_view_of_a_base_is_not_taken_for_a_heading() {
+    let vault = Fixture::new(&[("B.base", "views: []\n"), ("In.md", "![[B.base#Table]]")]);
+    let outcome = vault.preview(|draft| {
+        set_text(draft, "B.base", "formulas: {}\nviews: []\n")?;
+        move_note(draft, "B.base", "Sub/B.base")
+    });
+
+    assert_eq!(listed(&outcome.unwrap().broken), [""; 0]);
+}
+
+#[test]
+fn a_broken_link_is_guarded_in_a_hidden_protected_or_reviewed_note() {
+    let files = [
+        ("N.md", "# Plan\n"),
+        ("Keep/K.md", "[[N#Plan]]"),
+        ("Open.md", "[[N#Plan]]"),
+    ];
+    let guarded = |limits| {
+        let vault = Fixture::limited(&files, limits);
+        let reader = vault.reader();
+        let mut draft = Draft::new(&reader).unwrap();
+        set_text(&mut draft, "N", "text\n").unwrap();
+        listed(&draft.check().unwrap().guarded)
+    };
+
+    for limit in [hiding, protecting, reviewing] {
+        assert_eq!(guarded(limit("Keep")), ["Keep/K.md:1 N#Plan"]);
+    }
+    assert_eq!(guarded(Limits::default()), [""; 0]);
+}
+
+#[test]
+fn a_dangling_link_that_only_changes_places_is_not_the_writes_own() {
+    let vault = Fixture::new(&[("Old.md", "[[Lost]] [[Ann#Never]]"), ("Ann.md", "")]);
+
+    for (content, expected) in [
+        ("[[Lost]] [[./Ann#Never]]", &[][..]),
+        ("[[Lost]] [[Lost]]", &["Lost"]),
+        ("[[Nobody#Never]]", &["Nobody#Never"]),
+    ] {
+        let emptied = vault.preview(|draft| {
+            set_text(draft, "Old", "")?;
+            new_note(draft, "New", content)
+        });
+        let deleted = vault.preview(|draft| {
+            delete(draft, "Old", Force::Off)?;
+            new_note(draft, "New", content)
+        });
+        assert_eq!(emptied.unwrap().unresolved, expected, "{content}");
+        assert_eq!(deleted.unwrap().unresolved, expected, "{content}");
+    }
+}
+
+#[test]
+fn a_dangling_link_that_an_undo_brings_back_is_not_its_own() {
+    let vault = Fixture::new(&[("N.md", "[[Lost]]")]);
+    vault.write(|draft| set_text(draft, "N", "text")).unwrap();
+
+    assert_eq!(vault.undo(None).unwrap().unresolved, [""; 0]);
 }

@@ -1,3 +1,5 @@
+mod neighbours;
+
 use notes::path::Kind;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -68,6 +70,11 @@ fn a_file_stays_as_it_was_saved() {
         ["a|b|", "a|B|", "top\r|a\r|b\r|", "top\r|a\r|B\r|"],
         ["a\rb\r", "a\rB\r", "top\ra\rb\r", "top\ra\rB\r"],
         ["", "a", "b", "b|a"],
+        ["a|b|", "a|b", "top|a|b|", "top|a|b"],
+        ["a|", "a|b|", "a", "a|b"],
+        ["a", "a|b|", "top\r|a", "top\r|a\r|b\r|"],
+        ["a|b|", "\u{feff}a|b|", "a|B|", "\u{feff}a|B|"],
+        ["a|b|", "a|B|", "\u{feff}a|b|", "\u{feff}a|B|"],
     ]);
 }
 
@@ -191,6 +198,8 @@ fn a_line_keeps_its_identity_through_an_edit() {
         ("- buy milk|- b|- c|", "- buy oat milk|- z|- c|", None, [1, 0, 3]),
         ("- a|# H|- b|", "# H|- b|- a|", None, [3, 1, 2]),
         ("# A|- x|# B|- x|", "# B|- x|# A|- x|", None, [3, 4, 1]),
+        ("- a|- x|- x|", "- a|- x|", Some(2), [1, 0, 2]),
+        ("- x|- x|- x|", "- x|", Some(1), [0, 0, 1]),
         ("- a\r- b\r- c\r", "- a\r- c\r", None, [1, 0, 2]),
     ] {
         let numbers = renumbered(&old.replace('|', "\n"), &new.replace('|', "\n"), named);

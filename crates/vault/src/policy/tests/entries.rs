@@ -147,3 +147,15 @@ fn an_entry_is_idle_if_any_part_of_it_covers_nothing() {
         assert_eq!(coverage.near, near, "{entry}");
     }
 }
+
+#[test]
+fn a_policy_is_kept_until_the_settings_change() {
+    let vault = Fixture::new(&[(DATA_JSON, r#"{"hidden":["A"]}"#)]);
+    let policy = || Arc::clone(&vault.reader().policy);
+
+    let first = policy();
+    assert!(first.is_hidden("A.md") && Arc::ptr_eq(&first, &policy()));
+
+    vault.put(DATA_JSON, "{}");
+    assert!(!policy().is_hidden("A.md"));
+}

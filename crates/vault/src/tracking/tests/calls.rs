@@ -89,6 +89,22 @@ fn the_client_hears_what_it_broke() {
 }
 
 #[test]
+fn an_edit_alone_may_break_a_link() {
+    for (edited, broken) in [
+        ("# Aims\n[[In]]\n", &["N#Goals"][..]),
+        ("# Goals\n[[Im]]\n", &["Im"]),
+        ("# Goals\n", &[]),
+    ] {
+        let vault = tracked(&[("N.md", "# Goals\n[[In]]\n"), ("In.md", "[[N#Goals]]\n")]);
+        vault.put("N.md", edited);
+
+        let links = after_call(&vault.vault, ScanScope::Vault).broken;
+        let targets: Vec<String> = links.into_iter().map(|link| link.target).collect();
+        assert_eq!(targets, broken, "{edited}");
+    }
+}
+
+#[test]
 fn passing_a_limit_marks_the_operation_and_names_nothing_hidden() {
     let limits = Limits {
         hide: vec!["Diary".to_owned()],

@@ -139,6 +139,14 @@ fn each_spelling_of_the_home_folder_is_understood() {
 }
 
 #[test]
+fn a_folder_of_one_letter_is_a_drive_only_on_windows() {
+    let expected = if cfg!(windows) { "c:/A" } else { "/c/A" };
+    let reach = reach_of("cat /c/A", Dialect::Posix);
+
+    assert_eq!(reach.uses, [(expected.into(), Access::Read)]);
+}
+
+#[test]
 fn only_a_move_is_listed_among_the_moves() {
     let [from, to] = ["A", "B"].map(|name| Path::new("/nowhere").join(name));
 
