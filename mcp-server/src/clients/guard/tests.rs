@@ -156,8 +156,10 @@ fn a_glob_is_a_search_of_the_folder_above_its_first_wildcard() {
 fn a_fault_blocks_only_inside_the_vault() {
     let desk = Desk::new(hiding("Diary"));
     assert!(desk.answer(Client::Claude, "code", "{").is_null());
-    let reply = desk.answer(Client::Claude, "Notes", "{");
-    assert!(reply["reason"].to_string().contains("doctor"), "{reply}");
+    for (folder, cut_short) in [("Notes", "{"), ("code", r#"{"file_path": "../Notes/A"#)] {
+        let reply = desk.answer(Client::Claude, folder, cut_short);
+        assert!(reply["reason"].to_string().contains("doctor"), "{reply}");
+    }
     desk.before("Notes", &json!({ "tool_name": "Read" }), "no file_path");
 
     fs::remove_dir_all(desk.root.join("Notes")).unwrap();

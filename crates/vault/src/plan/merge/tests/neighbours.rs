@@ -19,7 +19,6 @@ fn new_lines_stay_beside_the_neighbour_that_they_were_written_against() {
     ]);
     assert_refuses(&[
         ["a||b||c|", "a||b|x||c|", "a||c|"],
-        ["Mon|- a||Tue|- b|", "Mon|- a||Tue|- b|- x|", "Mon|- a|"],
     ]);
 }
 
@@ -44,7 +43,6 @@ fn later_lines_go_along_when_their_parent_is_rewritten_or_their_siblings_get_ano
     assert_refuses(&[
         ["- a|- b|", "- x|- y|- z|", "- a|- b|  - own|"],
         ["- a|- b|", "- x|", "- a|- b|  - own|"],
-        ["# A|x|# B|y|z|", "# B|y|z|# A|x|", "# A|X|# B|y|z|"],
     ]);
 }
 
@@ -122,6 +120,8 @@ fn edits_that_do_not_touch_are_refused_if_the_file_would_not_be_sound() {
 fn a_refusal_names_all_the_lines_that_are_in_the_way() {
     for (texts, lines) in [
         (["a|b|c|d|", "a|x|d|", "a|B||C|d|"], 2..=4),
+        (["Mon|- a||Tue|- b|", "Mon|- a||Tue|- b|- x|", "Mon|- a|"], 2..=2),
+        (["# A|x|# B|y|z|", "# B|y|z|# A|x|", "# A|X|# B|y|z|"], 1..=2),
         (["# A|# B|- x|", "# A|", "top|# A|# B|- x|- own|"], 5..=5),
         (["# A|- [ ] x|# B|- [ ] x|", "# B|- [ ] x|# A|- [ ] x|", "# A|- [x] x|# B|- [ ] x|"], 2..=3),
     ] {
