@@ -394,3 +394,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_later_edit_is_not_left_behind_when_its_section_moves() {
+    assert_refuses(&[
+        ["# A|x|# B|x|x|", "# B|x|x|# A|x|", "# A|x|new|# B|x|x|"],
+        ["# A|x|y|# B|x|y|", "# B|x|y|# A|x|y|", "# A|x|y done|# B|x|y|"],
+        ["# A|x|y|# B|x|y|", "# B|x|y|# A|x|y|", "# A|x|# B|x|y|"],
+    ]);
+}
