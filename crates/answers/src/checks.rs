@@ -248,14 +248,10 @@ pub fn unlinked<'a>(reader: &'a Reader<'_>, kind: Kind, folder: &Folder) -> Vec<
     let snapshot = reader.snapshot();
     let files = snapshot.files().iter();
     let files = files.filter(|entry| entry.kind == kind && folder.holds(&entry.path));
-    let candidates: Vec<Candidate<'a>> = files.map(|entry| Candidate::new(&entry.path)).collect();
-
-    let mut by_name: HashMap<u32, Vec<&Candidate<'a>>> = HashMap::default();
-    for candidate in &candidates {
-        by_name
-            .entry(name_hash(candidate.path))
-            .or_default()
-            .push(candidate);
+    let mut by_name: HashMap<u32, Vec<Candidate<'a>>> = HashMap::default();
+    for file in files {
+        let namesakes = by_name.entry(name_hash(&file.path)).or_default();
+        namesakes.push(Candidate::new(&file.path));
     }
 
     // Built before the threads start, so that none of them waits for it.
@@ -268,8 +264,9 @@ pub fn unlinked<'a>(reader: &'a Reader<'_>, kind: Kind, folder: &Folder) -> Vec<
         }
     });
 
-    let unlinked = candidates.iter().filter(|candidate| !candidate.is_linked());
-    let unlinked = unlinked.map(|candidate| candidate.path).collect();
+    let unlinked = by_name.values().flatten().filter(|it| !it.is_linked());
+    let mut unlinked = Vec::from_iter(unlinked.map(|it| it.path));
+    unlinked.sort_unstable();
     match kind {
         Kind::Attachment => without_those_in_code(reader, unlinked),
         _ => unlinked,
@@ -305,7 +302,7 @@ impl<'a> Candidate<'a> {
 }
 
 /// Marks the one of `namesakes` that the link reaches. It is not resolved if all are marked already.
-fn mark_target(snapshot: &Snapshot, found: SourcedLink<'_>, namesakes: &[&Candidate<'_>]) {
+fn mark_target(snapshot: &Snapshot, found: SourcedLink<'_>, namesakes: &[Candidate<'_>]) {
     let mut open = namesakes.iter().filter(|it| !it.is_linked()).peekable();
     if open.peek().is_some()
         && let Some(target) = snapshot.target_of(found)

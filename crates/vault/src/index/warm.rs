@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rayon::ThreadPoolBuilder;
+
 use super::{Index, walk};
 
 /// A little under the age at which a question must wait for a sweep.
@@ -55,7 +57,7 @@ impl Index {
     pub(super) fn sweep_in_background(&self) {
         let known = self.refresh();
         let started = Instant::now();
-        let walk = walk::all(&self.files);
+        let walk = on_spare_threads(|| walk::all(&self.files));
         if walk.oddities != known.oddities {
             return self.freshness.ask_for_sweep();
         }
@@ -79,5 +81,14 @@ impl Index {
         }
 
         self.freshness.record_sweep(started);
+    }
+}
+
+/// Runs parallel `work` on half the cores, in a pool of its own, so that no question queues behind it.
+fn on_spare_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let threads = rayon::current_num_threads().div_ceil(2);
+    match ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
     }
 }
