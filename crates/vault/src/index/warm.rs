@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
 
-use super::{Index, walk};
+use super::{Index, Snapshot, walk};
 
 /// A little under the age at which a question must wait for a sweep.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(8);
@@ -56,8 +56,13 @@ impl Index {
     /// Compares the disk with the index without holding up any question.
     pub(super) fn sweep_in_background(&self) {
         let known = self.refresh();
+        in_background(|| self.compare_with_disk(&known));
+    }
+
+    /// Takes no lock for long, so that no question waits while this is kept from the CPU.
+    fn compare_with_disk(&self, known: &Snapshot) {
         let started = Instant::now();
-        let walk = on_spare_threads(|| walk::all(&self.files));
+        let walk = walk::all(&self.files);
         if walk.oddities != known.oddities {
             return self.freshness.ask_for_sweep();
         }
@@ -84,11 +89,19 @@ impl Index {
     }
 }
 
-/// Runs parallel `work` on half the cores, in a pool of its own, so that no question queues behind it.
-fn on_spare_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let threads = rayon::current_num_threads().div_ceil(2);
-    match ThreadPoolBuilder::new().num_threads(threads).build() {
+/// Runs parallel `work` in a pool of its own, on half the cores, so that questions go first.
+fn in_background(work: impl FnOnce() + Send) {
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(rayon::current_num_threads().div_ceil(2))
+        .start_handler(|_| lower_thread_priority());
+    match pool.build() {
         Ok(pool) => pool.install(work),
         Err(_) => work(),
     }
+}
+
+/// On other systems this call would lower the priority of the whole process.
+fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(19);
 }
